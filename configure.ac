@@ -1,0 +1,93 @@
+AC_PREREQ([2.69])
+AC_INIT([libphyssim], [1.0.0])
+AC_CONFIG_SRCDIR([include/physsim/physsim.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux/m4])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+dnl libtool's current:revision:age.  A release that adds functions raises current
+dnl and age together, so the soname stays libphyssim.so.1.
+AC_SUBST([LIBRARY_VERSION_INFO], [1:0:0])
+
+: ${CFLAGS="-O3 -g"}
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AM_PROG_AR
+AC_PROG_AWK
+AC_PROG_LN_S
+dnl With pic-only, one set of objects serves both libraries, and the static one
+dnl can go into a plug-in.
+LT_INIT([pic-only])
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is needed to generate configure])])
+PKG_PROG_PKG_CONFIG
+
+AC_SEARCH_LIBS([fma], [m], [], [AC_MSG_ERROR([libm is required])])
+AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
+AC_CHECK_FUNCS([sched_getaffinity madvise])
+AC_CHECK_DECLS([MADV_HUGEPAGE], [], [], [[#include <sys/mman.h>]])
+
+dnl The same-bits promise needs IEEE arithmetic as written, so these follow the
+dnl user's CFLAGS.
+CFLAGS="$CFLAGS -fno-fast-math -ffp-contract=off -fno-math-errno"
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes"
+AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+dnl PS_LINKS(description, variable, flags, program): does it build with these flags?
+AC_DEFUN([PS_LINKS], [
+  AC_MSG_CHECKING([for $1])
+  saved_CFLAGS=$CFLAGS
+  CFLAGS="$CFLAGS $3"
+  AC_LINK_IFELSE([$4], [$2=yes], [$2=no])
+  CFLAGS=$saved_CFLAGS
+  AC_MSG_RESULT([$$2])])
+
+echo 'PROBE { global: main; local: *; };' > conftest.map
+PS_LINKS([linker version scripts], [have_version_script], [-Wl,--version-script=conftest.map],
+  [AC_LANG_PROGRAM()])
+rm -f conftest.map
+AM_CONDITIONAL([HAVE_VERSION_SCRIPT], [test $have_version_script = yes])
+
+PS_LINKS([linker symbol wrapping], [have_wrap], [-Wl,--wrap=calloc], [AC_LANG_PROGRAM()])
+AM_CONDITIONAL([HAVE_LINKER_WRAP], [test $have_wrap = yes])
+
+AC_ARG_ENABLE([dispatch],
+  [AS_HELP_STRING([--disable-dispatch], [build only the generic kernels])])
+have_dispatch=no
+AS_IF([test "x$enable_dispatch" != xno],
+  [PS_LINKS([x86 run-time dispatch], [have_dispatch], [-mavx2 -mfma -mavx512f -mavx512dq],
+    [AC_LANG_PROGRAM([[#include <immintrin.h>]], [[return __builtin_cpu_supports("avx512dq");]])])])
+AS_IF([test $have_dispatch = yes],
+  [AC_DEFINE([HAVE_X86_DISPATCH], [1], [Define to build the AVX2 and AVX-512 kernels.])])
+AM_CONDITIONAL([HAVE_X86_DISPATCH], [test $have_dispatch = yes])
+
+AC_ARG_WITH([klu],
+  [AS_HELP_STRING([--with-klu], [factor sparse systems with SuiteSparse KLU @<:@default: if found@:>@])])
+have_klu=no
+AS_IF([test "x$with_klu" != xno],
+  [AC_CHECK_HEADERS([suitesparse/klu.h klu.h],
+    [AC_SEARCH_LIBS([klu_factor], [klu], [have_klu=yes])
+     break])])
+AS_IF([test $have_klu = yes], [AC_DEFINE([HAVE_KLU], [1], [Define to use SuiteSparse KLU.])],
+  [test "x$with_klu" = xyes],
+  [AC_MSG_ERROR([--with-klu was given, but SuiteSparse KLU was not found (Debian: libsuitesparse-dev)])])
+
+AC_ARG_WITH([lapack],
+  [AS_HELP_STRING([--with-lapack], [factor large dense systems with LAPACK @<:@default: no@:>@])],
+  [], [with_lapack=no])
+AS_IF([test "x$with_lapack" != xno],
+  [AC_SEARCH_LIBS([dgetrf_], [lapack openblas],
+    [AC_DEFINE([HAVE_LAPACK], [1], [Define to use LAPACK.])],
+    [AC_MSG_ERROR([--with-lapack was given, but LAPACK was not found (Debian: liblapack-dev)])])])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
+
+AC_CONFIG_HEADERS([config.h])
+AC_CONFIG_FILES([GNUmakefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([KLU: $have_klu, LAPACK: $with_lapack, x86 dispatch: $have_dispatch, Check: $have_check])
