@@ -1,0 +1,6 @@
+#ifndef PHYSSIM_MEMBRANE_H
+#define PHYSSIM_MEMBRANE_H
+
+#include <physsim/core.h>
+
+#endif

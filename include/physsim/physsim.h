@@ -1,0 +1,11 @@
+/* libphyssim: billiards, stiff ODEs and membranes.  See physsim(7). */
+#ifndef PHYSSIM_PHYSSIM_H
+#define PHYSSIM_PHYSSIM_H
+
+#include <physsim/billiard.h>
+#include <physsim/core.h>
+#include <physsim/membrane.h>
+#include <physsim/ode.h>
+#include <physsim/shape.h>
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef PHYSSIM_SHAPE_H
+#define PHYSSIM_SHAPE_H
+
+#include <physsim/core.h>
+
+#endif

@@ -1,0 +1,85 @@
+/* The floating-point mode.  These stay out of line so that no arithmetic moves across them.
+ * Sticky exception flags may be left raised, as any libm function leaves them. */
+#include "core/call.h"
+
+#if defined(__x86_64__)
+
+#include <xmmintrin.h>
+
+/* MXCSR: all six exceptions masked; flush-to-zero and denormals-are-zero; the sticky flags. */
+enum {
+    PLAIN_MODE = 0x1f80,
+    FLUSH_BITS = 0x8040,
+    FLAG_BITS = 0x3f
+};
+
+static uint64_t read_mode(void)
+{
+    return _mm_getcsr() & ~(unsigned)FLAG_BITS;
+}
+
+static void write_mode(uint64_t mode)
+{
+    _mm_setcsr((unsigned)mode | (_mm_getcsr() & FLAG_BITS));
+}
+
+#elif defined(__aarch64__)
+
+/* FPCR: zero rounds to nearest with no traps, and bit 24 flushes to zero. */
+enum {
+    PLAIN_MODE = 0,
+    FLUSH_BITS = 1 << 24
+};
+
+static uint64_t read_mode(void)
+{
+    uint64_t mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    return mode;
+}
+
+static void write_mode(uint64_t mode)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+}
+
+#endif
+
+#if defined(__x86_64__) || defined(__aarch64__)
+
+/* Writing the register stalls the pipeline, and the mode is usually right already. */
+static uint64_t exchange_mode(uint64_t wanted)
+{
+    uint64_t found = read_mode();
+    if (found != wanted)
+        write_mode(wanted);
+    return found;
+}
+
+psi_float_mode_t psi_set_float_mode(psi_subnormals_t subnormals)
+{
+    return exchange_mode(PLAIN_MODE | (subnormals == PSI_FLUSH_SUBNORMALS ? FLUSH_BITS : 0));
+}
+
+void psi_restore_float_mode(const psi_float_mode_t *saved)
+{
+    exchange_mode(*saved);
+}
+
+#else
+
+psi_float_mode_t psi_set_float_mode(psi_subnormals_t subnormals)
+{
+    (void)subnormals;
+    fenv_t saved;
+    feholdexcept(&saved);
+    fesetround(FE_TONEAREST);
+    return saved;
+}
+
+void psi_restore_float_mode(const psi_float_mode_t *saved)
+{
+    fesetenv(saved);
+}
+
+#endif

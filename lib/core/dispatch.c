@@ -1,0 +1,35 @@
+#include "core/dispatch.h"
+
+#include <physsim/core.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const isa_names[] = {"generic", "avx2", "avx512"};
+
+static psi_isa_t best_isa(void)
+{
+#ifdef HAVE_X86_DISPATCH
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
+            return PSI_ISA_AVX512;
+        return PSI_ISA_AVX2;
+    }
+#endif
+    return PSI_ISA_GENERIC;
+}
+
+psi_isa_t psi_usable_isa(void)
+{
+    psi_isa_t best = best_isa();
+    const char *cap = getenv("PHYSSIM_ISA");
+    for (psi_isa_t isa = PSI_ISA_GENERIC; cap && isa < best; isa++)
+        if (strcmp(cap, isa_names[isa]) == 0)
+            return isa;
+    return best;
+}
+
+const char *ps_instruction_set(void)
+{
+    return isa_names[psi_usable_isa()];
+}

@@ -1,0 +1,23 @@
+/* All of the library's allocation.  Every block is released with free(). */
+#ifndef PSI_CORE_MEMORY_H
+#define PSI_CORE_MEMORY_H
+
+#include "core/status.h"
+
+/* These return NULL and set the message when memory runs out, or when count * size overflows or
+ * exceeds the machine's memory.  A count of zero still gives a block. */
+
+/* Zeroed. */
+void *psi_allocate(size_t count, size_t size) __attribute__((malloc));
+
+/* Zeroed and aligned for any vector.  A large block asks for huge pages. */
+void *psi_allocate_aligned(size_t count, size_t size) __attribute__((malloc));
+
+/* A copy of `count` items. */
+void *psi_duplicate(const void *items, size_t count, size_t size) __attribute__((malloc));
+
+/* The block, moved if need be to hold `needed` items; *capacity grows geometrically.  New items
+ * are not zeroed.  On failure the old block and *capacity stay valid. */
+void *psi_grow(void *items, size_t *capacity, size_t needed, size_t size);
+
+#endif

@@ -1,0 +1,234 @@
+#include "core/pool.h"
+
+#include "core/call.h"
+#include "core/memory.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Waking a sleeping thread costs tens of microseconds, so poll about that long before sleeping. */
+enum {
+    POLLS_BEFORE_SLEEP = 2000
+};
+
+typedef struct {
+    psi_task_fn task;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+    size_t failed_index; /* this and the rest are guarded by the pool's lock */
+    ps_status_t status;
+    char message[PSI_MESSAGE_SIZE];
+} job_t;
+
+typedef struct {
+    psi_pool_t *pool;
+    pthread_t thread;
+    size_t number;
+} worker_t;
+
+struct psi_pool {
+    size_t threads, started;
+    pid_t process;
+    pthread_mutex_t lock;
+    pthread_cond_t posted, finished;
+    /* Changed under the lock.  The atomic ones are also polled without it. */
+    job_t *job;
+    bool closing;
+    atomic_size_t generation, active;
+    worker_t workers[];
+};
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+static void record_failure(psi_pool_t *pool, job_t *job, size_t index, ps_status_t status)
+{
+    atomic_store(&job->next, job->count);
+    pthread_mutex_lock(&pool->lock);
+    if (job->status == PS_OK || index < job->failed_index) {
+        job->failed_index = index;
+        job->status = status;
+        snprintf(job->message, sizeof job->message, "%s", ps_last_error());
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void run_tasks(psi_pool_t *pool, job_t *job, size_t worker)
+{
+    for (size_t index; (index = atomic_fetch_add(&job->next, 1)) < job->count;) {
+        ps_status_t status = job->task(job->context, index, worker);
+        if (status != PS_OK)
+            record_failure(pool, job, index, status);
+    }
+}
+
+/* Join the next job that is still open, or return NULL when the pool closes. */
+static job_t *join_job(psi_pool_t *pool, size_t *seen)
+{
+    for (int poll = 0; poll < POLLS_BEFORE_SLEEP && pool->generation == *seen; poll++)
+        relax();
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing && !(pool->job && pool->generation != *seen))
+        pthread_cond_wait(&pool->posted, &pool->lock);
+    *seen = pool->generation;
+    job_t *job = pool->job;
+    pool->active += job != NULL;
+    pthread_mutex_unlock(&pool->lock);
+    return job;
+}
+
+static void *serve(void *argument)
+{
+    const worker_t *worker = argument;
+    psi_pool_t *pool = worker->pool;
+    psi_set_float_mode(PSI_KEEP_SUBNORMALS);
+    size_t seen = 0;
+    for (job_t *job; (job = join_job(pool, &seen));) {
+        run_tasks(pool, job, worker->number);
+        pthread_mutex_lock(&pool->lock);
+        if (--pool->active == 0)
+            pthread_cond_signal(&pool->finished);
+        pthread_mutex_unlock(&pool->lock);
+    }
+    return NULL;
+}
+
+/* Also used after a fork, where the inherited threads are gone and their locks are abandoned.
+ * Workers block all signals, which belong to the host.  Returns an errno value. */
+static int start_workers(psi_pool_t *pool)
+{
+    pool->process = getpid();
+    pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    pool->posted = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    pool->finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    pool->started = 0;
+
+    sigset_t all, saved;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    int error = 0;
+    while (!error && pool->started + 1 < pool->threads) {
+        worker_t *worker = &pool->workers[pool->started];
+        *worker = (worker_t){.pool = pool, .number = pool->started + 1};
+        error = pthread_create(&worker->thread, NULL, serve, worker);
+        pool->started += !error;
+    }
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    return error;
+}
+
+static size_t usable_cores(void)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef HAVE_SCHED_GETAFFINITY
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        cores = CPU_COUNT(&allowed);
+#endif
+    return cores < 1 ? 1 : cores > PSI_MAX_THREADS ? PSI_MAX_THREADS : (size_t)cores;
+}
+
+static ps_status_t create_pool(psi_pool_t **result, size_t threads)
+{
+    psi_pool_t *pool = psi_allocate(1, sizeof *pool + (threads - 1) * sizeof(worker_t));
+    if (!pool)
+        return PS_ENOMEM;
+    pool->threads = threads;
+    int error = start_workers(pool);
+    if (error) {
+        size_t running = pool->started + 1;
+        psi_pool_destroy(pool);
+        return psi_fail(PS_ETHREAD,
+                        "only %zu of %zu threads could be started (errno %d); ask for "
+                        "fewer",
+                        running, threads, error);
+    }
+    *result = pool;
+    return PS_OK;
+}
+
+ps_status_t psi_pool_resize(psi_pool_t **pool, size_t threads)
+{
+    PSI_TRY(psi_check_limit("the number of threads", threads, PSI_MAX_THREADS));
+    if (threads == 0)
+        threads = usable_cores();
+    if (threads == psi_pool_threads(*pool))
+        return PS_OK;
+
+    psi_pool_t *replacement = NULL;
+    if (threads > 1)
+        PSI_TRY(create_pool(&replacement, threads));
+    psi_pool_destroy(*pool);
+    *pool = replacement;
+    return PS_OK;
+}
+
+void psi_pool_destroy(psi_pool_t *pool)
+{
+    if (pool && pool->process == getpid()) {
+        pthread_mutex_lock(&pool->lock);
+        pool->closing = true;
+        pthread_cond_broadcast(&pool->posted);
+        pthread_mutex_unlock(&pool->lock);
+        for (size_t i = 0; i < pool->started; i++)
+            pthread_join(pool->workers[i].thread, NULL);
+        pthread_cond_destroy(&pool->posted);
+        pthread_cond_destroy(&pool->finished);
+        pthread_mutex_destroy(&pool->lock);
+    }
+    free(pool);
+}
+
+size_t psi_pool_threads(const psi_pool_t *pool)
+{
+    return pool ? pool->threads : 1;
+}
+
+static void post_job(psi_pool_t *pool, job_t *job)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->job = job;
+    pool->generation++;
+    pthread_cond_broadcast(&pool->posted);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+/* Let no more workers join, and wait for those that did. */
+static void close_job(psi_pool_t *pool)
+{
+    for (int poll = 0; poll < POLLS_BEFORE_SLEEP && pool->active > 0; poll++)
+        relax();
+    pthread_mutex_lock(&pool->lock);
+    pool->job = NULL;
+    while (pool->active > 0)
+        pthread_cond_wait(&pool->finished, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+ps_status_t psi_pool_run(psi_pool_t *pool, size_t count, psi_task_fn task, void *context)
+{
+    if (!pool || count < 2) {
+        for (size_t index = 0; index < count; index++)
+            PSI_TRY(task(context, index, 0));
+        return PS_OK;
+    }
+    if (pool->process != getpid())
+        start_workers(pool); /* if some do not start, the others do their share */
+
+    job_t job = {.task = task, .context = context, .count = count};
+    post_job(pool, &job);
+    run_tasks(pool, &job, 0);
+    close_job(pool);
+    return job.status < 0 ? psi_fail(job.status, "%s", job.message) : job.status;
+}
