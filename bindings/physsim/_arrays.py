@@ -1,0 +1,77 @@
+"""Turns input as people have it into what C expects."""
+
+import ctypes
+import operator
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import ArgumentError
+
+FloatArray = NDArray[np.float64]
+_Value = TypeVar("_Value")
+
+
+def _describe(shape: tuple[int | None, ...]) -> str:
+    return str(shape).replace("None", "n")
+
+
+def as_array(
+    name: str,
+    value: ArrayLike,
+    shape: tuple[int | None, ...] | None = None,
+    dtype: Any = np.float64,
+) -> NDArray[Any]:
+    """A contiguous array, copied only if need be. None in `shape` matches any length."""
+    try:
+        given = np.asarray(value)
+        if given.dtype.kind not in "biufO" or (given.dtype.kind == "O" and None in given.ravel()):
+            raise TypeError(f"found {given.dtype if given.ndim else repr(value)}")
+        array = np.require(given, dtype, ["C", "A", "E"])
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ArgumentError(f"{name} must hold real numbers: {error}") from None
+    if array.dtype.kind in "iu" and not np.array_equal(array, given):
+        raise ArgumentError(f"{name} must hold whole numbers that fit {array.dtype}")
+    if shape is not None and not (
+        array.ndim == len(shape)
+        and all(wanted in (None, found) for wanted, found in zip(shape, array.shape, strict=True))
+    ):
+        raise ArgumentError(f"{name} must have shape {_describe(shape)}, not {array.shape}")
+    return array
+
+
+def as_float(name: str, value: Any) -> float:
+    return float(value if isinstance(value, float) else as_array(name, value, ()))
+
+
+def as_pair(name: str, value: ArrayLike) -> tuple[float, float]:
+    first, second = as_array(name, value, (2,)).tolist()
+    return first, second
+
+
+def as_count(name: str, value: Any) -> int:
+    """A whole number that is not negative. A float such as 1e6 is fine."""
+    try:
+        whole = isinstance(value, float | np.floating) and float(value).is_integer()
+        count = int(value) if whole else operator.index(value)
+    except TypeError:
+        raise ArgumentError(f"{name} must be a whole number, not {value!r}") from None
+    if not 0 <= count < 2**64:
+        raise ArgumentError(f"{name} is {count}; it must be from 0 to 2**64 - 1")
+    return count
+
+
+def choose(name: str, value: Any, choices: Mapping[Any, _Value]) -> _Value:
+    try:
+        return choices[value]
+    except (KeyError, TypeError):
+        options = ", ".join(map(repr, choices))
+        raise ArgumentError(f"{name} is {value!r}; it must be one of {options}") from None
+
+
+def view(address: int, count: int) -> FloatArray:
+    """C's doubles, valid only while the callback runs. Never hand this to the user."""
+    memory: Any = (ctypes.c_double * count).from_address(address)
+    return np.frombuffer(memory)

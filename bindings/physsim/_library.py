@@ -1,0 +1,75 @@
+"""Finds and loads libphyssim."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+from ._declarations import FUNCTIONS, parameter_type, plain_type
+from .errors import Error, LibraryError, _from_status
+
+__version__ = "1.0.0"
+
+_FILE_NAME = "libphyssim.1.dylib" if sys.platform == "darwin" else "libphyssim.so.1"
+
+
+def _locate() -> str:
+    """PHYSSIM_LIBRARY, the copy in the package, the checkout's build, or else the system's."""
+    if chosen := os.environ.get("PHYSSIM_LIBRARY"):
+        return chosen
+    package = Path(__file__).resolve().parent
+    folders = [package]
+    if package.parent.name == "bindings":
+        folders.append(package.parent.parent / ".libs")
+    paths = (folder / _FILE_NAME for folder in folders)
+    return next((str(path) for path in paths if path.exists()), _FILE_NAME)
+
+
+def _check_version(path: str, number: int) -> None:
+    major, minor = (int(part) for part in __version__.split(".")[:2])
+    if number // 10000 != major or number // 100 % 100 < minor:
+        raise LibraryError(
+            f"{path} is version {number // 10000}.{number // 100 % 100}, but physsim "
+            f"{__version__} needs {major}.{minor} or a later {major}.x"
+        )
+
+
+def _load() -> ctypes.CDLL:
+    path = _locate()
+    try:
+        loaded = ctypes.CDLL(path)
+        _check_version(path, loaded.ps_version_number())
+        for name, (result, *parameters) in FUNCTIONS.items():
+            function = getattr(loaded, name)
+            function.restype = plain_type(result)
+            function.argtypes = [parameter_type(parameter) for parameter in parameters]
+    except (OSError, AttributeError) as error:
+        raise LibraryError(
+            f"cannot load libphyssim: {error}. Run make in a checkout, install the library, or "
+            "set PHYSSIM_LIBRARY to its path."
+        ) from error
+    return loaded
+
+
+library = _load()
+
+
+def error_for(status: int) -> Error:
+    """The exception for a failure that this thread has just had."""
+    message = library.ps_last_error().decode(errors="replace")
+    return _from_status(library.ps_status_name(status).decode(), message)
+
+
+def library_version() -> str:
+    """The version of the C library in use."""
+    return str(library.ps_version().decode())
+
+
+def instruction_set() -> str:
+    """The kernels that a new simulator uses: "generic", "avx2" or "avx512"."""
+    return str(library.ps_instruction_set().decode())
+
+
+def has_feature(name: str) -> bool:
+    """Whether the C library was built with the optional package "klu" or "lapack"."""
+    return bool(library.ps_has_feature(name.encode()))

@@ -1,0 +1,1 @@
+"""Scripts that keep the headers, the bindings and the manual in step."""
