@@ -9,6 +9,11 @@ enum {
     TIMEOUT_SECONDS = 120
 };
 
+/* Automake's status for a test that did not run. */
+enum {
+    EXIT_SKIPPED = 77
+};
+
 static Suite *suite;
 
 void register_tests(const char *topic, const TTest *const *tests, int repeats)
@@ -17,6 +22,10 @@ void register_tests(const char *topic, const TTest *const *tests, int repeats)
         suite = suite_create("physsim");
     TCase *group = tcase_create(topic);
     tcase_set_timeout(group, TIMEOUT_SECONDS);
+    char tags[32];
+    snprintf(tags, sizeof tags, "%s %s", strstr(topic, "threads") ? "threads" : "serial",
+             strstr(topic, "slow_") == topic ? "slow" : "quick");
+    tcase_set_tags(group, tags);
     for (; *tests; tests++)
         tcase_add_loop_test(group, *tests, 0, repeats);
     suite_add_tcase(suite, group);
@@ -58,5 +67,5 @@ int main(void)
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner), run = srunner_ntests_run(runner);
     srunner_free(runner);
-    return failed == 0 && run > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return failed > 0 ? EXIT_FAILURE : run > 0 ? EXIT_SUCCESS : EXIT_SKIPPED;
 }

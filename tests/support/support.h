@@ -12,7 +12,8 @@
 
 void register_tests(const char *topic, const TTest *const *tests, int repeats);
 
-/* End a file with this.  The topic is a test case, which CK_RUN_CASE selects. */
+/* End a file with this.  The topic is a test case, which CK_RUN_CASE selects.  One with
+ * "threads" in its name is also run under TSan, and one named slow_* is not run under qemu. */
 #define REGISTER_TESTS(topic, ...) REGISTER_LOOPS(topic, 1, __VA_ARGS__)
 
 /* Run each test with _i from 0 to repeats - 1. */
