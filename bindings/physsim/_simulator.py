@@ -6,7 +6,7 @@ import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from ._arrays import as_count
 from ._callbacks import Callback
@@ -16,7 +16,6 @@ from ._library import library
 from ._progress import Progress, reporter
 from .errors import ArgumentError, BusyError
 
-_Self = TypeVar("_Self", bound="Simulator")
 _Result = TypeVar("_Result")
 
 
@@ -100,7 +99,7 @@ class Simulator:
         if not self.closed:
             self._exclusively(self._destroy)
 
-    def __enter__(self: _Self) -> _Self:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
