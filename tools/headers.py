@@ -1,4 +1,4 @@
-"""Reads the declarations out of the public headers."""
+"""Reads the declarations out of the public headers. As a script, lists the functions."""
 
 import re
 from dataclasses import dataclass
@@ -66,3 +66,7 @@ def read_header(path: Path) -> Header:
 def read_headers() -> list[Header]:
     paths = sorted((ROOT / "include/physsim").glob("*.h"))
     return [read_header(path) for path in paths if path.stem != "physsim"]
+
+
+if __name__ == "__main__":
+    print("\n".join(item.name for header in read_headers() for item in header.functions))
