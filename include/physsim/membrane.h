@@ -1,6 +1,310 @@
+/* A membrane with a fixed rim, of any bounded shape:
+ *
+ *     rho u_tt = Tx u_xx + Ty u_yy - rho g - k u_t + loads
+ *
+ * The height u points up.  Any consistent units will do; the comments give the SI ones.
+ * physsim-membrane(7) describes the method and its limits.
+ *
+ * A "grid array" has one value for each node, row by row: item j * columns + i belongs to the
+ * point (xmin + i spacing, ymin + j spacing) of the shape's bounds.  Nodes strictly inside the
+ * shape are "free".  The others are ignored on the way in and are 0 on the way out.
+ *
+ * Calls marked "real-time" never allocate or lock while the membrane has one thread. */
 #ifndef PHYSSIM_MEMBRANE_H
 #define PHYSSIM_MEMBRANE_H
 
 #include <physsim/core.h>
+#include <physsim/shape.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ps_membrane ps_membrane_t;
+
+/* The type in which the field is stored and stepped. */
+typedef enum ps_precision {
+    PS_FLOAT64 = 0,
+    PS_FLOAT32 = 1
+} ps_precision_t;
+
+/* How the drag term takes the velocity. */
+typedef enum ps_damping {
+    PS_DAMPING_CENTERED = 0, /* second order, and drag never lowers the stability limit */
+    PS_DAMPING_BACKWARD = 1  /* first order: the classic loop */
+} ps_damping_t;
+
+typedef enum ps_field {
+    PS_FIELD_HEIGHT = 0,          /* m */
+    PS_FIELD_VELOCITY = 1,        /* m/s, at the same time as the height */
+    PS_FIELD_PREVIOUS_HEIGHT = 2, /* m, one step ago: another way to give the velocity */
+    PS_FIELD_DENSITY = 3          /* kg/m^2 */
+} ps_field_t;
+
+/* The kinds of thing that can be attached to a membrane. */
+typedef enum ps_attachment {
+    PS_ATTACHMENT_ROD_BELOW = 0,   /* pushes up: u >= its height */
+    PS_ATTACHMENT_ROD_ABOVE = 1,   /* pushes down: u <= its height */
+    PS_ATTACHMENT_ROD_HOLDING = 2, /* u = its height */
+    PS_ATTACHMENT_FLOOR = 3,
+    PS_ATTACHMENT_CEILING = 4,
+    PS_ATTACHMENT_FORCE = 5,
+    PS_ATTACHMENT_PRESSURE = 6,
+    PS_ATTACHMENT_PROBE = 7
+} ps_attachment_t;
+
+/* What can be read from an attachment.  One that does not apply to its kind is 0. */
+typedef enum ps_property {
+    PS_PROPERTY_KIND = 0, /* a ps_attachment_t */
+    PS_PROPERTY_X = 1,
+    PS_PROPERTY_Y = 2,
+    PS_PROPERTY_RADIUS = 3,
+    PS_PROPERTY_VALUE = 4,       /* its signal now; for a probe, the membrane's height */
+    PS_PROPERTY_FORCE = 5,       /* of a contact on the membrane in the last step, N upward */
+    PS_PROPERTY_IMPULSE = 6,     /* the sum of that force times the step, N s */
+    PS_PROPERTY_HAS_CALLBACK = 7 /* 1 if its signal is a callback */
+} ps_property_t;
+
+typedef enum ps_membrane_counter {
+    PS_MEMBRANE_STEPS = 0,     /* since the clock was last set */
+    PS_MEMBRANE_FREE_NODES = 1 /* the number of unknowns */
+} ps_membrane_counter_t;
+
+/* A function of position, called at each free node during the call that takes it, and not kept.
+ * A value that is not finite fails that call with PS_ECALLBACK. */
+typedef double (*ps_profile_fn)(double x, double y, void *user);
+
+/* A function of time.  It is called on the caller's thread, possibly some steps ahead of the
+ * field.  A value that is not finite fails the run with PS_ECALLBACK, at the step before. */
+typedef double (*ps_signal_fn)(double time, void *user);
+
+/* ---- Life ---- */
+
+/* A flat membrane at rest at time 0, with tension and density 1, no drag or gravity, centred
+ * damping, the automatic step and one thread.  The shape is copied.  The grid may have up to
+ * 2^20 nodes a side and 2^32 in all. */
+PS_API ps_status_t ps_membrane_create(ps_membrane_t **membrane, const ps_shape_t *shape,
+                                      double spacing, ps_precision_t precision);
+
+/* NULL is fine. */
+PS_API ps_status_t ps_membrane_destroy(ps_membrane_t *membrane);
+
+/* 0 means all usable cores.  Results do not depend on the count. */
+PS_API ps_status_t ps_membrane_set_threads(ps_membrane_t *membrane, size_t threads);
+PS_API size_t ps_membrane_threads(const ps_membrane_t *membrane);
+
+/* Report on runs, plucks, sags and modes.  `progress` may be NULL, for no reports. */
+PS_API ps_status_t ps_membrane_set_progress(ps_membrane_t *membrane, ps_progress_fn progress,
+                                            void *user);
+
+/* ---- The grid ---- */
+
+PS_API size_t ps_membrane_columns(const ps_membrane_t *membrane);
+PS_API size_t ps_membrane_rows(const ps_membrane_t *membrane);
+PS_API double ps_membrane_spacing(const ps_membrane_t *membrane);
+
+/* The position of the node in column 0 and row 0. */
+PS_API ps_status_t ps_membrane_get_origin(const ps_membrane_t *membrane, double *x, double *y);
+
+PS_API ps_status_t ps_membrane_get_counter(const ps_membrane_t *membrane,
+                                           ps_membrane_counter_t counter, uint64_t *value);
+
+/* ---- Parameters ----
+ * Each setter is real-time, acts at the present time, and keeps the height and the velocity.
+ * The automatic step follows it.  One that would make the user's own step unstable is refused. */
+
+/* Force per length, N/m: positive, and within a factor of 1e12 of each other. */
+PS_API ps_status_t ps_membrane_set_tension(ps_membrane_t *membrane, double tension_x,
+                                           double tension_y);
+PS_API ps_status_t ps_membrane_get_tension(const ps_membrane_t *membrane, double *tension_x,
+                                           double *tension_y);
+
+/* Uniform mass per area, kg/m^2.  PS_FIELD_DENSITY lets it vary; the reader then gives the least.
+ */
+PS_API ps_status_t ps_membrane_set_density(ps_membrane_t *membrane, double density);
+PS_API double ps_membrane_density(const ps_membrane_t *membrane);
+
+/* The k of the equation, kg/(m^2 s).  Amplitudes decay as exp(-k t / (2 rho)). */
+PS_API ps_status_t ps_membrane_set_drag(ps_membrane_t *membrane, double drag);
+PS_API double ps_membrane_drag(const ps_membrane_t *membrane);
+
+/* m/s^2, of either sign.  A positive value pulls down. */
+PS_API ps_status_t ps_membrane_set_gravity(ps_membrane_t *membrane, double gravity);
+PS_API double ps_membrane_gravity(const ps_membrane_t *membrane);
+
+PS_API ps_status_t ps_membrane_set_damping(ps_membrane_t *membrane, ps_damping_t damping);
+PS_API ps_status_t ps_membrane_get_damping(const ps_membrane_t *membrane, ps_damping_t *damping);
+
+/* Fix the step, with 0 < step <= the stability limit. */
+PS_API ps_status_t ps_membrane_set_time_step(ps_membrane_t *membrane, double step);
+
+/* Return to the default: 0.99 of the stability limit. */
+PS_API ps_status_t ps_membrane_set_automatic_step(ps_membrane_t *membrane);
+
+/* Fix the step at 1 / (rate * n), with the least whole n that is stable, and report that n. */
+PS_API ps_status_t ps_membrane_set_sample_rate(ps_membrane_t *membrane, double rate,
+                                               size_t *steps_per_sample);
+
+PS_API double ps_membrane_time_step(const ps_membrane_t *membrane);
+PS_API double ps_membrane_stability_limit(const ps_membrane_t *membrane);
+
+/* ---- The state ----
+ * After PS_EOVERFLOW it can be neither run nor read until it is set, reset or restored. */
+
+/* Set a field from a grid array of count = columns * rows values.  Setting the height keeps the
+ * velocity, and the other way round; the run then starts to second order. */
+PS_API ps_status_t ps_membrane_set_field(ps_membrane_t *membrane, ps_field_t field, size_t count,
+                                         const double *values);
+
+/* The same, from a function of position. */
+PS_API ps_status_t ps_membrane_fill_field(ps_membrane_t *membrane, ps_field_t field,
+                                          ps_profile_fn profile, void *user);
+
+/* Set the clock, and zero the step counter and the contacts' forces and impulses. */
+PS_API ps_status_t ps_membrane_set_time(ps_membrane_t *membrane, double time);
+
+/* Flat and at rest at time 0.  Parameters and attachments stay.  Real-time. */
+PS_API ps_status_t ps_membrane_reset(ps_membrane_t *membrane);
+
+/* Deliver an impulse (N s, upward) over a disc, now.  The radius may be 0.  Real-time. */
+PS_API ps_status_t ps_membrane_strike(ps_membrane_t *membrane, double x, double y, double radius,
+                                      double impulse);
+
+/* Add the static shape that a finger of this radius makes by lifting (x, y) by `height`. */
+PS_API ps_status_t ps_membrane_pluck(ps_membrane_t *membrane, double x, double y, double radius,
+                                     double height);
+
+/* ---- Attachments ----
+ * Up to 2^20 may be added, moved and removed between any two calls.  Each gets an id, counted
+ * from 1, which is never given out again; `id` may be NULL.  All but probes follow a signal,
+ * which starts as the constant that they are added with.  A position must be inside the shape. */
+
+/* A flat-ended rod of one of the three PS_ATTACHMENT_ROD_ kinds, whose signal is its height.  It
+ * acts on the nodes within its radius, or else on the nearest: radius 0 gives a one-node rod. */
+PS_API ps_status_t ps_membrane_add_rod(ps_membrane_t *membrane, ps_attachment_t kind, double x,
+                                       double y, double radius, double height, uint64_t *id);
+
+/* A surface at z = signal + relief(x, y), below or above.  `relief` may be NULL, for a flat one. */
+PS_API ps_status_t ps_membrane_add_floor(ps_membrane_t *membrane, double height,
+                                         ps_profile_fn relief, void *user, uint64_t *id);
+PS_API ps_status_t ps_membrane_add_ceiling(ps_membrane_t *membrane, double height,
+                                           ps_profile_fn relief, void *user, uint64_t *id);
+
+/* A force (N, upward) spread over a disc.  The radius may be 0. */
+PS_API ps_status_t ps_membrane_add_force(ps_membrane_t *membrane, double x, double y, double radius,
+                                         double force, uint64_t *id);
+
+/* A pressure (N/m^2, upward) of signal * profile(x, y).  `profile` may be NULL, for 1. */
+PS_API ps_status_t ps_membrane_add_pressure(ps_membrane_t *membrane, double amplitude,
+                                            ps_profile_fn profile, void *user, uint64_t *id);
+
+/* A point whose height ps_membrane_process can record at every step. */
+PS_API ps_status_t ps_membrane_add_probe(ps_membrane_t *membrane, double x, double y, uint64_t *id);
+
+/* Move a rod, a force or a probe. */
+PS_API ps_status_t ps_membrane_move(ps_membrane_t *membrane, uint64_t id, double x, double y);
+PS_API ps_status_t ps_membrane_remove(ps_membrane_t *membrane, uint64_t id);
+
+/* Set a signal to a constant, to offset + amplitude sin(omega t + phase), or to a callback.
+ * Real-time. */
+PS_API ps_status_t ps_membrane_set_constant(ps_membrane_t *membrane, uint64_t id, double value);
+PS_API ps_status_t ps_membrane_set_sinusoid(ps_membrane_t *membrane, uint64_t id, double offset,
+                                            double amplitude, double omega, double phase);
+PS_API ps_status_t ps_membrane_set_signal(ps_membrane_t *membrane, uint64_t id, ps_signal_fn signal,
+                                          void *user);
+
+/* The ids, ascending.  With capacity 0 and NULL, only the count is reported. */
+PS_API ps_status_t ps_membrane_get_attachments(const ps_membrane_t *membrane, size_t capacity,
+                                               uint64_t *ids, size_t *count);
+PS_API ps_status_t ps_membrane_get_property(const ps_membrane_t *membrane, uint64_t id,
+                                            ps_property_t property, double *value);
+
+/* ---- Running ----
+ * The bits do not depend on how a run is cut into calls.  The clock counts up to 2^53 steps.
+ * Real-time. */
+
+/* Run to the last step that is not after `time`. */
+PS_API ps_status_t ps_membrane_advance(ps_membrane_t *membrane, double time);
+PS_API ps_status_t ps_membrane_step(ps_membrane_t *membrane, uint64_t steps);
+PS_API double ps_membrane_time(const ps_membrane_t *membrane);
+
+/* Run a block of steps with samples in and out, interleaved as audio is.
+ * inputs[n * input_count + c] is added to the signal of input_ids[c] for step n.
+ * outputs[n * output_count + c] is what output_ids[c] reads after it: a probe's height, or a
+ * contact's force.  With a count of 0 its arrays may be NULL.  After an early return,
+ * PS_MEMBRANE_STEPS tells how many steps were done. */
+PS_API ps_status_t ps_membrane_process(ps_membrane_t *membrane, size_t steps, size_t input_count,
+                                       const uint64_t *input_ids, const double *inputs,
+                                       size_t output_count, const uint64_t *output_ids,
+                                       double *outputs);
+PS_API ps_status_t ps_membrane_process_float(ps_membrane_t *membrane, size_t steps,
+                                             size_t input_count, const uint64_t *input_ids,
+                                             const float *inputs, size_t output_count,
+                                             const uint64_t *output_ids, float *outputs);
+
+/* ---- Reading ---- */
+
+/* Copy a field into a grid array. */
+PS_API ps_status_t ps_membrane_get_field(const ps_membrane_t *membrane, ps_field_t field,
+                                         size_t capacity, double *values);
+
+/* Copy a window: node (column + i, row + j) goes to values[j * stride + i], for i < width and
+ * j < height.  The stride and the capacity count items. */
+PS_API ps_status_t ps_membrane_get_window(const ps_membrane_t *membrane, ps_field_t field,
+                                          size_t column, size_t row, size_t width, size_t height,
+                                          size_t stride, size_t capacity, double *values);
+PS_API ps_status_t ps_membrane_get_window_float(const ps_membrane_t *membrane, ps_field_t field,
+                                                size_t column, size_t row, size_t width,
+                                                size_t height, size_t stride, size_t capacity,
+                                                float *values);
+
+/* The height at a point inside the shape, by bilinear interpolation. */
+PS_API ps_status_t ps_membrane_sample(const ps_membrane_t *membrane, double x, double y,
+                                      double *height);
+
+/* The scheme's energy (J) half a step ago: kinetic, elastic and gravitational.  Without drag,
+ * loads or contact it is constant to rounding. */
+PS_API ps_status_t ps_membrane_get_energy(const ps_membrane_t *membrane, double *energy);
+
+/* ---- Statics and modes ----
+ * These work in double whatever the precision, ignore contacts, and leave the state alone. */
+
+/* The height at rest under gravity and the present forces and pressures, as a grid array. */
+PS_API ps_status_t ps_membrane_get_sag(const ps_membrane_t *membrane, size_t capacity,
+                                       double *heights);
+
+/* The lowest `count` (up to 1000) undamped angular frequencies of the grid, ascending, and their
+ * shapes as `count` grid arrays in a row.  With capacity 0, `shapes` may be NULL.  The shapes are
+ * orthonormal in the nodes' masses, and the first value above 0.6 of a shape's largest magnitude
+ * is positive. */
+PS_API ps_status_t ps_membrane_get_modes(const ps_membrane_t *membrane, size_t count, double *omega,
+                                         size_t capacity, double *shapes);
+
+/* For outside solvers of K u = omega^2 M u.  The node map is a grid array of each free node's
+ * number, counted from 0 in the same order, and -1 elsewhere.  M is diagonal, in kg. */
+PS_API ps_status_t ps_membrane_get_node_map(const ps_membrane_t *membrane, size_t capacity,
+                                            int64_t *numbers);
+PS_API ps_status_t ps_membrane_get_masses(const ps_membrane_t *membrane, size_t capacity,
+                                          double *masses);
+
+/* The symmetric K, in N/m, as compressed sparse rows.  `row_starts` takes one more item than
+ * there are free nodes.  With both capacities 0 and NULL arrays, only the count is reported. */
+PS_API ps_status_t ps_membrane_get_stiffness(const ps_membrane_t *membrane, size_t row_capacity,
+                                             int64_t *row_starts, size_t capacity, int64_t *columns,
+                                             double *values, size_t *count);
+
+/* ---- Checkpoints ----
+ * A checkpoint holds the state, the parameters and the attachments, and restores into a membrane
+ * of the same shape, spacing and precision.  A signal's callback is taken from that membrane's
+ * attachment with the same id; if it has none, runs are refused until one is set. */
+
+/* With capacity 0 and NULL, only the size is reported. */
+PS_API ps_status_t ps_membrane_save(const ps_membrane_t *membrane, size_t capacity, void *buffer,
+                                    size_t *size);
+PS_API ps_status_t ps_membrane_restore(ps_membrane_t *membrane, size_t size, const void *buffer);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
