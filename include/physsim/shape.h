@@ -1,6 +1,160 @@
+/* Regions of the plane, which serve as billiard tables and as drums.  See physsim-shape(7).
+ *
+ * A shape never changes: each operation creates a new one, and leaves its operands to be destroyed
+ * at any time.  Any number of threads may use a shape at once.
+ *
+ * Walls are numbered from 0.  An operation keeps the numbers of its first operand, and numbers the
+ * walls of each further operand after those before it.  A wall that is cut away keeps its number.
+ *
+ * Arc length runs along the boundary with the shape on its left, one loop after another.  It starts
+ * at the origin that each constructor names, or at the first point after it that is not cut away.
+ *
+ * Coordinates are limited to 1e40 in size.  A shape must measure at least 1e-40, and at least 1e-11
+ * of its distance from (0, 0).  "Within rounding" means within about 1e-14 of the largest
+ * coordinate, or 1e-12 on a callback's wall.  A shape has at most 2^22 walls. */
 #ifndef PHYSSIM_SHAPE_H
 #define PHYSSIM_SHAPE_H
 
 #include <physsim/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ps_shape ps_shape_t;
+
+/* The shape is where this is >= 0.  Its scale does not matter.  It may be zero on the bounds, and
+ * must be finite up to 1% of their longer side beyond them.  NaN gives PS_ECALLBACK. */
+typedef double (*ps_boundary_fn)(double x, double y, void *user);
+
+/* Write df/dx and df/dy to gradient[0] and gradient[1].  Return 0, or a negative value to fail. */
+typedef int (*ps_gradient_fn)(double x, double y, double *gradient, void *user);
+
+/* One wall, with its origin at the rightmost point. */
+PS_API ps_status_t ps_shape_create_circle(ps_shape_t **shape, double radius, double center_x,
+                                          double center_y);
+PS_API ps_status_t ps_shape_create_ellipse(ps_shape_t **shape, double semi_x, double semi_y,
+                                           double center_x, double center_y);
+
+/* Walls: bottom, right, top, left.  The origin is (xmin, ymin). */
+PS_API ps_status_t ps_shape_create_rectangle(ps_shape_t **shape, double xmin, double ymin,
+                                             double xmax, double ymax);
+
+/* Two half circles joined by horizontal walls of this length, which may be 0.  Walls: bottom,
+ * right, top, left.  The origin is the left end of the bottom. */
+PS_API ps_status_t ps_shape_create_stadium(ps_shape_t **shape, double radius, double length,
+                                           double center_x, double center_y);
+
+/* `count` rows of (x, y), in either orientation.  Wall i joins vertex i to the next, and the origin
+ * is vertex 0.  The first vertex may be repeated at the end, which adds no wall; any other repeated
+ * vertex gives a wall of no length.  The polygon must not cross or touch itself. */
+PS_API ps_status_t ps_shape_create_polygon(ps_shape_t **shape, size_t count,
+                                           const double *vertices);
+
+/* A polygon whose walls may be circular arcs.  Wall i turns left by turns[i] radians on its way
+ * from vertex i to the next: 0 is straight, pi an anticlockwise half circle, and a negative angle
+ * clockwise.  Each is less than 2 pi in size. */
+PS_API ps_status_t ps_shape_create_path(ps_shape_t **shape, size_t count, const double *vertices,
+                                        const double *turns);
+
+/* Vertex 0 lies `radius` to the right of the centre, and the rest follow anticlockwise. */
+PS_API ps_status_t ps_shape_create_regular_polygon(ps_shape_t **shape, size_t sides, double radius,
+                                                   double center_x, double center_y);
+
+/* A square less a disc at its centre.  Walls: the rectangle's four, then the disc. */
+PS_API ps_status_t ps_shape_create_sinai(ps_shape_t **shape, double side, double radius,
+                                         double center_x, double center_y);
+
+/* The upper half of a disc, on a stem that hangs from its centre.  Walls, anticlockwise from the
+ * origin at the cap's right end: cap, left underside, stem's left, foot, stem's right, right
+ * underside. */
+PS_API ps_status_t ps_shape_create_mushroom(ps_shape_t **shape, double radius, double stem_width,
+                                            double stem_height, double center_x, double center_y);
+
+/* r <= scale (1 + cos phi) about the cusp.  One wall, with its origin at the rightmost point. */
+PS_API ps_status_t ps_shape_create_cardioid(ps_shape_t **shape, double scale, double cusp_x,
+                                            double cusp_y);
+
+/* The plane less a disc at each point i a + j b, for all integers i and j.  The discs must not
+ * touch, and all are wall 0.  Area, perimeter, bounds and outline are those of one cell, around the
+ * disc at (0, 0).  It can be moved, rotated and scaled, but not intersected or cut. */
+PS_API ps_status_t ps_shape_create_lorentz_gas(ps_shape_t **shape, double radius, double a_x,
+                                               double a_y, double b_x, double b_y);
+
+/* The points within the bounds where function(x, y, user) >= 0.  It is one wall, whose origin is
+ * its rightmost crossing of the horizontal line through the middle of the bounds, if it has one.
+ * Where the function is still >= 0 beyond the bounds the shape is open: it can be an operand, but
+ * not a billiard table.  `user` must outlive this shape and all that is made from it. */
+PS_API ps_status_t ps_shape_create_implicit(ps_shape_t **shape, ps_boundary_fn function, void *user,
+                                            double xmin, double ymin, double xmax, double ymax);
+
+/* The same, with more known about the function.  `bounds` is (xmin, ymin, xmax, ymax).
+ *
+ * gradient       May be NULL, for finite differences.
+ * hessian_bound  No second derivative along a line within the bounds is larger than this in size.
+ *                With it no particle misses a wall, however thin.  INFINITY if it is not known.
+ * resolution     With no such bound, a flight is scanned in steps of this length, and can miss what
+ *                is thinner.  0 means 1/32 of the bounds' longer side; the least is 2^-20 of it.
+ *
+ * Area, perimeter, outline and arc length come from a grid of 256 cells along the longer side, or
+ * of cells the size of a finer resolution (at most 4096), and can miss what is thinner. */
+PS_API ps_status_t ps_shape_create_implicit_detailed(ps_shape_t **shape, ps_boundary_fn function,
+                                                     ps_gradient_fn gradient, void *user,
+                                                     const double bounds[4], double hessian_bound,
+                                                     double resolution);
+
+/* A rotation is anticlockwise, in radians.  A factor is positive. */
+PS_API ps_status_t ps_shape_create_translated(ps_shape_t **shape, const ps_shape_t *original,
+                                              double shift_x, double shift_y);
+PS_API ps_status_t ps_shape_create_rotated(ps_shape_t **shape, const ps_shape_t *original,
+                                           double angle, double center_x, double center_y);
+PS_API ps_status_t ps_shape_create_scaled(ps_shape_t **shape, const ps_shape_t *original,
+                                          double factor, double center_x, double center_y);
+
+/* What lies in both, and what lies in the first but not the second.  An empty result is refused.
+ * Operations on shapes that hold callbacks can be nested 256 deep. */
+PS_API ps_status_t ps_shape_create_intersection(ps_shape_t **shape, const ps_shape_t *first,
+                                                const ps_shape_t *second);
+PS_API ps_status_t ps_shape_create_difference(ps_shape_t **shape, const ps_shape_t *first,
+                                              const ps_shape_t *second);
+
+/* Cut out many obstacles at once, in near-linear time.  They may overlap each other and the rim.
+ * `discs` holds rows of (x, y, radius). */
+PS_API ps_status_t ps_shape_create_with_obstacles(ps_shape_t **shape, const ps_shape_t *base,
+                                                  size_t count, const ps_shape_t *const *obstacles);
+PS_API ps_status_t ps_shape_create_with_discs(ps_shape_t **shape, const ps_shape_t *base,
+                                              size_t count, const double *discs);
+
+PS_API ps_status_t ps_shape_destroy(ps_shape_t *shape);
+
+PS_API double ps_shape_area(const ps_shape_t *shape);
+PS_API double ps_shape_perimeter(const ps_shape_t *shape);
+PS_API size_t ps_shape_wall_count(const ps_shape_t *shape);
+PS_API int ps_shape_is_periodic(const ps_shape_t *shape);
+
+/* 0 if the bounds of an open callback still form part of the boundary, otherwise 1. */
+PS_API int ps_shape_is_closed(const ps_shape_t *shape);
+
+/* (xmin, ymin, xmax, ymax).  They are tight unless they come from a callback's own bounds. */
+PS_API ps_status_t ps_shape_get_bounds(const ps_shape_t *shape, double bounds[4]);
+
+/* The vectors (a_x, a_y, b_x, b_y) of a periodic shape, reduced to the two shortest. */
+PS_API ps_status_t ps_shape_get_lattice(const ps_shape_t *shape, double vectors[4]);
+
+/* For each of `count` finite rows of (x, y), write 1 if it is in the shape and 0 if not.  A point
+ * within rounding of a built-in wall is inside.  At most 2^32 points in one call. */
+PS_API ps_status_t ps_shape_contains(const ps_shape_t *shape, size_t count, const double *points,
+                                     uint8_t *inside);
+
+/* Rows of (x, y) along the boundary, in the order of arc length, with chords that stray from it by
+ * at most `tolerance` (0 means 1e-4 of the shape's size; the least is 1e-9 of it).  Each loop ends
+ * with its first point again, and a row of NaN parts it from the next.  `walls` may be NULL; it
+ * gets the wall that leaves each point, or -1.  With no capacity and NULL, only *count is set. */
+PS_API ps_status_t ps_shape_get_outline(const ps_shape_t *shape, double tolerance, size_t capacity,
+                                        double *points, int64_t *walls, size_t *count);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
