@@ -1,0 +1,1 @@
+"""Measures libphyssim beside its peers. See docs/performance.md, or run `python -m bench -h`."""
