@@ -88,7 +88,7 @@ def write_examples(folder: Path) -> None:
     for page in ROOT.glob("man/*.[357]"):
         for index, program in enumerate(programs(page)):
             (folder / f"{page.stem}-{index}.c").write_text(program)
-    for page in [ROOT / "README.md", ROOT / "docs/python.md"]:
+    for page in [ROOT / "README.md", *ROOT.glob("docs/python*.md")]:
         blocks = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
         for index, program in enumerate(code for language, code in blocks if language == "c"):
             (folder / f"{page.stem}-{index}.c").write_text(program)

@@ -1,0 +1,55 @@
+# What the steps share.
+# shellcheck shell=bash disable=SC2034
+
+root=$PWD
+python=$root/.venv/bin/python
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+# Outside the checkout, so that nothing is found there by accident.
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+release=$work/release
+prefix=$work/prefix
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# Show a command's output only if it fails.
+quietly() {
+    local log
+    log=$(mktemp -p "$work")
+    "$@" >"$log" 2>&1 || { tail -n 150 "$log"; fail "$*"; }
+}
+
+# refuses WORDS COMMAND...: the command must fail and say the words.
+refuses() {
+    local words=$1 output
+    shift
+    if output=$("$@" 2>&1); then fail "this should have been refused: $*"; fi
+    grep -qF -- "$words" <<<"$output" || fail "no \"$words\" in: $output"
+}
+
+unpack_release() {
+    quietly make distdir distdir="$release"
+}
+
+# build_variant NAME CONFIGURE_FLAG...: build the release with -Werror, and go to its folder.
+build_variant() {
+    mkdir "$work/$1"
+    cd "$work/$1" || exit
+    shift
+    quietly "$release/configure" --enable-werror "$@"
+    quietly make -j"$jobs"
+}
+
+check_variant() {
+    quietly make -j"$jobs" check VERBOSE=1 "$@"
+    grep -H 'Checks:' tests/*/check_*.log
+}
+
+use_installed_copy() {
+    export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
+    read -ra physsim_flags < <(pkg-config --cflags --libs physsim)
+}

@@ -1,0 +1,13 @@
+# Formatting, static analysis and types, for all of the code.
+
+git ls-files '*.c' '*.h' | xargs clang-format --dry-run --Werror
+"$python" -m ruff check -q
+"$python" -m ruff format -q --check
+"$python" -m mypy --strict
+shellcheck -x bootstrap tools/*.sh bench/install-peers .ci/run .ci/common.sh
+shellcheck -s bash -e SC2154,SC2164 .ci/steps/*.sh # .ci/run sets their variables, and -e
+
+# One file to a process: clang-tidy 14 misjudges va_list in any file after the first.
+read -ra mpi_flags < <(pkg-config --cflags-only-I mpich | sed 's/-I/-isystem/g')
+git ls-files '*.c' | quietly xargs -P "$jobs" -I{} clang-tidy --quiet {} -- -std=c11 \
+    -include config.h -I. -Iinclude -Ilib -Itests "${mpi_flags[@]}" -DTESTS_FOLDER='"tests"'
