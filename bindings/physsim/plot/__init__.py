@@ -1,0 +1,1 @@
+"""Pictures, drawn with matplotlib. Each takes `ax=` and returns its artists or animation."""
