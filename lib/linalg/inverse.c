@@ -1,0 +1,169 @@
+/* Small dense matrices are inverted outright, by Gauss-Jordan elimination.  A solve is then one
+ * product whose terms do not wait for each other, where substitution is a chain of 2 n steps.
+ *
+ * The elimination combines columns, so it yields a good left inverse, and with such an inverse the
+ * product is as accurate as substitution (Druinsky and Toledo, "How accurate is inv(A)*b?").
+ * `stride`, the padded size, is a constant in each instance. */
+#include "linalg/planes.h"
+#include "linalg/solvers.h"
+
+enum {
+    MAX_PACKS = PSI_LARGEST_INVERSE / PSI_PACK_LANES
+};
+
+/* s I - K from dense rows, the usual case. */
+PSI_INLINE void assemble_plain(psi_factors_t *factors, psi_complex_t shift, size_t stride,
+                               bool is_complex)
+{
+    size_t size = factors->size;
+    const double *values = factors->pencil.stiffness;
+    psi_planes_t entries = factors->entries;
+    for (size_t i = 0; i < stride; i += PSI_PACK_LANES) {
+        const double *rows[PSI_PACK_LANES];
+        psi_pack_mask_t present;
+        for (size_t lane = 0; lane < PSI_PACK_LANES; lane++) {
+            rows[lane] = values + (i + lane < size ? (i + lane) * size : 0);
+            present[lane] = -(int64_t)(i + lane < size);
+        }
+        for (size_t j = 0; j < size; j++) {
+            psi_pack_t column;
+            for (size_t lane = 0; lane < PSI_PACK_LANES; lane++)
+                column[lane] = rows[lane][j];
+            psi_pack_mask_t diagonal = ~psi_all_but(i, j);
+            psi_complex_pack_t entry = {psi_masked(psi_splat(shift.real), diagonal) -
+                                            psi_masked(column, present),
+                                        psi_masked(psi_splat(shift.imaginary), diagonal)};
+            psi_put_pack(entries, j * stride + i, entry, is_complex);
+        }
+    }
+}
+
+PSI_INLINE void exchange_columns(psi_planes_t entries, size_t first, size_t second, size_t stride,
+                                 bool is_complex)
+{
+    for (size_t i = 0; i < stride; i += PSI_PACK_LANES) {
+        psi_complex_pack_t saved = psi_get_pack(entries, first * stride + i, is_complex);
+        psi_put_pack(entries, first * stride + i,
+                     psi_get_pack(entries, second * stride + i, is_complex), is_complex);
+        psi_put_pack(entries, second * stride + i, saved, is_complex);
+    }
+}
+
+/* Clear row k with column k.  The places that this frees receive row k of the inverse. */
+PSI_INLINE void eliminate(psi_planes_t entries, size_t size, size_t k, psi_complex_t reciprocal,
+                          size_t stride, bool is_complex)
+{
+    psi_complex_pack_t pivot_column[MAX_PACKS];
+    psi_pack_mask_t others[MAX_PACKS];
+    PSI_UNROLL
+    for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++) {
+        size_t i = pack * PSI_PACK_LANES;
+        others[pack] = psi_all_but(i, k);
+        psi_complex_pack_t item = psi_get_pack(entries, k * stride + i, is_complex);
+        item.real = psi_masked(item.real, others[pack]) + psi_masked(psi_splat(1), ~others[pack]);
+        item.imaginary = psi_masked(item.imaginary, others[pack]);
+        pivot_column[pack] =
+            psi_plus_multiple((psi_complex_pack_t){0}, reciprocal, item, is_complex);
+        psi_put_pack(entries, k * stride + i, pivot_column[pack], is_complex);
+    }
+    for (size_t j = 0; j < size; j++) {
+        psi_planes_t column = psi_shifted(entries, j * stride, is_complex);
+        psi_complex_t factor = psi_negated(psi_get(column, k, is_complex));
+        if (j == k || (stride > PSI_PADDING && psi_pivot_size(factor, is_complex) == 0))
+            continue;
+        PSI_UNROLL
+        for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++) {
+            psi_complex_pack_t item = psi_get_pack(column, pack * PSI_PACK_LANES, is_complex);
+            item.real = psi_masked(item.real, others[pack]);
+            item.imaginary = psi_masked(item.imaginary, others[pack]);
+            item = psi_plus_multiple(item, factor, pivot_column[pack], is_complex);
+            psi_put_pack(column, pack * PSI_PACK_LANES, item, is_complex);
+        }
+    }
+}
+
+/* Exchanging columns of a matrix exchanges rows of its inverse. */
+static void restore_rows(const psi_factors_t *factors, double *plane)
+{
+    size_t size = factors->size, stride = factors->column_step;
+    for (size_t k = size; k-- > 0;) {
+        size_t other = (size_t)factors->pivots[k];
+        for (size_t j = 0; other != k && j < size; j++)
+            psi_exchange((psi_planes_t){plane, NULL}, j * stride + k, j * stride + other, false);
+    }
+}
+
+PSI_INLINE ps_status_t invert(psi_factors_t *factors, psi_complex_t shift, size_t stride,
+                              bool is_complex)
+{
+    const psi_pencil_t *pencil = &factors->pencil;
+    if (pencil->pattern->layout == PSI_DENSE && !pencil->mass->values && !pencil->damping)
+        assemble_plain(factors, shift, stride, is_complex);
+    else
+        psi_assemble(factors, shift);
+
+    psi_planes_t entries = factors->entries;
+    size_t size = factors->size;
+    bool exchanged = false;
+    for (size_t k = 0; k < size; k++) {
+        psi_planes_t diagonal = psi_shifted(entries, k * stride + k, is_complex);
+        size_t chosen = k + psi_choose_pivot(diagonal, size - k, stride, is_complex);
+        factors->pivots[k] = (int)chosen;
+        if (chosen != k) {
+            exchange_columns(entries, k, chosen, stride, is_complex);
+            exchanged = true;
+        }
+        psi_complex_t pivot = psi_get(diagonal, 0, is_complex);
+        if (!psi_invert_pivot(&pivot, is_complex))
+            return PS_ESINGULAR;
+        eliminate(entries, size, k, pivot, stride, is_complex);
+    }
+    if (exchanged)
+        restore_rows(factors, entries.real);
+    if (exchanged && is_complex)
+        restore_rows(factors, entries.imaginary);
+    return PS_OK;
+}
+
+PSI_INLINE void multiply(const psi_factors_t *factors, psi_planes_t x, size_t stride,
+                         bool is_complex)
+{
+    psi_complex_pack_t sums[MAX_PACKS];
+    PSI_UNROLL
+    for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++)
+        sums[pack] = (psi_complex_pack_t){0};
+    for (size_t j = 0; j < factors->size; j++) {
+        psi_complex_t factor = psi_get(x, j, is_complex);
+        PSI_UNROLL
+        for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++) {
+            size_t index = j * stride + pack * PSI_PACK_LANES;
+            sums[pack] = psi_plus_multiple(
+                sums[pack], factor, psi_get_pack(factors->entries, index, is_complex), is_complex);
+        }
+    }
+    PSI_UNROLL
+    for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++)
+        psi_put_pack(x, pack * PSI_PACK_LANES, sums[pack], is_complex);
+}
+
+#define DEFINE_INSTANCE(name, stride, is_complex)                                 \
+    static ps_status_t invert_##name(psi_factors_t *factors, psi_complex_t shift) \
+    {                                                                             \
+        return invert(factors, shift, stride, is_complex);                        \
+    }                                                                             \
+    static void multiply_##name(psi_factors_t *factors, psi_planes_t x)           \
+    {                                                                             \
+        multiply(factors, x, stride, is_complex);                                 \
+    }
+#define DEFINE_PAIR(stride)                       \
+    DEFINE_INSTANCE(real_##stride, stride, false) \
+    DEFINE_INSTANCE(complex_##stride, stride, true)
+#define LIST_PAIR(stride)                            \
+    {{invert_real_##stride, multiply_real_##stride}, \
+     {invert_complex_##stride, multiply_complex_##stride}},
+#define FOR_EACH_STRIDE(apply) \
+    apply(4) apply(8) apply(12) apply(16) apply(20) apply(24) apply(28) apply(32)
+
+FOR_EACH_STRIDE(DEFINE_PAIR)
+
+const psi_inverse_kernels_t PSI_KERNEL_TABLE(psi_inverse_kernels) = {{FOR_EACH_STRIDE(LIST_PAIR)}};

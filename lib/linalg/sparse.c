@@ -1,0 +1,248 @@
+/* Sparse LU through SuiteSparse KLU.  Our rows are KLU's columns, so it factorises the transpose.
+ *
+ * Reusing a choice of pivots is much faster than making one, but pivots taken from an earlier
+ * matrix would make the bits depend on the history.  So the choice that is reused is the diagonal,
+ * and a matrix for which that proves unstable is factorised from scratch. */
+#include "linalg/solvers.h"
+
+#ifdef HAVE_KLU
+
+#include "core/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef HAVE_SUITESPARSE_KLU_H
+#include <suitesparse/klu.h>
+#else
+#include <klu.h>
+#endif
+
+/* Diagonal pivots are given up when they let the entries grow by more than its reciprocal. */
+static const double least_reciprocal_growth = 1e-4;
+
+typedef struct psi_sparse_factors {
+    int *starts, *indices;
+    int *mass_places, *other_places; /* where each value of M, and of K or D, is added */
+    double *values, *pairs;
+    klu_common common;
+    klu_symbolic *symbolic;
+    klu_numeric *diagonal, *pivoted; /* the second, where there is one, is the valid one */
+} sparse_t;
+
+/* Give each entry of one row a place, sharing those that the row has already. */
+static void place_row(sparse_t *sparse, const psi_pattern_t *pattern, size_t i, int *places,
+                      int *column_places)
+{
+    psi_row_t row = psi_pattern_row(pattern, i);
+    for (size_t k = 0; k < row.count; k++) {
+        size_t column = psi_row_column(&row, k);
+        if (column_places[column] < sparse->starts[i]) {
+            column_places[column] = sparse->starts[i + 1]++;
+            sparse->indices[column_places[column]] = (int)column;
+        }
+        places[row.first + k] = column_places[column];
+    }
+}
+
+/* The union of the diagonal and both patterns.  Each row starts with its diagonal entry. */
+static ps_status_t merge_patterns(sparse_t *sparse, const psi_pencil_t *pencil, size_t size)
+{
+    int *column_places = psi_allocate(size, sizeof *column_places);
+    if (!column_places)
+        return PS_ENOMEM;
+    memset(column_places, -1, size * sizeof *column_places);
+    for (size_t i = 0; i < size; i++) {
+        column_places[i] = sparse->starts[i];
+        sparse->indices[sparse->starts[i]] = (int)i;
+        sparse->starts[i + 1] = sparse->starts[i] + 1;
+        place_row(sparse, &pencil->mass->pattern, i, sparse->mass_places, column_places);
+        place_row(sparse, pencil->pattern, i, sparse->other_places, column_places);
+    }
+    free(column_places);
+    return PS_OK;
+}
+
+static size_t parts_of(const psi_factors_t *factors)
+{
+    return factors->is_complex ? 2 : 1;
+}
+
+static void add_term(psi_factors_t *factors, const psi_pattern_t *pattern, const double *values,
+                     const int *places, psi_complex_t factor)
+{
+    size_t parts = parts_of(factors);
+    for (size_t i = 0; i < pattern->size; i++) {
+        psi_row_t row = psi_pattern_row(pattern, i);
+        for (size_t k = row.first; k < row.first + row.count; k++) {
+            double *entry = factors->sparse->values + parts * (size_t)places[k];
+            double value = values ? values[k] : 1;
+            entry[0] += factor.real * value;
+            if (factors->is_complex)
+                entry[1] += factor.imaginary * value;
+        }
+    }
+}
+
+static size_t clear_values(psi_factors_t *factors)
+{
+    size_t count = parts_of(factors) * (size_t)factors->sparse->starts[factors->size];
+    memset(factors->sparse->values, 0, count * sizeof(double));
+    return count;
+}
+
+/* False if an entry is not finite, which KLU would not notice. */
+static bool assemble(psi_factors_t *factors, psi_complex_t shift)
+{
+    const psi_pencil_t *pencil = &factors->pencil;
+    const sparse_t *sparse = factors->sparse;
+    size_t count = clear_values(factors);
+    add_term(factors, &pencil->mass->pattern, pencil->mass->values, sparse->mass_places,
+             psi_mass_factor(pencil, shift));
+    if (pencil->damping)
+        add_term(factors, pencil->pattern, pencil->damping, sparse->other_places,
+                 (psi_complex_t){-shift.real, -shift.imaginary});
+    if (pencil->stiffness)
+        add_term(factors, pencil->pattern, pencil->stiffness, sparse->other_places,
+                 (psi_complex_t){-1, 0});
+    for (size_t k = 0; k < count; k++)
+        if (!isfinite(sparse->values[k]))
+            return false;
+    return true;
+}
+
+static ps_status_t klu_failure(const klu_common *common)
+{
+    if (common->status == KLU_SINGULAR)
+        return PS_ESINGULAR;
+    if (common->status == KLU_TOO_LARGE)
+        return psi_fail(PS_ELIMIT, "the sparse factors have more entries than KLU can count");
+    return psi_fail(PS_ENOMEM, "out of memory in KLU (its status is %d)", common->status);
+}
+
+static ps_status_t factorise_afresh(psi_factors_t *factors, klu_numeric **numeric)
+{
+    sparse_t *sparse = factors->sparse;
+    *numeric = (factors->is_complex ? klu_z_factor : klu_factor)(
+        sparse->starts, sparse->indices, sparse->values, sparse->symbolic, &sparse->common);
+    return *numeric ? PS_OK : klu_failure(&sparse->common);
+}
+
+/* Order the pattern, and fix the diagonal pivots by factorising the identity on it. */
+static ps_status_t analyse(psi_factors_t *factors)
+{
+    sparse_t *sparse = factors->sparse;
+    if (!sparse->symbolic)
+        sparse->symbolic =
+            klu_analyze((int)factors->size, sparse->starts, sparse->indices, &sparse->common);
+    if (!sparse->symbolic)
+        return klu_failure(&sparse->common);
+    clear_values(factors);
+    for (size_t i = 0; i < factors->size; i++)
+        sparse->values[parts_of(factors) * (size_t)sparse->starts[i]] = 1;
+    return factorise_afresh(factors, &sparse->diagonal);
+}
+
+static bool diagonal_pivots_serve(psi_factors_t *factors)
+{
+    sparse_t *sparse = factors->sparse;
+    return (factors->is_complex ? klu_z_refactor : klu_refactor)(
+               sparse->starts, sparse->indices, sparse->values, sparse->symbolic, sparse->diagonal,
+               &sparse->common) &&
+           sparse->common.status == KLU_OK &&
+           (factors->is_complex ? klu_z_rgrowth : klu_rgrowth)(sparse->starts, sparse->indices,
+                                                               sparse->values, sparse->symbolic,
+                                                               sparse->diagonal, &sparse->common) &&
+           sparse->common.rgrowth >= least_reciprocal_growth;
+}
+
+static ps_status_t factorise(psi_factors_t *factors, psi_complex_t shift)
+{
+    sparse_t *sparse = factors->sparse;
+    if (!sparse->diagonal)
+        PSI_TRY(analyse(factors));
+    klu_free_numeric(&sparse->pivoted, &sparse->common);
+    if (!assemble(factors, shift))
+        return PS_ESINGULAR;
+    return diagonal_pivots_serve(factors) ? PS_OK : factorise_afresh(factors, &sparse->pivoted);
+}
+
+static void solve(psi_factors_t *factors, psi_planes_t x)
+{
+    sparse_t *sparse = factors->sparse;
+    klu_numeric *numeric = sparse->pivoted ? sparse->pivoted : sparse->diagonal;
+    int size = (int)factors->size;
+    if (!factors->is_complex) {
+        klu_tsolve(sparse->symbolic, numeric, size, 1, x.real, &sparse->common);
+        return;
+    }
+    psi_interleave(factors->size, x, sparse->pairs);
+    klu_z_tsolve(sparse->symbolic, numeric, size, 1, sparse->pairs, false, &sparse->common);
+    psi_separate(factors->size, sparse->pairs, x);
+}
+
+ps_status_t psi_set_up_sparse(psi_factors_t *factors)
+{
+    const psi_pencil_t *pencil = &factors->pencil;
+    size_t size = factors->size;
+    uint64_t most = size + pencil->mass->pattern.entries + pencil->pattern->entries;
+    PSI_TRY(psi_check_limit("the number of entries in the sparse system", most, PSI_MAX_ENTRIES));
+    sparse_t *sparse = factors->sparse = psi_allocate(1, sizeof *sparse);
+    if (!sparse)
+        return PS_ENOMEM;
+    klu_defaults(&sparse->common);
+    sparse->starts = psi_allocate(size + 1, sizeof(int));
+    sparse->indices = psi_allocate(most, sizeof(int));
+    sparse->mass_places = psi_allocate(pencil->mass->pattern.entries, sizeof(int));
+    sparse->other_places = psi_allocate(pencil->pattern->entries, sizeof(int));
+    sparse->values = psi_allocate(most, parts_of(factors) * sizeof(double));
+    sparse->pairs = psi_allocate(size, 2 * sizeof(double));
+    if (!sparse->starts || !sparse->indices || !sparse->mass_places || !sparse->other_places ||
+        !sparse->values || !sparse->pairs)
+        return PS_ENOMEM;
+    factors->methods = (psi_factor_methods_t){factorise, solve};
+    return merge_patterns(sparse, pencil, size);
+}
+
+void psi_free_sparse(sparse_t *sparse)
+{
+    if (!sparse)
+        return;
+    klu_free_numeric(&sparse->pivoted, &sparse->common);
+    klu_free_numeric(&sparse->diagonal, &sparse->common);
+    klu_free_symbolic(&sparse->symbolic, &sparse->common);
+    free(sparse->starts);
+    free(sparse->indices);
+    free(sparse->mass_places);
+    free(sparse->other_places);
+    free(sparse->values);
+    free(sparse->pairs);
+    free(sparse);
+}
+
+ps_status_t psi_require_sparse_solver(void)
+{
+    return PS_OK;
+}
+
+#else
+
+ps_status_t psi_require_sparse_solver(void)
+{
+    return psi_fail(PS_ENOTSUP, "sparse systems need SuiteSparse KLU (Debian: libsuitesparse-dev), "
+                                "which this build lacks; choose the banded or dense linear solver");
+}
+
+ps_status_t psi_set_up_sparse(psi_factors_t *factors)
+{
+    (void)factors;
+    return psi_require_sparse_solver();
+}
+
+void psi_free_sparse(struct psi_sparse_factors *sparse)
+{
+    (void)sparse;
+}
+
+#endif
