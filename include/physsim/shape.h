@@ -10,8 +10,9 @@
  * at the origin that each constructor names, or at the first point after it that is not cut away.
  *
  * Coordinates are limited to 1e40 in size.  A shape must measure at least 1e-40, and at least 1e-11
- * of its distance from (0, 0).  "Within rounding" means within about 1e-14 of the largest
- * coordinate, or 1e-12 on a callback's wall.  A shape has at most 2^22 walls. */
+ * of its distance from (0, 0), or 1e-8 if it is a callback.  "Within rounding" means within about
+ * 1e-14 of the largest coordinate, or 1e-12 with callbacks.  A shape has at most 2^22 walls, of
+ * which 2^16 may be callbacks. */
 #ifndef PHYSSIM_SHAPE_H
 #define PHYSSIM_SHAPE_H
 
@@ -30,7 +31,7 @@ typedef double (*ps_boundary_fn)(double x, double y, void *user);
 /* Write df/dx and df/dy to gradient[0] and gradient[1].  Return 0, or a negative value to fail. */
 typedef int (*ps_gradient_fn)(double x, double y, double *gradient, void *user);
 
-/* One wall, with its origin at the rightmost point. */
+/* One wall, with its origin at the rightmost point.  Semi-axes differ at most 1e6 times. */
 PS_API ps_status_t ps_shape_create_circle(ps_shape_t **shape, double radius, double center_x,
                                           double center_y);
 PS_API ps_status_t ps_shape_create_ellipse(ps_shape_t **shape, double semi_x, double semi_y,
@@ -77,7 +78,8 @@ PS_API ps_status_t ps_shape_create_cardioid(ps_shape_t **shape, double scale, do
 
 /* The plane less a disc at each point i a + j b, for all integers i and j.  The discs must not
  * touch, and all are wall 0.  Area, perimeter, bounds and outline are those of one cell, around the
- * disc at (0, 0).  It can be moved, rotated and scaled, but not intersected or cut. */
+ * disc at (0, 0).  A cell is at most 1e4 times as long as it is wide, and 1e6 times the radius. The
+ * shape can be moved, rotated and scaled, but not intersected or cut. */
 PS_API ps_status_t ps_shape_create_lorentz_gas(ps_shape_t **shape, double radius, double a_x,
                                                double a_y, double b_x, double b_y);
 

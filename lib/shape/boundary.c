@@ -1,0 +1,81 @@
+#include "shape/boundary.h"
+
+#include "shape/length.h"
+
+static size_t piece_at(const ps_shape_t *shape, double length)
+{
+    size_t low = 0, high = shape->boundary_count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (shape->pieces[middle].offset <= length)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+ps_status_t psi_boundary_site(const ps_shape_t *shape, double length, psi_site_t *site)
+{
+    size_t number = piece_at(shape, length);
+    const psi_piece_t *piece = &shape->pieces[number];
+    psi_point_t point = psi_piece_point(piece, psi_piece_share_at(piece, length - piece->offset));
+    *site =
+        (psi_site_t){point, psi_piece_normal(piece, point), piece->wall, (int32_t)number, PSI_NONE};
+    if (piece->role != PSI_PIECE_TRACED)
+        return PS_OK;
+    const psi_field_t *field = &shape->fields[piece->field];
+    site->piece = PSI_NONE;
+    site->field = piece->field;
+    psi_point_t gradient;
+    PSI_TRY(psi_field_project(field, site->normal, field->size * 0x1p-18, &site->point, NULL));
+    PSI_TRY(psi_field_gradient(field, site->point, &gradient));
+    if (psi_norm(gradient) > 0)
+        site->normal = psi_unit(gradient);
+    return PS_OK;
+}
+
+double psi_piece_distance(const psi_piece_t *piece, psi_point_t point)
+{
+    double to_ends = psi_min(psi_distance(point, piece->start), psi_distance(point, piece->end));
+    return psi_min(psi_distance(point, psi_piece_point(piece, psi_piece_share(piece, point))),
+                   to_ends);
+}
+
+/* Widen the search until it holds a piece of the boundary, one of the site's wall if it can. */
+static const psi_piece_t *nearest_piece(const ps_shape_t *shape, const psi_site_t *site)
+{
+    const psi_piece_t *nearest = shape->pieces;
+    double least = INFINITY;
+    for (int power = -20; power <= 4 && least == INFINITY; power += 4) {
+        psi_search_t search = {.box = psi_box_around(site->point, ldexp(shape->size, power))};
+        for (size_t i; psi_search_next(&shape->index, &search, &i);) {
+            if (i >= shape->boundary_count)
+                continue;
+            const psi_piece_t *piece = &shape->pieces[i];
+            double distance = psi_piece_distance(piece, site->point);
+            distance += piece->wall == site->wall ? 0 : shape->size;
+            if (distance < least) {
+                least = distance;
+                nearest = piece;
+            }
+        }
+    }
+    return nearest;
+}
+
+double psi_boundary_length(const ps_shape_t *shape, const psi_site_t *site)
+{
+    bool known = site->piece != PSI_NONE && (size_t)site->piece < shape->boundary_count;
+    const psi_piece_t *piece = known ? &shape->pieces[site->piece] : nearest_piece(shape, site);
+    return piece->offset + psi_piece_length_to(piece, psi_piece_share(piece, site->point));
+}
+
+ps_status_t psi_boundary_curvature(const ps_shape_t *shape, const psi_site_t *site,
+                                   double *curvature)
+{
+    if (site->field != PSI_NONE)
+        return psi_field_curvature(&shape->fields[site->field], site->point, curvature);
+    *curvature = psi_piece_curvature(&shape->pieces[site->piece], site->point);
+    return PS_OK;
+}

@@ -1,0 +1,157 @@
+#include "shape/contact.h"
+
+#include "shape/index.h"
+#include "shape/profile.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const psi_piece_t *pieces;
+    double tolerance;
+    psi_contact_fn take;
+    void *context;
+    size_t walked, other; /* the pair in hand */
+    size_t pairs_left;
+} finder_t;
+
+/* A run of stops along the walked piece, all within the tolerance of the other's curve. */
+typedef struct {
+    bool open, reaches_end;
+    psi_point_t nearest;
+    double least;
+} touch_t;
+
+static ps_status_t report(const finder_t *finder, psi_point_t point)
+{
+    return finder->take(finder->context, finder->walked, finder->other, point);
+}
+
+static ps_status_t report_if_spanned(const finder_t *finder, psi_point_t point)
+{
+    const psi_piece_t *other = &finder->pieces[finder->other];
+    point = psi_piece_project(other, point);
+    return psi_piece_spans(other, point) ? report(finder, point) : PS_OK;
+}
+
+/* A touch that includes an end of the walked piece is that end, which is reported anyway. */
+static ps_status_t close_touch(const finder_t *finder, touch_t *touch)
+{
+    bool counts = touch->open && !touch->reaches_end;
+    touch->open = touch->reaches_end = false;
+    return counts ? report_if_spanned(finder, touch->nearest) : PS_OK;
+}
+
+static void extend_touch(touch_t *touch, psi_point_t point, double value)
+{
+    if (!touch->open || fabs(value) < touch->least) {
+        touch->nearest = point;
+        touch->least = fabs(value);
+    }
+    touch->open = true;
+}
+
+static ps_status_t walk_curve(const finder_t *finder, const psi_curve_t *curve, touch_t *touch)
+{
+    psi_profile_t profile = psi_profile(&finder->pieces[finder->other], curve);
+    double stops[PSI_MAX_TURNS + 1], from = 0, from_value = profile.terms[0];
+    int last = psi_profile_turns(&profile, stops);
+    stops[last] = curve->end;
+    for (int i = 0; i <= last; i++) {
+        double value = psi_profile_value(&profile, stops[i]);
+        if (psi_profile_is_zero(&profile, stops[i], value, finder->tolerance)) {
+            extend_touch(touch, psi_curve_point(curve, stops[i]), value);
+        } else if (touch->open) {
+            PSI_TRY(close_touch(finder, touch));
+        } else if ((value < 0) != (from_value < 0)) {
+            double root = psi_profile_root(&profile, from, from_value, stops[i], value);
+            PSI_TRY(report_if_spanned(finder, psi_curve_point(curve, root)));
+        }
+        from = stops[i];
+        from_value = value;
+    }
+    return PS_OK;
+}
+
+static ps_status_t walk_piece(const finder_t *finder)
+{
+    const psi_piece_t *piece = &finder->pieces[finder->walked];
+    const psi_piece_t *other = &finder->pieces[finder->other];
+    double slack = finder->tolerance * psi_norm(psi_piece_gradient(other, piece->start));
+    bool starts_on = fabs(psi_piece_value(other, piece->start)) <= slack;
+    touch_t touch = {.open = starts_on, .reaches_end = starts_on};
+    int parts = 1 + (int)(piece->span / 2);
+    for (int part = 0; part < parts; part++) {
+        psi_curve_t curve = psi_piece_curve(piece, (double)part / parts, (part + 1.0) / parts);
+        PSI_TRY(walk_curve(finder, &curve, &touch));
+    }
+    return PS_OK;
+}
+
+static ps_status_t report_ends(const finder_t *finder, const psi_piece_t *piece,
+                               const psi_piece_t *other)
+{
+    if (psi_piece_touches(other, piece->start, 2 * finder->tolerance))
+        PSI_TRY(report(finder, piece->start));
+    if (psi_piece_touches(other, piece->end, 2 * finder->tolerance))
+        PSI_TRY(report(finder, piece->end));
+    return PS_OK;
+}
+
+static bool lies_to_one_side(const psi_piece_t *segment, const psi_piece_t *line, double tolerance)
+{
+    double start = psi_piece_value(line, segment->start), end = psi_piece_value(line, segment->end);
+    return psi_min(start, end) > 4 * tolerance || psi_max(start, end) < -4 * tolerance;
+}
+
+static double extent(const psi_piece_t *piece)
+{
+    return piece->span > PSI_PI ? 2 * psi_max(piece->radii[0], piece->radii[1])
+                                : psi_distance(piece->start, piece->end);
+}
+
+static ps_status_t compare(finder_t *finder, size_t first, size_t second)
+{
+    const psi_piece_t *a = &finder->pieces[first], *b = &finder->pieces[second];
+    if (psi_piece_is_straight(a) && psi_piece_is_straight(b) &&
+        (lies_to_one_side(a, b, finder->tolerance) || lies_to_one_side(b, a, finder->tolerance)))
+        return PS_OK;
+    if (finder->pairs_left-- == 0)
+        return psi_fail(PS_ELIMIT, "too many walls overlap: the limit is about 64 for each wall");
+    bool walk_first = extent(a) <= extent(b); /* the smaller is less hurt by rounding */
+    finder->walked = walk_first ? first : second;
+    finder->other = walk_first ? second : first;
+    PSI_TRY(report_ends(finder, a, b));
+    PSI_TRY(report_ends(finder, b, a));
+    return walk_piece(finder);
+}
+
+static psi_box_t reach_of_piece(const void *context, size_t item)
+{
+    const finder_t *finder = context;
+    return psi_box_grown(psi_piece_box(&finder->pieces[item]), 2 * finder->tolerance);
+}
+
+static ps_status_t compare_neighbors(finder_t *finder, const psi_index_t *index,
+                                     const uint32_t *groups, size_t first)
+{
+    const psi_piece_t *piece = &finder->pieces[first];
+    psi_search_t search = {.box = reach_of_piece(finder, first)};
+    if (psi_piece_is_straight(piece))
+        search = psi_search_along(piece->start, piece->end, 2 * finder->tolerance);
+    for (size_t second; psi_search_next(index, &search, &second);)
+        if (second > first && (!groups || groups[first] != groups[second]))
+            PSI_TRY(compare(finder, first, second));
+    return PS_OK;
+}
+
+ps_status_t psi_find_contacts(size_t count, const psi_piece_t *pieces, const uint32_t *groups,
+                              double tolerance, psi_contact_fn take, void *context)
+{
+    finder_t finder = {pieces, tolerance, take, context, .pairs_left = 64 * count + (1 << 20)};
+    psi_index_t index;
+    ps_status_t status = psi_index_build(&index, count, reach_of_piece, &finder);
+    for (size_t first = 0; first < count && status == PS_OK; first++)
+        status = compare_neighbors(&finder, &index, groups, first);
+    free(index.nodes);
+    return status;
+}

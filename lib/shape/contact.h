@@ -1,0 +1,18 @@
+/* Where pieces cross or touch. */
+#ifndef PSI_SHAPE_CONTACT_H
+#define PSI_SHAPE_CONTACT_H
+
+#include "core/status.h"
+#include "shape/piece.h"
+
+/* Take a point that is on two pieces. */
+typedef ps_status_t (*psi_contact_fn)(void *context, size_t first, size_t second,
+                                      psi_point_t point);
+
+/* Report each contact of two pieces, to within `tolerance`.  A tangent counts once, and pieces that
+ * overlap meet at the ends of the overlap.  A point may be reported twice.  Pieces in the same
+ * group are not compared; `groups` may be NULL. */
+ps_status_t psi_find_contacts(size_t count, const psi_piece_t *pieces, const uint32_t *groups,
+                              double tolerance, psi_contact_fn take, void *context);
+
+#endif

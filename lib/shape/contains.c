@@ -1,0 +1,158 @@
+#include "shape/contains.h"
+
+#include "core/call.h"
+#include "shape/lattice.h"
+
+/* A point on the chord counts as moved a little to the right, and far less up.  Both tests below
+ * ask this one question, so they cannot disagree about it. */
+static bool is_left_of_chord(const psi_piece_t *piece, psi_point_t point)
+{
+    psi_point_t chord = psi_subtract(piece->end, piece->start);
+    double side = psi_cross(chord, psi_subtract(point, piece->start));
+    if (side != 0)
+        return side > 0;
+    return chord.y != 0 ? chord.y < 0 : chord.x > 0;
+}
+
+static bool is_between_chord_and_arc(const psi_piece_t *piece, psi_point_t point)
+{
+    return psi_piece_value(piece, point) * piece->bend[0] > 0 &&
+           (psi_piece_is_closed(piece) || is_left_of_chord(piece, point) == (piece->bend[0] < 0));
+}
+
+/* The even-odd rule for the polygon of chords, turned over between each arc and its chord. */
+static bool boundary_holds(const ps_shape_t *shape, psi_point_t point, psi_rim_t rim)
+{
+    bool inside = false;
+    psi_search_t search = {.box = {point, point}};
+    for (size_t i; psi_search_next(&shape->index, &search, &i);) {
+        const psi_piece_t *piece = &shape->pieces[i];
+        if (rim != PSI_RIM_EITHER && psi_piece_touches(piece, point, shape->tolerance))
+            return rim == PSI_RIM_INSIDE;
+        inside ^= is_between_chord_and_arc(piece, point);
+    }
+    search = (psi_search_t){.box = {point, {INFINITY, point.y}}};
+    for (size_t i; psi_search_next(&shape->chords, &search, &i);) {
+        const psi_piece_t *piece = &shape->pieces[i];
+        bool rises = piece->end.y > point.y;
+        inside ^= rises != (piece->start.y > point.y) && is_left_of_chord(piece, point) == rises;
+    }
+    return inside;
+}
+
+static bool lattice_holds(const ps_shape_t *shape, psi_point_t point, psi_rim_t rim)
+{
+    const psi_piece_t *disc = &shape->pieces[0];
+    psi_point_t shift = psi_lattice_shift(shape, psi_lattice_nearest(shape, point));
+    double slack = rim * psi_max(shape->tolerance, PSI_ROUNDING * psi_magnitude(point));
+    return psi_distance(psi_subtract(point, shift), disc->anchor) + slack >= disc->radii[0];
+}
+
+typedef struct {
+    psi_point_t point;
+    psi_rim_t rim;
+    ptrdiff_t forced_field; /* if this is a field of the shape, it is not called... */
+    bool forced_answer;     /* ...and this says whether it is >= 0 */
+} question_t;
+
+static ps_status_t answer(const ps_shape_t *shape, const question_t *question, bool *inside);
+
+static ps_status_t field_holds(const psi_field_t *field, const question_t *question, bool *inside)
+{
+    double value = question->forced_field == 0 && question->forced_answer ? 0 : -1;
+    if (question->forced_field != 0 &&
+        psi_box_holds(field->frame, psi_map(&field->to_own, question->point)))
+        PSI_TRY(psi_field_call(field, question->point, &value));
+    *inside = value >= 0;
+    return PS_OK;
+}
+
+static ps_status_t operand_allows(const psi_operand_t *operand, question_t question, bool *allowed)
+{
+    question.forced_field -= (ptrdiff_t)operand->first_field;
+    if (operand->cut)
+        question.rim = -question.rim;
+    PSI_TRY(answer(operand->shape, &question, allowed));
+    *allowed ^= operand->cut;
+    return PS_OK;
+}
+
+static ps_status_t operands_hold(const psi_operands_t *operands, question_t question, bool *inside)
+{
+    question.point = psi_map(&operands->to_own, question.point);
+    *inside = true;
+    for (size_t i = 0; *inside && i < operands->kept_count; i++)
+        PSI_TRY(operand_allows(&operands->items[i], question, inside));
+    psi_search_t search = {.box = {question.point, question.point}};
+    for (size_t i; *inside && psi_search_next(&operands->cut_index, &search, &i);)
+        PSI_TRY(operand_allows(&operands->items[i], question, inside));
+    return PS_OK;
+}
+
+static ps_status_t answer(const ps_shape_t *shape, const question_t *question, bool *inside)
+{
+    if (shape->operands.count > 0)
+        return operands_hold(&shape->operands, *question, inside);
+    if (shape->field_count > 0)
+        return field_holds(shape->fields, question, inside);
+    *inside = psi_shape_is_periodic(shape) ? lattice_holds(shape, question->point, question->rim)
+                                           : boundary_holds(shape, question->point, question->rim);
+    return PS_OK;
+}
+
+ps_status_t psi_shape_holds(const ps_shape_t *shape, psi_point_t point, psi_rim_t rim, bool *inside)
+{
+    return answer(shape, &(question_t){point, rim, PSI_NONE, false}, inside);
+}
+
+ps_status_t psi_shape_holds_behind(const ps_shape_t *shape, size_t field, psi_point_t point,
+                                   bool *inside)
+{
+    question_t question = {point, PSI_RIM_EITHER, (ptrdiff_t)field,
+                           shape->fields[field].weight < 0};
+    return answer(shape, &question, inside);
+}
+
+static bool is_at_corner(const ps_shape_t *shape, psi_point_t point)
+{
+    psi_search_t search = {.box = {point, point}};
+    for (size_t i; psi_search_next(&shape->index, &search, &i);) {
+        const psi_piece_t *piece = &shape->pieces[i];
+        if (piece->corners[0] != PSI_NONE && psi_is_near(point, piece->start, shape->tolerance))
+            return true;
+    }
+    return false;
+}
+
+/* A callback tells no distance, so try the neighbours half the tolerance away. */
+ps_status_t psi_shape_admits(const ps_shape_t *shape, psi_point_t point, bool *inside)
+{
+    PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_INSIDE, inside));
+    if (*inside || shape->field_count == 0)
+        return PS_OK;
+    *inside = is_at_corner(shape, point);
+    for (int eighth = 0; eighth < 8 && !*inside; eighth++) {
+        psi_point_t direction = psi_direction_of_turns(eighth / 8.0);
+        PSI_TRY(psi_shape_holds(shape, psi_along(point, shape->tolerance / 2, direction),
+                                PSI_RIM_INSIDE, inside));
+    }
+    return PS_OK;
+}
+
+ps_status_t ps_shape_contains(const ps_shape_t *shape, size_t count, const double *points,
+                              uint8_t *inside)
+{
+    PSI_REQUIRE_POINTER(shape);
+    PSI_REQUIRE_POINTER(points);
+    PSI_REQUIRE_POINTER(inside);
+    PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
+    PSI_TRY(psi_check_limit("the number of points", count, UINT64_C(1) << 32));
+    PSI_TRY(psi_check_finite_array("points", 2 * count, points));
+    for (size_t i = 0; i < count; i++) {
+        bool holds;
+        psi_point_t point = {points[2 * i], points[2 * i + 1]};
+        PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_INSIDE, &holds));
+        inside[i] = holds;
+    }
+    return PS_OK;
+}

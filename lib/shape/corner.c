@@ -1,0 +1,112 @@
+#include "shape/corner.h"
+
+#include "core/memory.h"
+
+/* How far a piece's direction can be off because its ends are rounded. */
+static double direction_error(const psi_piece_t *piece)
+{
+    double chord = psi_piece_is_closed(piece) ? INFINITY : psi_distance(piece->start, piece->end);
+    double scale = piece->level != 0 ? psi_min(piece->radii[0], piece->radii[1]) : chord;
+    return psi_min(psi_max(piece->rounding / scale, 0x1p-30), 0x1p-8);
+}
+
+/* Near a cusp the walls are this times s^2 / 2 apart, at a distance s from it. */
+static double parting(const psi_piece_t *before, const psi_piece_t *after)
+{
+    return -psi_piece_curvature(before, before->end) - psi_piece_curvature(after, after->start);
+}
+
+double psi_joint_turn(const psi_piece_t *before, const psi_piece_t *after)
+{
+    psi_point_t arriving = psi_piece_normal(before, before->end);
+    psi_point_t turn = psi_multiply(psi_conjugate(arriving), psi_piece_normal(after, after->start));
+    double error = direction_error(before) + direction_error(after);
+    if (turn.x > 0)
+        return fabs(turn.y) <= error ? 0 : psi_angle(turn);
+    /* Walls that touch to within rounding can meet at an angle of up to sqrt(2 rounding K). */
+    double gap = parting(before, after), rounding = psi_max(before->rounding, after->rounding);
+    if (gap != 0 && fabs(turn.y) <= error + sqrt(4 * rounding * fabs(gap)))
+        return copysign(PSI_PI, gap);
+    return psi_angle(turn);
+}
+
+static psi_corner_t make_corner(const psi_piece_t *before, const psi_piece_t *after, double turn,
+                                double tolerance)
+{
+    psi_point_t arriving = psi_piece_normal(before, before->end);
+    psi_point_t leaving = psi_piece_normal(after, after->start);
+    psi_corner_t corner = {.point = after->start,
+                           .normals = {arriving, leaving},
+                           .bisector = psi_add(arriving, leaving),
+                           .zone = 4 * tolerance,
+                           .reentrant = turn < 0};
+    if (fabs(turn) > PSI_PI / 2) {
+        corner.bisector = psi_scale(turn, psi_right(psi_subtract(leaving, arriving)));
+        double by_angle = corner.zone / fabs(psi_cross(arriving, leaving));
+        double by_curvature = sqrt(2 * corner.zone / fabs(parting(before, after)));
+        double room = psi_min(before->length, after->length) / 2;
+        corner.zone = psi_max(corner.zone, psi_min(psi_min(by_angle, by_curvature), room));
+    }
+    corner.bisector = psi_unit(corner.bisector);
+    return corner;
+}
+
+/* Along the axis of a cusp a particle crosses neither wall, and would slip out at the tip. */
+static ps_status_t add_plug(ps_shape_t *shape, int32_t corner, int32_t wall)
+{
+    psi_point_t tip = shape->corners[corner].point, normal = shape->corners[corner].bisector;
+    psi_piece_t plug = {.anchor = tip,
+                        .linear = normal,
+                        .axis = {1, 0},
+                        .start = tip,
+                        .end = tip,
+                        .guards = {psi_right(normal), psi_left(normal)},
+                        .wall = wall,
+                        .field = PSI_NONE,
+                        .corners = {corner, corner},
+                        .role = PSI_PIECE_PLUG};
+    return psi_shape_add_piece(shape, &plug);
+}
+
+/* The pieces of one callback's outline bend a little at each joint, where the wall does not.  Only
+ * where they double back is there a corner, and which kind cannot be told from them. */
+static double corner_turn(const psi_piece_t *before, const psi_piece_t *after, double tolerance)
+{
+    if (!psi_is_near(before->end, after->start, tolerance))
+        return 0;
+    double turn = psi_joint_turn(before, after);
+    if (before->field == PSI_NONE || before->field != after->field)
+        return turn;
+    return fabs(turn) > 3 ? -PSI_PI : 0;
+}
+
+static ps_status_t examine_joint(ps_shape_t *shape, psi_piece_t *before, psi_piece_t *after)
+{
+    double turn = corner_turn(before, after, shape->tolerance);
+    if (turn == 0)
+        return PS_OK;
+    psi_corner_t *corners =
+        psi_grow(shape->corners, &shape->corner_capacity, shape->corner_count + 1, sizeof *corners);
+    if (!corners)
+        return PS_ENOMEM;
+    shape->corners = corners;
+    int32_t number = (int32_t)shape->corner_count++;
+    corners[number] = make_corner(before, after, turn, shape->tolerance);
+    before->corners[1] = after->corners[0] = number;
+    if (before->field != PSI_NONE)
+        shape->fields[before->field].has_corners = true;
+    if (after->field != PSI_NONE)
+        shape->fields[after->field].has_corners = true;
+    return turn > PSI_PI - 0x1p-10 ? add_plug(shape, number, after->wall) : PS_OK;
+}
+
+ps_status_t psi_shape_find_corners(ps_shape_t *shape)
+{
+    for (size_t i = 0, first = 0; i < shape->boundary_count; i++) {
+        bool last = shape->pieces[i].ends_loop;
+        PSI_TRY(examine_joint(shape, &shape->pieces[i], &shape->pieces[last ? first : i + 1]));
+        if (last)
+            first = i + 1;
+    }
+    return PS_OK;
+}

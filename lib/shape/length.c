@@ -1,0 +1,74 @@
+#include "shape/length.h"
+
+#include "core/root.h"
+
+/* The length of the ellipse (a cos t, b sin t) from t = 0 to an angle within a quarter turn, as
+ *     b^2 s RF(x, y, z) + b^2 (a^2 - b^2) s^3 RD(x, y, z) / 3,
+ * with s = sin t, x = b^2 cos^2 t, y = x + a^2 s^2 and z = b^2.  Carlson's duplication step brings
+ * x, y and z four times closer, and after 28 they are equal to rounding (Numerical Algorithms 10,
+ * 1995). */
+static double length_from_axis(double a, double b, psi_point_t direction)
+{
+    double ratio = a / b, sine = direction.y;
+    double x = direction.x * direction.x, y = x + ratio * ratio * sine * sine, z = 1;
+    double sum = 0, weight = 1;
+    for (int step = 0; step < 28; step++) {
+        double root_x = sqrt(x), root_y = sqrt(y), root_z = sqrt(z);
+        double shift = root_x * root_y + (root_x + root_y) * root_z;
+        sum += weight / (root_z * (z + shift));
+        weight /= 4;
+        x = (x + shift) / 4;
+        y = (y + shift) / 4;
+        z = (z + shift) / 4;
+    }
+    double first_kind = 1 / sqrt((x + y + z) / 3);
+    return b * sine * (first_kind + (ratio * ratio - 1) * sine * sine * sum);
+}
+
+static double length_at_angle(double a, double b, double angle)
+{
+    double half_turns = rint(angle / PSI_PI);
+    return 2 * half_turns * length_from_axis(a, b, (psi_point_t){0, 1}) +
+           length_from_axis(a, b, psi_direction(angle - half_turns * PSI_PI));
+}
+
+static double elliptic_length(const psi_piece_t *piece, double share)
+{
+    double a = piece->radii[0], b = piece->radii[1];
+    psi_point_t d = psi_subtract(piece->start, piece->anchor);
+    double from =
+        psi_angle((psi_point_t){psi_dot(piece->axis, d) / a, psi_cross(piece->axis, d) / b});
+    double to = from + copysign(share * piece->span, piece->bend[0]);
+    return fabs(length_at_angle(a, b, to) - length_at_angle(a, b, from));
+}
+
+double psi_piece_length_to(const psi_piece_t *piece, double share)
+{
+    if (psi_piece_is_straight(piece))
+        return share * psi_distance(piece->start, piece->end);
+    if (piece->bend[0] == piece->bend[1])
+        return share * piece->span / fabs(piece->bend[0]);
+    return elliptic_length(piece, share);
+}
+
+typedef struct {
+    const psi_piece_t *piece;
+    double length;
+} goal_t;
+
+static double length_left(double share, void *context)
+{
+    const goal_t *goal = context;
+    return goal->length - elliptic_length(goal->piece, share);
+}
+
+double psi_piece_share_at(const psi_piece_t *piece, double length)
+{
+    if (length <= 0 || length >= piece->length)
+        return length > 0;
+    if (piece->bend[0] == piece->bend[1])
+        return length / piece->length;
+    psi_bracket_t bracket = {0, length, 1, length - piece->length};
+    psi_narrow_bracket(&bracket, length_left, &(goal_t){piece, length}, DBL_EPSILON);
+    return bracket.inside;
+}

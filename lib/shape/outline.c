@@ -1,0 +1,72 @@
+/* The boundary as polygons, for drawing. */
+#include "core/call.h"
+#include "shape/structure.h"
+
+typedef struct {
+    double *points; /* NULL while counting */
+    int64_t *walls;
+    size_t count;
+} outline_t;
+
+static void add_row(outline_t *outline, psi_point_t point, int64_t wall)
+{
+    if (outline->points) {
+        outline->points[2 * outline->count] = point.x;
+        outline->points[2 * outline->count + 1] = point.y;
+    }
+    if (outline->walls)
+        outline->walls[outline->count] = wall;
+    outline->count++;
+}
+
+/* A chord over an eccentric angle a strays by at most R a^2 / 8.  Even the smallest disc gets eight
+ * sides. */
+static size_t count_chords(const psi_piece_t *piece, double tolerance)
+{
+    if (psi_piece_is_straight(piece))
+        return 1;
+    double radius =
+        piece->level != 0 ? psi_max(piece->radii[0], piece->radii[1]) : 1 / fabs(piece->bend[0]);
+    double angle = psi_min(sqrt(8 * tolerance / radius), PSI_TURN / 8);
+    return (size_t)psi_max(ceil(piece->span / angle), 1);
+}
+
+static void draw(const ps_shape_t *shape, double tolerance, outline_t *outline)
+{
+    for (size_t i = 0, first = 0; i < shape->boundary_count; i++) {
+        const psi_piece_t *piece = &shape->pieces[i];
+        size_t chords = count_chords(piece, tolerance);
+        outline->count += outline->points ? 0 : chords;
+        for (size_t j = 0; outline->points && j < chords; j++)
+            add_row(outline, psi_piece_point(piece, (double)j / (double)chords), piece->wall);
+        if (!piece->ends_loop)
+            continue;
+        add_row(outline, shape->pieces[first].start, PSI_NONE);
+        first = i + 1;
+        if (first < shape->boundary_count)
+            add_row(outline, (psi_point_t){NAN, NAN}, PSI_NONE);
+    }
+}
+
+ps_status_t ps_shape_get_outline(const ps_shape_t *shape, double tolerance, size_t capacity,
+                                 double *points, int64_t *walls, size_t *count)
+{
+    PSI_REQUIRE_POINTER(shape);
+    PSI_REQUIRE_POINTER(count);
+    PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
+    PSI_TRY(psi_check_nonnegative("the tolerance", tolerance));
+    if (tolerance == 0)
+        tolerance = 1e-4 * shape->size;
+    if (tolerance < 1e-9 * shape->size)
+        return psi_fail(PS_ELIMIT, "the tolerance is %g, but the least for this shape is %g",
+                        tolerance, 1e-9 * shape->size);
+    outline_t outline = {0};
+    draw(shape, tolerance, &outline);
+    *count = outline.count;
+    if (!points && capacity == 0)
+        return PS_OK;
+    PSI_REQUIRE_POINTER(points);
+    PSI_TRY(psi_check_capacity("points", capacity, *count));
+    draw(shape, tolerance, &(outline_t){points, walls, 0});
+    return PS_OK;
+}

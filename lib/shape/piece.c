@@ -1,0 +1,246 @@
+#include "shape/piece.h"
+
+/* Below this turn the radius exceeds four chords. */
+static const double flat_turn = 0.25;
+
+/* From `point`, an arc runs through point + forward sin(angle) + inward (1 - cos(angle)). */
+typedef struct {
+    psi_point_t forward, inward;
+} radii_t;
+
+static radii_t conjugate_radii(const psi_piece_t *piece, psi_point_t point)
+{
+    psi_point_t gradient = psi_piece_gradient(piece, point);
+    psi_point_t inward = piece->level != 0 ? psi_subtract(piece->anchor, point)
+                                           : psi_scale(1 / piece->bend[0], gradient);
+    double mean_bend = sqrt(piece->bend[0] * piece->bend[1]);
+    return (radii_t){psi_scale(1 / mean_bend, psi_right(gradient)), inward};
+}
+
+static psi_point_t forward_guard(const psi_piece_t *piece, psi_point_t point)
+{
+    if (piece->bend[0] == piece->bend[1])
+        return psi_right(psi_piece_normal(piece, point));
+    return psi_unit(psi_scale(piece->bend[0], psi_right(psi_subtract(piece->anchor, point))));
+}
+
+/* Fill in what follows from the equation and the ends. */
+static psi_piece_t completed(psi_piece_t piece)
+{
+    piece.guards[0] = forward_guard(&piece, piece.start);
+    piece.guards[1] = psi_scale(-1, forward_guard(&piece, piece.end));
+    double magnitude = psi_magnitude(piece.anchor) + psi_max(piece.radii[0], piece.radii[1]);
+    magnitude = psi_max(magnitude, psi_max(psi_magnitude(piece.start), psi_magnitude(piece.end)));
+    piece.rounding = psi_max(piece.rounding, PSI_ROUNDING * magnitude);
+    piece.corners[0] = piece.corners[1] = PSI_NONE;
+    return piece;
+}
+
+psi_piece_t psi_segment(psi_point_t start, psi_point_t end)
+{
+    return completed((psi_piece_t){.anchor = start,
+                                   .linear = psi_left(psi_unit(psi_subtract(end, start))),
+                                   .axis = {1, 0},
+                                   .start = start,
+                                   .end = end,
+                                   .field = PSI_NONE});
+}
+
+psi_piece_t psi_arc(psi_point_t start, psi_point_t end, double turn)
+{
+    psi_piece_t arc = psi_segment(start, end);
+    if (fabs(turn) < DBL_EPSILON)
+        return arc;
+    psi_point_t half = psi_direction(turn / 2);
+    double radius = psi_distance(start, end) / (2 * half.y); /* negative on a right turn */
+    arc.bend[0] = arc.bend[1] = 1 / radius;
+    arc.span = fabs(turn);
+    if (arc.span < flat_turn) {
+        arc.linear = psi_multiply(psi_conjugate(half), arc.linear);
+    } else {
+        arc.anchor = psi_along(psi_midpoint(start, end), radius * half.x, arc.linear);
+        arc.linear = (psi_point_t){0, 0};
+        arc.level = radius / 2;
+        arc.radii[0] = arc.radii[1] = fabs(radius);
+    }
+    return completed(arc);
+}
+
+psi_piece_t psi_ellipse(psi_point_t center, double semi_x, double semi_y)
+{
+    double minor = psi_min(semi_x, semi_y);
+    psi_point_t rightmost = {center.x + semi_x, center.y};
+    return completed((psi_piece_t){.anchor = center,
+                                   .axis = {1, 0},
+                                   .level = minor / 2,
+                                   .bend = {minor / semi_x / semi_x, minor / semi_y / semi_y},
+                                   .radii = {semi_x, semi_y},
+                                   .start = rightmost,
+                                   .end = rightmost,
+                                   .span = PSI_TURN,
+                                   .field = PSI_NONE});
+}
+
+psi_piece_t psi_piece_part(const psi_piece_t *piece, psi_point_t start, psi_point_t end,
+                           double share)
+{
+    psi_piece_t part = *piece;
+    part.start = start;
+    part.end = end;
+    part.span *= share;
+    return completed(part);
+}
+
+psi_piece_t psi_piece_reversed(const psi_piece_t *piece)
+{
+    psi_piece_t reversed = *piece;
+    reversed.linear = psi_scale(-1, piece->linear);
+    reversed.level = -piece->level;
+    reversed.bend[0] = -piece->bend[0];
+    reversed.bend[1] = -piece->bend[1];
+    return psi_piece_part(&reversed, piece->end, piece->start, 1);
+}
+
+psi_piece_t psi_piece_mapped(const psi_piece_t *piece, const psi_similarity_t *map)
+{
+    double factor = psi_norm(map->factor);
+    psi_point_t rotation = psi_unit(map->factor);
+    psi_piece_t mapped = *piece;
+    mapped.anchor = psi_map(map, piece->anchor);
+    mapped.linear = psi_multiply(rotation, piece->linear);
+    if (piece->level == 0)
+        mapped.linear = psi_unit(mapped.linear);
+    mapped.axis = psi_unit(psi_multiply(rotation, piece->axis));
+    mapped.level *= factor;
+    for (int i = 0; i < 2; i++) {
+        mapped.bend[i] /= factor;
+        mapped.radii[i] *= factor;
+    }
+    mapped.rounding = factor * psi_max(piece->rounding, PSI_ROUNDING * psi_magnitude(map->from));
+    return psi_piece_part(&mapped, psi_map(map, piece->start), psi_map(map, piece->end), 1);
+}
+
+double psi_piece_curvature(const psi_piece_t *piece, psi_point_t point)
+{
+    if (piece->bend[0] == piece->bend[1])
+        return piece->bend[0];
+    psi_point_t gradient = psi_piece_gradient(piece, point),
+                tangent = psi_right(psi_unit(gradient));
+    return psi_piece_form(piece, tangent, tangent) / psi_norm(gradient);
+}
+
+psi_point_t psi_piece_project(const psi_piece_t *piece, psi_point_t point)
+{
+    psi_point_t gradient = psi_piece_gradient(piece, point);
+    return psi_along(point, -psi_piece_value(piece, point) / psi_dot(gradient, gradient), gradient);
+}
+
+bool psi_piece_touches(const psi_piece_t *piece, psi_point_t point, double distance)
+{
+    if (psi_is_near(point, piece->start, distance) || psi_is_near(point, piece->end, distance))
+        return true;
+    double value = psi_piece_value(piece, point);
+    psi_point_t gradient = psi_piece_gradient(piece, point);
+    return value * value <= distance * distance * psi_dot(gradient, gradient) &&
+           psi_piece_spans(piece, point);
+}
+
+psi_point_t psi_piece_point(const psi_piece_t *piece, double share)
+{
+    if (share <= 0 || share >= 1)
+        return share <= 0 ? piece->start : piece->end;
+    if (psi_piece_is_straight(piece))
+        return psi_along(piece->start, share, psi_subtract(piece->end, piece->start));
+    radii_t radii = conjugate_radii(piece, piece->start);
+    psi_point_t half = psi_direction(share * piece->span / 2);
+    psi_point_t chord = psi_along(psi_scale(half.x, radii.forward), half.y, radii.inward);
+    return psi_piece_project(piece, psi_along(piece->start, 2 * half.y, chord));
+}
+
+double psi_piece_share(const psi_piece_t *piece, psi_point_t point)
+{
+    psi_point_t d = psi_subtract(point, piece->start);
+    double share;
+    if (psi_piece_is_straight(piece)) {
+        psi_point_t chord = psi_subtract(piece->end, piece->start);
+        share = psi_dot(d, chord) / psi_dot(chord, chord);
+    } else {
+        radii_t radii = conjugate_radii(piece, piece->start);
+        double area = psi_cross(radii.forward, radii.inward);
+        double angle = psi_angle((psi_point_t){1 - psi_cross(radii.forward, d) / area,
+                                               psi_cross(d, radii.inward) / area});
+        share = (angle < piece->span / 2 - PSI_PI ? angle + PSI_TURN : angle) / piece->span;
+    }
+    return psi_min(psi_max(share, 0), 1);
+}
+
+psi_curve_t psi_piece_curve(const psi_piece_t *piece, double from, double to)
+{
+    psi_point_t origin = psi_piece_point(piece, from);
+    if (psi_piece_is_straight(piece))
+        return (psi_curve_t){.origin = origin,
+                             .velocity = psi_subtract(psi_piece_point(piece, to), origin),
+                             .end = 1};
+    radii_t radii = conjugate_radii(piece, origin);
+    psi_point_t half = psi_direction((to - from) * piece->span / 2);
+    double rate = 2 * half.y / half.x;
+    return (psi_curve_t){.origin = origin,
+                         .velocity = psi_scale(rate, radii.forward),
+                         .bend = psi_scale(rate * rate / 2, radii.inward),
+                         .closure = rate * rate / 4,
+                         .end = 1,
+                         .circular = piece->bend[0] == piece->bend[1]};
+}
+
+/* The point of the whole ellipse or circle that is furthest in a unit direction. */
+static psi_point_t furthest_point(const psi_piece_t *piece, psi_point_t direction)
+{
+    if (piece->level == 0) {
+        psi_point_t outward = psi_scale(-copysign(1, piece->bend[0]), piece->linear);
+        double cosine = psi_dot(direction, outward), sine = psi_cross(direction, outward);
+        psi_point_t step = {cosine > 0 ? sine * sine / (1 + cosine) : 1 - cosine, -sine};
+        return psi_along(piece->anchor, 1 / fabs(piece->bend[0]), psi_multiply(direction, step));
+    }
+    if (piece->bend[0] == piece->bend[1])
+        return psi_along(piece->anchor, piece->radii[0], direction);
+    psi_point_t on_circle =
+        psi_unit((psi_point_t){piece->radii[0] * psi_dot(piece->axis, direction),
+                               piece->radii[1] * psi_cross(piece->axis, direction)});
+    psi_point_t stretched = {piece->radii[0] * on_circle.x, piece->radii[1] * on_circle.y};
+    return psi_add(piece->anchor, psi_multiply(piece->axis, stretched));
+}
+
+psi_box_t psi_piece_box(const psi_piece_t *piece)
+{
+    psi_box_t box = psi_box_with((psi_box_t){piece->start, piece->start}, piece->end);
+    psi_point_t direction = {1, 0};
+    for (int side = 0; side < 4 && !psi_piece_is_straight(piece); side++) {
+        psi_point_t furthest = furthest_point(piece, direction);
+        bool opposite = piece->level == 0 && psi_dot(direction, piece->linear) * piece->bend[0] > 0;
+        if (!opposite && psi_piece_spans(piece, furthest))
+            box = psi_box_with(box, furthest);
+        direction = psi_left(direction);
+    }
+    return box;
+}
+
+static double angle_less_sine(double angle)
+{
+    if (angle > 1)
+        return angle - psi_direction(angle).y;
+    double sum = 1;
+    for (int n = 20; n > 2; n -= 2)
+        sum = 1 - sum * angle * angle / (n * (n + 1));
+    return sum * angle * angle * angle / 6;
+}
+
+double psi_piece_swept_area(const psi_piece_t *piece, psi_point_t pole)
+{
+    double triangle =
+        psi_cross(psi_subtract(piece->start, pole), psi_subtract(piece->end, piece->start)) / 2;
+    if (psi_piece_is_straight(piece))
+        return triangle;
+    double product = piece->level != 0 ? piece->radii[0] * piece->radii[1]
+                                       : 1 / (piece->bend[0] * piece->bend[1]);
+    return triangle + copysign(product, piece->bend[0]) * angle_less_sine(piece->span) / 2;
+}

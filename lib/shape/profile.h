@@ -1,0 +1,42 @@
+/* A piece's function F along a curve.  Cleared of the curve's denominator it is a polynomial of
+ * degree four at most, whose turning points part the curve into stretches with one root or none. */
+#ifndef PSI_SHAPE_PROFILE_H
+#define PSI_SHAPE_PROFILE_H
+
+#include "shape/piece.h"
+
+enum {
+    PSI_MAX_TURNS = 3,
+    PSI_MAX_EXITS = 3
+};
+
+typedef struct {
+    const psi_piece_t *piece;
+    const psi_curve_t *curve;
+    psi_point_t gradient; /* at the curve's origin */
+    double terms[5];      /* from the constant up */
+    int degree;           /* 2 or 4; leading terms may be zero */
+} psi_profile_t;
+
+psi_profile_t psi_profile(const psi_piece_t *piece, const psi_curve_t *curve);
+double psi_profile_value(const psi_profile_t *profile, double u);
+
+/* Whether a value of F at u means a distance of at most `tolerance`. */
+bool psi_profile_is_zero(const psi_profile_t *profile, double u, double value, double tolerance);
+
+/* The turning points inside the curve, in order, and their number. */
+int psi_profile_turns(const psi_profile_t *profile, double turns[PSI_MAX_TURNS]);
+
+/* The root between two parameters at which F has these values, of opposite sign. */
+double psi_profile_root(const psi_profile_t *profile, double from, double from_value, double to,
+                        double to_value);
+
+/* Where the curve goes from F >= 0 to F < 0, in order, and how often.  An origin within `tolerance`
+ * of F = 0 is taken to be on it, which divides that root out exactly. */
+int psi_find_exits(const psi_piece_t *piece, const psi_curve_t *curve, double tolerance,
+                   double exits[PSI_MAX_EXITS]);
+
+/* The roots of terms[0] + terms[1] u + terms[2] u^2 that lie strictly between 0 and `end`. */
+int psi_quadratic_roots(const double terms[3], double end, double roots[2]);
+
+#endif
