@@ -20,7 +20,7 @@ LIGHT = Effort(rounds=3, turn_seconds=0.001)
 ONCE = Effort(rounds=1, turn_seconds=0)
 
 # Slow work stops early, once it has had so many rounds and so many seconds.
-_ENOUGH = [(7, 2.0), (5, 4.0), (3, 8.0)]
+_ENOUGH = [(7, 1.0), (5, 2.0), (3, 5.0)]
 
 
 def _take_turn(run: Callable[[int], float], batches: int) -> tuple[float, float]:
