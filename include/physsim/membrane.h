@@ -20,7 +20,6 @@
 extern "C" {
 #endif
 
-typedef struct ps_shape ps_shape_t;
 typedef struct ps_membrane ps_membrane_t;
 
 /* The type in which the field is stored and stepped. */

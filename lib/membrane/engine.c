@@ -1,0 +1,145 @@
+/* The engine's arrays. */
+#include "membrane/engine.h"
+
+#include "core/call.h"
+#include "core/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LINE = 64, /* bytes */
+    PAGE = 4096
+};
+
+static size_t round_up(size_t value, size_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/* Whole vectors from column 1, and a neighbour on each side.  An odd number of cache lines
+ * spreads the rows of a group over the cache's sets. */
+static size_t choose_pitch(const psi_engine_t *engine)
+{
+    size_t size = psi_engine_item_size(engine);
+    size_t items = round_up(engine->grid->columns - 2, engine->kernels->lanes) + 2;
+    return (round_up(items * size, LINE) | LINE) / size;
+}
+
+/* The two levels lie half a page apart, so that a store to one does not seem to the processor to
+ * overlap the next loads from the other. */
+static size_t level_bytes(const psi_engine_t *engine)
+{
+    size_t items = engine->arrays.pitch * engine->grid->rows;
+    return round_up(items * psi_engine_item_size(engine) + LINE, PAGE) + PAGE / 2;
+}
+
+static void *first_node(const psi_engine_t *engine, void *block)
+{
+    return (char *)block + LINE - psi_engine_item_size(engine);
+}
+
+static ps_status_t report_size(const psi_grid_t *grid)
+{
+    return psi_fail(PS_ENOMEM, "a grid of %zu by %zu nodes is too large: %s", grid->columns,
+                    grid->rows, ps_last_error());
+}
+
+ps_status_t psi_engine_allocate(psi_engine_t *engine, const psi_grid_t *grid,
+                                ps_precision_t precision)
+{
+    *engine = (psi_engine_t){.grid = grid, .precision = precision};
+    engine->kernels = precision == PS_FLOAT32 ? PSI_SELECT_KERNELS(psi_step_float_kernels)
+                                              : PSI_SELECT_KERNELS(psi_step_double_kernels);
+    engine->arrays.pitch = choose_pitch(engine);
+    PSI_TRY(psi_check_limit("the number of padded nodes",
+                            (uint64_t)engine->arrays.pitch * grid->rows, SIZE_MAX / 32));
+    engine->levels = psi_allocate_aligned(2, level_bytes(engine));
+    engine->row = psi_allocate(engine->arrays.pitch, sizeof *engine->row);
+    if (!engine->levels || !engine->row)
+        return report_size(grid);
+    engine->arrays.current = first_node(engine, engine->levels);
+    engine->arrays.previous = first_node(engine, (char *)engine->levels + level_bytes(engine));
+    return PS_OK;
+}
+
+void psi_engine_release(psi_engine_t *engine)
+{
+    free(engine->levels);
+    free(engine->lightness);
+    free(engine->row);
+    free(engine->mixed);
+    free(engine->arrays.groups);
+    free(engine->arrays.patches);
+    free(engine->arrays.weights);
+}
+
+ps_status_t psi_engine_reserve_lightness(psi_engine_t *engine)
+{
+    if (!engine->lightness)
+        engine->lightness = psi_allocate_aligned(1, level_bytes(engine));
+    return engine->lightness ? PS_OK : report_size(engine->grid);
+}
+
+void psi_engine_use_lightness(psi_engine_t *engine)
+{
+    engine->arrays.lightness = first_node(engine, engine->lightness);
+}
+
+void psi_engine_clear(psi_engine_t *engine)
+{
+    memset(engine->levels, 0, 2 * level_bytes(engine));
+}
+
+void psi_engine_read(const psi_engine_t *engine, const void *array, size_t row, size_t column,
+                     size_t count, double *values)
+{
+    size_t at = row * engine->arrays.pitch + column;
+    if (engine->precision == PS_FLOAT32)
+        for (size_t i = 0; i < count; i++)
+            values[i] = ((const float *)array)[at + i] + 0.0;
+    else
+        for (size_t i = 0; i < count; i++)
+            values[i] = ((const double *)array)[at + i] + 0.0;
+}
+
+/* Adding zero flushes a subnormal, so the kernels never meet one. */
+bool psi_engine_write(const psi_engine_t *engine, void *array, size_t row, size_t column,
+                      size_t count, const double *values)
+{
+    PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
+    size_t at = row * engine->arrays.pitch + column;
+    int non_finite = 0;
+    if (engine->precision == PS_FLOAT32)
+        for (size_t i = 0; i < count; i++) {
+            float value = ((float *)array)[at + i] = (float)values[i];
+            non_finite |= !isfinite(value);
+        }
+    else
+        for (size_t i = 0; i < count; i++) {
+            double value = ((double *)array)[at + i] = values[i] + 0.0;
+            non_finite |= !isfinite(value);
+        }
+    return !non_finite;
+}
+
+void psi_engine_read_all(const psi_engine_t *engine, const void *array, double *packed)
+{
+    for (size_t j = 0; j < engine->grid->rows; j++) {
+        PSI_FOR_EACH_RUN (run, engine->grid, j) {
+            psi_engine_read(engine, array, j, run->start, run->end - run->start, packed);
+            packed += run->end - run->start;
+        }
+    }
+}
+
+void psi_engine_write_all(const psi_engine_t *engine, void *array, const double *packed)
+{
+    for (size_t j = 0; j < engine->grid->rows; j++) {
+        PSI_FOR_EACH_RUN (run, engine->grid, j) {
+            psi_engine_write(engine, array, j, run->start, run->end - run->start, packed);
+            packed += run->end - run->start;
+        }
+    }
+}

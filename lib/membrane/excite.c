@@ -1,0 +1,117 @@
+/* Strikes and plucks.  Each is tried in full before it is applied, so that one too large for the
+ * precision is refused and changes nothing. */
+#include "membrane/filter.h"
+
+#include <math.h>
+
+static ps_status_t check_place(const ps_membrane_t *membrane, const char *what, double x, double y,
+                               double radius)
+{
+    PSI_TRY(psi_check_nonnegative("radius", radius));
+    PSI_TRY(psi_check_inside(membrane, what, x, y));
+    return psi_check_not_overflowed(membrane);
+}
+
+/* Change the second level for a jump in one node's velocity. */
+static bool kick_node(const ps_membrane_t *membrane, const psi_touch_t *touch, size_t column,
+                      double impulse, bool apply)
+{
+    const psi_engine_t *engine = &membrane->engine;
+    double value, lightness = 1, spacing = membrane->grid.spacing;
+    psi_engine_read(engine, engine->arrays.previous, touch->row, column, 1, &value);
+    if (engine->arrays.lightness)
+        psi_engine_read(engine, engine->arrays.lightness, touch->row, column, 1, &lightness);
+    double mass = membrane->parameters.density * spacing * spacing * touch->run->mass / lightness;
+    double lag = membrane->parameters.step * (1 + engine->scheme.drag / 2 * lightness);
+    value += (membrane->state == PSI_HOLDS_VELOCITY ? 1 : -lag) * impulse / mass;
+    if (apply)
+        psi_engine_write(engine, engine->arrays.previous, touch->row, column, 1, &value);
+    return isfinite(psi_engine_round(engine, value));
+}
+
+static bool kick(const ps_membrane_t *membrane, const psi_stamp_t *stamp, double impulse,
+                 bool apply)
+{
+    bool finite = true;
+    for (psi_stamp_walk_t walk = {.stamp = stamp}; psi_stamp_next(&walk);)
+        for (size_t i = walk.touch.start; i < walk.touch.start + walk.touch.count; i++)
+            finite &= kick_node(membrane, &walk.touch, i,
+                                impulse * psi_stamp_share(stamp, i, walk.touch.row), apply);
+    return finite;
+}
+
+ps_status_t ps_membrane_strike(ps_membrane_t *membrane, double x, double y, double radius,
+                               double impulse)
+{
+    PSI_ENTER(membrane);
+    PSI_TRY(psi_check_finite("impulse", impulse));
+    PSI_TRY(check_place(membrane, "the strike", x, y, radius));
+    psi_stamp_t stamp = psi_stamp_spread(&membrane->grid, x, y, radius);
+    if (!kick(membrane, &stamp, impulse, false))
+        return psi_fail(PS_EINVAL, "impulse %g is too large for the membrane's precision", impulse);
+    kick(membrane, &stamp, impulse, true);
+    return PS_OK;
+}
+
+/* A force of the size of the tension gives a height of order 1. */
+static ps_status_t fill_finger(const ps_membrane_t *membrane, const void *stamp, double *forces)
+{
+    double force = membrane->parameters.tension_x + membrane->parameters.tension_y;
+    for (psi_stamp_walk_t walk = {.stamp = stamp}; psi_stamp_next(&walk);) {
+        const psi_touch_t *touch = &walk.touch;
+        size_t first = psi_grid_number(&membrane->grid, touch->row, touch->run, touch->start);
+        for (size_t i = 0; i < touch->count; i++)
+            forces[first + i] = force * psi_stamp_share(stamp, touch->start + i, touch->row);
+    }
+    return PS_OK;
+}
+
+static bool lift(const ps_membrane_t *membrane, const psi_engine_t *solution, double factor,
+                 bool apply)
+{
+    const psi_engine_t *engine = &membrane->engine;
+    double *heights = membrane->scratch.here, *added = membrane->scratch.result;
+    size_t columns = membrane->grid.columns;
+    bool finite = true;
+    for (size_t row = 0; row < membrane->grid.rows; row++) {
+        psi_engine_read(engine, engine->arrays.current, row, 0, columns, heights);
+        psi_engine_read(solution, solution->arrays.current, row, 0, columns, added);
+        for (size_t i = 0; i < columns; i++) {
+            heights[i] += factor * added[i];
+            finite &= isfinite(psi_engine_round(engine, heights[i])) != 0;
+        }
+        if (apply)
+            psi_engine_write(engine, engine->arrays.current, row, 0, columns, heights);
+    }
+    return finite;
+}
+
+static ps_status_t pluck(ps_membrane_t *membrane, psi_filter_t *filter, double x, double y,
+                         double radius, double height)
+{
+    psi_stamp_t finger = psi_stamp_spread(&membrane->grid, x, y, radius);
+    psi_stamp_t tip = psi_stamp_spread(&membrane->grid, x, y, 0);
+    PSI_TRY(psi_filter_solve(filter, fill_finger, &finger));
+    double reached = psi_stamp_average(&tip, &filter->engine);
+    if (!(reached > psi_grid_tolerance(&membrane->grid)))
+        return psi_fail(PS_EINVAL, "the pluck at (%g, %g) is on the rim, which cannot move", x, y);
+    if (!lift(membrane, &filter->engine, height / reached, false))
+        return psi_fail(PS_EINVAL, "height %g is too large for the membrane's precision", height);
+    psi_hold_velocity(membrane);
+    lift(membrane, &filter->engine, height / reached, true);
+    return psi_check_not_overflowed(membrane);
+}
+
+ps_status_t ps_membrane_pluck(ps_membrane_t *membrane, double x, double y, double radius,
+                              double height)
+{
+    PSI_ENTER(membrane);
+    PSI_TRY(psi_check_finite("height", height));
+    PSI_TRY(check_place(membrane, "the pluck", x, y, radius));
+    psi_filter_t filter;
+    ps_status_t status = psi_filter_create(&filter, membrane, false);
+    if (status == PS_OK)
+        status = pluck(membrane, &filter, x, y, radius, height);
+    psi_engine_release(&filter.engine);
+    return status;
+}

@@ -1,0 +1,83 @@
+/* The free nodes of a shape, stored as runs along the rows.
+ *
+ * A link that the rim cuts at the fraction theta adds 1 / theta, not 1, to its node's diagonal
+ * (Gibou, Fedkiw, Cheng and Kang, J. Comput. Phys. 176, 2002).  The node's mass grows in the same
+ * ratio, which keeps the rectangle's time step however small theta is. */
+#ifndef PSI_MEMBRANE_GRID_H
+#define PSI_MEMBRANE_GRID_H
+
+#include "core/status.h"
+
+#include <physsim/shape.h>
+
+#include <stdbool.h>
+
+/* Adjacent free nodes with the same diagonal. */
+typedef struct {
+    uint32_t start, end;     /* columns; the end is not included */
+    double links_x, links_y; /* the sums of 1 / theta: both 2 away from the rim */
+    double mass;             /* relative to an interior node's */
+} psi_run_t;
+
+typedef struct {
+    size_t first_run;
+    size_t first_node; /* the number of free nodes in the rows before */
+} psi_row_t;
+
+typedef struct {
+    double x, y, spacing; /* of node (0, 0) */
+    size_t columns, rows; /* the first and last of each hold no free node */
+    psi_row_t *row;       /* rows + 1 of them */
+    psi_run_t *runs;
+} psi_grid_t;
+
+#define PSI_FOR_EACH_RUN(run, grid, j)                                     \
+    for (const psi_run_t *(run) = (grid)->runs + (grid)->row[j].first_run; \
+         (run) < (grid)->runs + (grid)->row[(j) + 1].first_run; (run)++)
+
+static inline size_t psi_grid_free_nodes(const psi_grid_t *grid)
+{
+    return grid->row[grid->rows].first_node;
+}
+
+static inline size_t psi_grid_size(const psi_grid_t *grid)
+{
+    return grid->columns * grid->rows;
+}
+
+static inline double psi_grid_x(const psi_grid_t *grid, size_t column)
+{
+    return grid->x + (double)column * grid->spacing;
+}
+
+static inline double psi_grid_y(const psi_grid_t *grid, size_t row)
+{
+    return grid->y + (double)row * grid->spacing;
+}
+
+/* A node so near the rim that moving it takes a force that depends on the grid's offset. */
+static inline bool psi_run_is_heavy(const psi_run_t *run)
+{
+    return run->links_x + run->links_y > 8;
+}
+
+/* Choose the origin and the size.  This is quick, and allocates nothing. */
+ps_status_t psi_grid_measure(psi_grid_t *grid, const ps_shape_t *shape, double spacing);
+
+/* Find the runs of a measured grid.  Their masses are for equal tensions. */
+ps_status_t psi_grid_scan(psi_grid_t *grid, const ps_shape_t *shape);
+void psi_grid_release(psi_grid_t *grid);
+
+/* Set the masses for the ratio Ty / Tx. */
+void psi_grid_weigh(psi_grid_t *grid, double tension_ratio);
+
+/* The distance, in cells, within which rounding cannot tell a node from the rim. */
+double psi_grid_tolerance(const psi_grid_t *grid);
+
+/* The number of a free node in a run of a row. */
+size_t psi_grid_number(const psi_grid_t *grid, size_t row, const psi_run_t *run, size_t column);
+
+/* Spread one row of an array of all the free nodes over its full width. */
+void psi_grid_unpack_row(const psi_grid_t *grid, size_t row, const double *packed, double *full);
+
+#endif

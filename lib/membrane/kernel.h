@@ -1,0 +1,106 @@
+/* What the step kernel sees: arrays, a plan of the vectors to update, and what touches each row. */
+#ifndef PSI_MEMBRANE_KERNEL_H
+#define PSI_MEMBRANE_KERNEL_H
+
+#include "core/dispatch.h"
+#include "membrane/grid.h"
+
+#include <physsim/membrane.h>
+
+enum {
+    PSI_GROUP_ROWS = 4, /* rows that are updated together, and share their loads */
+    PSI_MAX_DEPTH = 16  /* steps in one sweep of the wavefront */
+};
+
+/* With r the least density over a node's own, w = 1 / mass and c = u - u_previous,
+ *
+ *     f      = w (r stiffness (uE + uW + ratio (uN + uS)) - gravity) - r stiffness 2 (1 + ratio) u
+ *     u_next = u + c + (f - (loss + drag r) c) / (1 + implicit_drag r)
+ */
+typedef struct {
+    double stiffness, ratio, gravity, loss, drag, implicit_drag;
+} psi_scheme_t;
+
+/* Part of a group of rows, counted in vectors from column 1: `plain` vectors of interior nodes,
+ * then one whose rows take their w from these vectors of the pool of weights. */
+typedef struct {
+    uint32_t start, plain;
+    uint32_t weights[PSI_GROUP_ROWS];
+} psi_patch_t;
+
+/* The patches of the group that starts at some row. */
+typedef struct {
+    uint32_t first, end;
+} psi_group_t;
+
+/* Nodes of one run on which an attachment acts. */
+typedef struct {
+    const psi_run_t *run;
+    const double *values; /* a weight or a relief for each node, or NULL if it is uniform */
+    uint32_t row, start, count;
+    uint32_t owner; /* the attachment's place in its list */
+    ps_attachment_t kind;
+} psi_touch_t;
+
+/* All the touches by row, and within a row loads, then contacts, then probes. */
+typedef struct {
+    psi_touch_t *touches;
+    size_t *row_first; /* rows + 1 of them */
+    size_t touch_count, owner_count;
+    /* [step * owner_count + owner]: a contact's height, or what a load adds to f at weight 1. */
+    double *drives;
+    /* [step * touch_count + touch]: the f that a contact exerted, or a probe's partial sum. */
+    double *tallies;
+    size_t touch_capacity, drive_capacity, tally_capacity;
+} psi_schedule_t;
+
+/* Node (i, j) is item j * pitch + i of an array of floats or doubles.  Column 1 is aligned. */
+typedef struct {
+    void *current, *previous;
+    void *lightness; /* r, or NULL where it is 1 throughout */
+    size_t pitch;
+    psi_group_t *groups;
+    psi_patch_t *patches;
+    void *weights;
+} psi_arrays_t;
+
+/* At step k of a sweep, the rows from low + k low_slope up to high + k high_slope. */
+typedef struct {
+    ptrdiff_t low, low_slope, high, high_slope;
+} psi_region_t;
+
+typedef struct {
+    const psi_arrays_t *arrays;
+    const psi_scheme_t *scheme;
+    const psi_schedule_t *schedule; /* may be NULL */
+    size_t depth;
+} psi_sweep_t;
+
+typedef struct {
+    size_t lanes;
+    /* Take a region through all the steps of a sweep.  Returns false if it ends not finite. */
+    bool (*sweep_region)(const psi_sweep_t *sweep, psi_region_t region);
+} psi_step_kernels_t;
+
+PSI_DECLARE_KERNELS(psi_step_kernels_t, psi_step_float_kernels);
+PSI_DECLARE_KERNELS(psi_step_kernels_t, psi_step_double_kernels);
+
+static inline bool psi_is_load(ps_attachment_t kind)
+{
+    return kind == PS_ATTACHMENT_FORCE || kind == PS_ATTACHMENT_PRESSURE;
+}
+
+static inline bool psi_is_contact(ps_attachment_t kind)
+{
+    return !psi_is_load(kind) && kind != PS_ATTACHMENT_PROBE;
+}
+
+/* The way a contact pushes: 1 for up, -1 for down, 0 for both. */
+static inline int psi_contact_side(ps_attachment_t kind)
+{
+    if (kind == PS_ATTACHMENT_ROD_HOLDING)
+        return 0;
+    return kind == PS_ATTACHMENT_ROD_BELOW || kind == PS_ATTACHMENT_FLOOR ? 1 : -1;
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* The discrete problem, exported for outside solvers. */
+#include "membrane/membrane.h"
+
+#include "core/memory.h"
+
+#include <stdlib.h>
+
+/* Compressed sparse rows.  With NULL arrays the entries are only counted. */
+typedef struct {
+    int64_t *row_starts, *columns;
+    double *values;
+    size_t count;
+} matrix_t;
+
+static void number_row(const psi_grid_t *grid, size_t row, int64_t *numbers)
+{
+    int64_t next = (int64_t)grid->row[row].first_node;
+    for (size_t i = 0; i < grid->columns; i++)
+        numbers[i] = -1;
+    PSI_FOR_EACH_RUN (run, grid, row)
+        for (size_t i = run->start; i < run->end; i++)
+            numbers[i] = next++;
+}
+
+ps_status_t ps_membrane_get_node_map(const ps_membrane_t *membrane, size_t capacity,
+                                     int64_t *numbers)
+{
+    PSI_ENTER(membrane);
+    PSI_REQUIRE_POINTER(numbers);
+    const psi_grid_t *grid = &membrane->grid;
+    PSI_TRY(psi_check_capacity("numbers", capacity, psi_grid_size(grid)));
+    for (size_t row = 0; row < grid->rows; row++)
+        number_row(grid, row, numbers + row * grid->columns);
+    return PS_OK;
+}
+
+void psi_find_masses(const ps_membrane_t *membrane, double unit, double *masses)
+{
+    for (size_t j = 0; j < membrane->grid.rows; j++) {
+        const double *lightness = psi_read_lightness(membrane, j);
+        PSI_FOR_EACH_RUN (run, &membrane->grid, j)
+            for (size_t i = run->start; i < run->end; i++)
+                *masses++ = unit * run->mass / lightness[i];
+    }
+}
+
+ps_status_t ps_membrane_get_masses(const ps_membrane_t *membrane, size_t capacity, double *masses)
+{
+    PSI_ENTER(membrane);
+    PSI_REQUIRE_POINTER(masses);
+    const psi_grid_t *grid = &membrane->grid;
+    PSI_TRY(psi_check_capacity("masses", capacity, psi_grid_free_nodes(grid)));
+    psi_find_masses(membrane, membrane->parameters.density * grid->spacing * grid->spacing, masses);
+    return PS_OK;
+}
+
+static void append_entry(matrix_t *matrix, int64_t column, double value)
+{
+    if (column < 0)
+        return;
+    if (matrix->values) {
+        matrix->columns[matrix->count] = column;
+        matrix->values[matrix->count] = value;
+    }
+    matrix->count++;
+}
+
+/* `numbers` is room for three rows of the node map. */
+static void assemble(const ps_membrane_t *membrane, int64_t *numbers, matrix_t *matrix)
+{
+    const psi_grid_t *grid = &membrane->grid;
+    double tension_x = membrane->parameters.tension_x, tension_y = membrane->parameters.tension_y;
+    int64_t *below = numbers, *here = below + grid->columns, *above = here + grid->columns;
+    for (size_t j = 1; j + 1 < grid->rows; j++) {
+        number_row(grid, j - 1, below);
+        number_row(grid, j, here);
+        number_row(grid, j + 1, above);
+        PSI_FOR_EACH_RUN (run, grid, j) {
+            for (size_t i = run->start; i < run->end; i++) {
+                append_entry(matrix, below[i], -tension_y);
+                append_entry(matrix, here[i - 1], -tension_x);
+                append_entry(matrix, here[i], tension_x * run->links_x + tension_y * run->links_y);
+                append_entry(matrix, here[i + 1], -tension_x);
+                append_entry(matrix, above[i], -tension_y);
+                if (matrix->row_starts)
+                    matrix->row_starts[here[i] + 1] = (int64_t)matrix->count;
+            }
+        }
+    }
+}
+
+static ps_status_t export(const ps_membrane_t *membrane, int64_t *numbers, size_t capacity,
+                          matrix_t matrix, size_t *count)
+{
+    matrix_t counted = {0};
+    assemble(membrane, numbers, &counted);
+    *count = counted.count;
+    if (!matrix.values)
+        return PS_OK;
+    PSI_TRY(psi_check_capacity("values", capacity, *count));
+    matrix.row_starts[0] = 0;
+    assemble(membrane, numbers, &matrix);
+    return PS_OK;
+}
+
+ps_status_t ps_membrane_get_stiffness(const ps_membrane_t *membrane, size_t row_capacity,
+                                      int64_t *row_starts, size_t capacity, int64_t *columns,
+                                      double *values, size_t *count)
+{
+    PSI_ENTER(membrane);
+    PSI_REQUIRE_POINTER(count);
+    if (row_capacity > 0 || capacity > 0 || row_starts || columns || values) {
+        PSI_REQUIRE_POINTER(row_starts);
+        PSI_REQUIRE_POINTER(columns);
+        PSI_REQUIRE_POINTER(values);
+        PSI_TRY(psi_check_capacity("row_starts", row_capacity,
+                                   psi_grid_free_nodes(&membrane->grid) + 1));
+    }
+    int64_t *numbers = psi_allocate(membrane->grid.columns, 3 * sizeof *numbers);
+    if (!numbers)
+        return PS_ENOMEM;
+    ps_status_t status =
+        export(membrane, numbers, capacity, (matrix_t){row_starts, columns, values, 0}, count);
+    free(numbers);
+    return status;
+}

@@ -1,0 +1,166 @@
+/* A membrane's life and its grid. */
+#include "membrane/membrane.h"
+
+#include "core/memory.h"
+#include "shape/shape.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static ps_status_t allocate_scratch(psi_scratch_t *scratch, size_t columns)
+{
+    double *rows = psi_allocate(columns, 7 * sizeof *rows);
+    if (!rows)
+        return PS_ENOMEM;
+    *scratch = (psi_scratch_t){rows,
+                               rows + columns,
+                               rows + 2 * columns,
+                               rows + 3 * columns,
+                               rows + 4 * columns,
+                               rows + 5 * columns,
+                               rows + 6 * columns};
+    return PS_OK;
+}
+
+/* The levels come before the scan, so that a grid too large for memory is refused at once. */
+static ps_status_t build(ps_membrane_t *membrane, const ps_shape_t *shape, double spacing,
+                         ps_precision_t precision)
+{
+    psi_parameters_t defaults = {.tension_x = 1, .tension_y = 1, .density = 1, .automatic = true};
+    PSI_TRY(psi_grid_measure(&membrane->grid, shape, spacing));
+    PSI_TRY(psi_parameters_settle(&defaults, spacing));
+    PSI_TRY(psi_engine_allocate(&membrane->engine, &membrane->grid, precision));
+    PSI_TRY(allocate_scratch(&membrane->scratch, membrane->grid.columns));
+    PSI_TRY(psi_shape_copy(shape, &membrane->shape));
+    PSI_TRY(psi_grid_scan(&membrane->grid, shape));
+    PSI_TRY(psi_engine_plan(&membrane->engine));
+    psi_adopt_parameters(membrane, &defaults);
+    return PS_OK;
+}
+
+ps_status_t ps_membrane_create(ps_membrane_t **membrane, const ps_shape_t *shape, double spacing,
+                               ps_precision_t precision)
+{
+    PSI_REQUIRE_POINTER(membrane);
+    *membrane = NULL;
+    PSI_REQUIRE_POINTER(shape);
+    PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
+    PSI_TRY(psi_check_positive("spacing", spacing));
+    if (precision != PS_FLOAT64 && precision != PS_FLOAT32)
+        return psi_fail(PS_EINVAL, "precision is %d, which is no ps_precision_t", (int)precision);
+
+    ps_membrane_t *created = psi_allocate(1, sizeof *created);
+    if (!created)
+        return PS_ENOMEM;
+    ps_status_t status = build(created, shape, spacing, precision);
+    if (status == PS_OK)
+        *membrane = created;
+    else
+        ps_membrane_destroy(created);
+    return status;
+}
+
+ps_status_t ps_membrane_destroy(ps_membrane_t *membrane)
+{
+    PSI_ENTER_DESTROY(membrane);
+    psi_pool_destroy(membrane->pool);
+    psi_attachments_release(&membrane->attachments);
+    psi_engine_release(&membrane->engine);
+    psi_grid_release(&membrane->grid);
+    ps_shape_destroy(membrane->shape);
+    free(membrane->scratch.below);
+    free(membrane);
+    return PS_OK;
+}
+
+ps_status_t ps_membrane_set_threads(ps_membrane_t *membrane, size_t threads)
+{
+    PSI_ENTER(membrane);
+    return psi_pool_resize(&membrane->pool, threads);
+}
+
+size_t ps_membrane_threads(const ps_membrane_t *membrane)
+{
+    return membrane ? psi_pool_threads(membrane->pool) : 0;
+}
+
+ps_status_t ps_membrane_set_progress(ps_membrane_t *membrane, ps_progress_fn progress, void *user)
+{
+    PSI_ENTER(membrane);
+    membrane->progress = (psi_progress_t){.function = progress, .user = user};
+    return PS_OK;
+}
+
+size_t ps_membrane_columns(const ps_membrane_t *membrane)
+{
+    return membrane ? membrane->grid.columns : 0;
+}
+
+size_t ps_membrane_rows(const ps_membrane_t *membrane)
+{
+    return membrane ? membrane->grid.rows : 0;
+}
+
+double ps_membrane_spacing(const ps_membrane_t *membrane)
+{
+    return membrane ? membrane->grid.spacing : NAN;
+}
+
+ps_status_t ps_membrane_get_origin(const ps_membrane_t *membrane, double *x, double *y)
+{
+    PSI_ENTER(membrane);
+    PSI_REQUIRE_POINTER(x);
+    PSI_REQUIRE_POINTER(y);
+    *x = membrane->grid.x;
+    *y = membrane->grid.y;
+    return PS_OK;
+}
+
+ps_status_t ps_membrane_get_counter(const ps_membrane_t *membrane, ps_membrane_counter_t counter,
+                                    uint64_t *value)
+{
+    PSI_ENTER(membrane);
+    PSI_REQUIRE_POINTER(value);
+    switch (counter) {
+    case PS_MEMBRANE_STEPS:
+        *value = membrane->clock.steps;
+        return PS_OK;
+    case PS_MEMBRANE_FREE_NODES:
+        *value = psi_grid_free_nodes(&membrane->grid);
+        return PS_OK;
+    }
+    return psi_fail(PS_EINVAL, "counter is %d, which is no ps_membrane_counter_t", (int)counter);
+}
+
+/* A point within rounding of the bounds, such as a node of the last column, is taken onto them. */
+ps_status_t psi_check_inside(const ps_membrane_t *membrane, const char *what, double x, double y)
+{
+    PSI_TRY(psi_check_finite("x", x));
+    PSI_TRY(psi_check_finite("y", y));
+    double bounds[4], slack = psi_grid_tolerance(&membrane->grid) * membrane->grid.spacing;
+    PSI_TRY(ps_shape_get_bounds(membrane->shape, bounds));
+    double point[2] = {fmin(fmax(x, bounds[0]), bounds[2]), fmin(fmax(y, bounds[1]), bounds[3])};
+    uint8_t inside = 0;
+    if (fabs(point[0] - x) <= slack && fabs(point[1] - y) <= slack)
+        PSI_TRY(ps_shape_contains(membrane->shape, 1, point, &inside));
+    if (!inside)
+        return psi_fail(PS_EINVAL, "%s at (%g, %g) is outside the shape", what, x, y);
+    return PS_OK;
+}
+
+ps_status_t psi_evaluate_profile(const psi_grid_t *grid, ps_profile_fn profile, void *user,
+                                 double *packed)
+{
+    for (size_t j = 0; j < grid->rows; j++) {
+        PSI_FOR_EACH_RUN (run, grid, j) {
+            for (size_t i = run->start; i < run->end; i++, packed++) {
+                double x = psi_grid_x(grid, i), y = psi_grid_y(grid, j);
+                *packed = profile(x, y, user);
+                if (!isfinite(*packed))
+                    return psi_fail(PS_ECALLBACK, "the profile returned %g at (%g, %g)", *packed, x,
+                                    y);
+            }
+        }
+    }
+    return PS_OK;
+}

@@ -1,0 +1,140 @@
+/* Reading the state: windows, samples and the energy. */
+#include "membrane/membrane.h"
+
+#include <math.h>
+
+typedef struct {
+    size_t column, row, width, height, stride, capacity;
+} window_t;
+
+static ps_status_t check_window(const psi_grid_t *grid, window_t window)
+{
+    if (window.column > grid->columns || window.width > grid->columns - window.column ||
+        window.row > grid->rows || window.height > grid->rows - window.row)
+        return psi_fail(
+            PS_EINVAL,
+            "a window of %zu by %zu at column %zu, row %zu leaves the grid of %zu by %zu",
+            window.width, window.height, window.column, window.row, grid->columns, grid->rows);
+    if (window.stride < window.width)
+        return psi_fail(PS_EINVAL, "stride is %zu, less than the width %zu", window.stride,
+                        window.width);
+    PSI_TRY(psi_check_limit("stride", window.stride, SIZE_MAX / sizeof(double) / grid->rows));
+    if (window.width == 0 || window.height == 0)
+        return PS_OK;
+    return psi_check_capacity("values", window.capacity,
+                              (window.height - 1) * window.stride + window.width);
+}
+
+static bool copy_row(const double *row, size_t count, ps_precision_t precision, void *values,
+                     size_t at)
+{
+    int non_finite = 0;
+    if (precision == PS_FLOAT32)
+        for (size_t i = 0; i < count; i++) {
+            float value = ((float *)values)[at + i] = (float)row[i];
+            non_finite |= !isfinite(value);
+        }
+    else
+        for (size_t i = 0; i < count; i++) {
+            ((double *)values)[at + i] = row[i];
+            non_finite |= !isfinite(row[i]);
+        }
+    return !non_finite;
+}
+
+static ps_status_t copy_window(const ps_membrane_t *membrane, ps_field_t field, window_t window,
+                               ps_precision_t precision, void *values)
+{
+    PSI_TRY(psi_check_field(field));
+    PSI_REQUIRE_POINTER(values);
+    PSI_TRY(check_window(&membrane->grid, window));
+    PSI_TRY(psi_prepare_reading(membrane, field));
+    for (size_t j = 0; j < window.height; j++) {
+        const double *row = psi_read_row(membrane, field, window.row + j) + window.column;
+        if (!copy_row(row, window.width, precision, values, j * window.stride))
+            return psi_fail(PS_EOVERFLOW, "a value in row %zu is too large for the array's type",
+                            window.row + j);
+    }
+    return PS_OK;
+}
+
+ps_status_t ps_membrane_get_field(const ps_membrane_t *membrane, ps_field_t field, size_t capacity,
+                                  double *values)
+{
+    PSI_ENTER(membrane);
+    const psi_grid_t *grid = &membrane->grid;
+    window_t all = {0, 0, grid->columns, grid->rows, grid->columns, capacity};
+    return copy_window(membrane, field, all, PS_FLOAT64, values);
+}
+
+ps_status_t ps_membrane_get_window(const ps_membrane_t *membrane, ps_field_t field, size_t column,
+                                   size_t row, size_t width, size_t height, size_t stride,
+                                   size_t capacity, double *values)
+{
+    PSI_ENTER(membrane);
+    window_t window = {column, row, width, height, stride, capacity};
+    return copy_window(membrane, field, window, PS_FLOAT64, values);
+}
+
+ps_status_t ps_membrane_get_window_float(const ps_membrane_t *membrane, ps_field_t field,
+                                         size_t column, size_t row, size_t width, size_t height,
+                                         size_t stride, size_t capacity, float *values)
+{
+    PSI_ENTER(membrane);
+    window_t window = {column, row, width, height, stride, capacity};
+    return copy_window(membrane, field, window, PS_FLOAT32, values);
+}
+
+ps_status_t ps_membrane_sample(const ps_membrane_t *membrane, double x, double y, double *height)
+{
+    PSI_ENTER(membrane);
+    PSI_REQUIRE_POINTER(height);
+    PSI_TRY(psi_check_inside(membrane, "the sample", x, y));
+    PSI_TRY(psi_check_not_overflowed(membrane));
+    psi_stamp_t stamp = psi_stamp_spread(&membrane->grid, x, y, 0);
+    *height = psi_stamp_average(&stamp, &membrane->engine);
+    return PS_OK;
+}
+
+/* With M a node's mass, K the stiffness matrix and p the previous height, the sum of
+ *
+ *     M ((u - p) / dt)^2 / 2  +  p (K u) / 2  +  rho h^2 g (u + p) / 2
+ *
+ * over a row.  Backward damping takes dt k / (2 rho) of the first term off. */
+static double row_energy(const ps_membrane_t *membrane, size_t row)
+{
+    const psi_parameters_t *parameters = &membrane->parameters;
+    const psi_engine_t *engine = &membrane->engine;
+    const double *previous = psi_read_row(membrane, PS_FIELD_PREVIOUS_HEIGHT, row);
+    const double *lightness = psi_read_lightness(membrane, row);
+    psi_read_neighbourhood(membrane, row);
+    const psi_scratch_t *rows = &membrane->scratch;
+    double cell_mass = parameters->density * membrane->grid.spacing * membrane->grid.spacing;
+    double discount = engine->scheme.drag / 2 - engine->scheme.implicit_drag, sum = 0;
+    PSI_FOR_EACH_RUN (run, &membrane->grid, row) {
+        for (size_t i = run->start; i < run->end; i++) {
+            double u = rows->here[i], speed = (u - previous[i]) / parameters->step;
+            double along_x = run->links_x * u - rows->here[i - 1] - rows->here[i + 1];
+            double along_y = run->links_y * u - rows->below[i] - rows->above[i];
+            sum +=
+                cell_mass * run->mass * (1 / lightness[i] - discount) * speed * speed +
+                previous[i] * (parameters->tension_x * along_x + parameters->tension_y * along_y) +
+                cell_mass / lightness[i] * parameters->gravity * (u + previous[i]);
+        }
+    }
+    return sum / 2;
+}
+
+ps_status_t ps_membrane_get_energy(const ps_membrane_t *membrane, double *energy)
+{
+    PSI_ENTER(membrane);
+    PSI_REQUIRE_POINTER(energy);
+    PSI_TRY(psi_prepare_reading(membrane, PS_FIELD_PREVIOUS_HEIGHT));
+    double sum = 0;
+    for (size_t row = 1; row + 1 < membrane->grid.rows; row++)
+        sum += row_energy(membrane, row);
+    if (!isfinite(sum))
+        return psi_fail(PS_EOVERFLOW, "the energy is too large for a double");
+    *energy = sum;
+    return PS_OK;
+}

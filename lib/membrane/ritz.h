@@ -1,0 +1,22 @@
+/* The small, dense eigenproblem H q = lambda G q of a Rayleigh-Ritz step. */
+#ifndef PSI_MEMBRANE_RITZ_H
+#define PSI_MEMBRANE_RITZ_H
+
+#include "core/progress.h"
+
+typedef struct {
+    size_t count;
+    double *gram, *projection; /* G and H: only the upper triangles are read, and both are lost */
+    double *vectors;           /* each row is a q, with q G q = 1 */
+    double *values;            /* ascending */
+    double independence;       /* the least eigenvalue of G, once its diagonal is scaled to 1 */
+    double *spare;             /* a matrix */
+} psi_ritz_t;
+
+ps_status_t psi_ritz_create(psi_ritz_t *ritz, size_t count);
+void psi_ritz_release(psi_ritz_t *ritz);
+
+/* Keeps reporting the same fraction, so that it can be stopped. */
+ps_status_t psi_ritz_solve(psi_ritz_t *ritz, psi_progress_t *progress, double fraction);
+
+#endif

@@ -1,0 +1,58 @@
+/* The shape at rest under the present loads. */
+#include "membrane/filter.h"
+
+static void add_weight(const ps_membrane_t *membrane, double *forces)
+{
+    const psi_grid_t *grid = &membrane->grid;
+    double weight = membrane->parameters.gravity * grid->spacing * grid->spacing;
+    for (size_t j = 0; j < grid->rows; j++) {
+        const double *density = psi_read_row(membrane, PS_FIELD_DENSITY, j);
+        PSI_FOR_EACH_RUN (run, grid, j)
+            for (size_t i = run->start; i < run->end; i++)
+                *forces++ -= weight * density[i];
+    }
+}
+
+static void add_load(const psi_grid_t *grid, const psi_footprint_t *footprint, double force,
+                     double *forces)
+{
+    for (size_t k = 0; k < footprint->touch_count; k++) {
+        const psi_touch_t *touch = &footprint->touches[k];
+        size_t first = psi_grid_number(grid, touch->row, touch->run, touch->start);
+        for (size_t i = 0; i < touch->count; i++)
+            forces[first + i] += force * (touch->values ? touch->values[i] : 1);
+    }
+}
+
+static ps_status_t fill_loads(const ps_membrane_t *membrane, const void *context, double *forces)
+{
+    (void)context;
+    add_weight(membrane, forces);
+    for (size_t k = 0; k < membrane->attachments.count; k++) {
+        const psi_attachment_t *item = &membrane->attachments.items[k];
+        if (!psi_is_load(item->kind))
+            continue;
+        double value;
+        PSI_TRY(psi_signal_evaluate(&item->signal, item->id, psi_time_after(membrane, 0), &value));
+        value *= psi_load_area(&membrane->grid, item->kind);
+        add_load(&membrane->grid, &item->footprint, value, forces);
+    }
+    return PS_OK;
+}
+
+ps_status_t ps_membrane_get_sag(const ps_membrane_t *membrane, size_t capacity, double *heights)
+{
+    PSI_ENTER(membrane);
+    PSI_REQUIRE_POINTER(heights);
+    const psi_grid_t *grid = &membrane->grid;
+    PSI_TRY(psi_check_capacity("heights", capacity, psi_grid_size(grid)));
+    psi_filter_t filter;
+    ps_status_t status = psi_filter_create(&filter, membrane, false);
+    if (status == PS_OK)
+        status = psi_filter_solve(&filter, fill_loads, NULL);
+    for (size_t row = 0; status == PS_OK && row < grid->rows; row++)
+        psi_engine_read(&filter.engine, filter.engine.arrays.current, row, 0, grid->columns,
+                        heights + row * grid->columns);
+    psi_engine_release(&filter.engine);
+    return status;
+}

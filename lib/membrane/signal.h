@@ -1,0 +1,24 @@
+/* A value that varies in time. */
+#ifndef PSI_MEMBRANE_SIGNAL_H
+#define PSI_MEMBRANE_SIGNAL_H
+
+#include <physsim/membrane.h>
+
+#include <stdbool.h>
+
+/* offset + amplitude sin(omega t + phase), or else a callback. */
+typedef struct {
+    double offset, amplitude, omega, phase;
+    bool is_callback;
+    ps_signal_fn function; /* may be missing after a restore */
+    void *user;
+} psi_signal_t;
+
+/* The id is for the message. */
+ps_status_t psi_signal_evaluate(const psi_signal_t *signal, uint64_t id, double time,
+                                double *value);
+
+/* sin(2 pi turns), with the same bits on every processor, which libm's lacks. */
+double psi_sine_of_turns(double turns);
+
+#endif
