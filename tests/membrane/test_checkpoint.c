@@ -1,0 +1,141 @@
+#include "membrane/drums.h"
+
+START_TEST(a_restored_membrane_continues_with_the_same_bits)
+{
+    ps_precision_t precision = (ps_precision_t)(_i % 2);
+    ps_membrane_t *drum = busy_drum(12, precision, _i & 2),
+                  *copy = busy_drum(12, precision, !(_i & 2));
+    assert_ok(ps_membrane_step(drum, 41));
+    assert_ok(ps_membrane_move(drum, BUSY_ROD, -0.3, 0.2));
+    assert_ok(ps_membrane_remove(drum, 2));
+    if (_i & 4)
+        assert_ok(ps_membrane_set_tension(drum, 3, 0.5));
+    size_t size;
+    void *bytes = checkpoint_of(drum, &size);
+    assert_ok(ps_membrane_step(copy, 5));
+    assert_ok(ps_membrane_restore(copy, size, bytes));
+    assert_ok(ps_membrane_step(drum, 60));
+    assert_ok(ps_membrane_step(copy, 60));
+    assert_same_state(drum, copy);
+    free(bytes);
+    ps_membrane_destroy(drum);
+    ps_membrane_destroy(copy);
+}
+END_TEST
+
+START_TEST(a_bare_membrane_needs_only_the_callbacks)
+{
+    ps_membrane_t *drum = busy_drum(12, PS_FLOAT64, true), *copy = bare_busy_drum(12, PS_FLOAT64);
+    assert_ok(ps_membrane_step(drum, 30));
+    size_t size;
+    void *bytes = checkpoint_of(drum, &size);
+    assert_ok(ps_membrane_restore(copy, size, bytes));
+    assert_fails(ps_membrane_step(copy, 1), PS_EINVAL, "attachment 6 followed a callback");
+    assert_ok(ps_membrane_set_signal(copy, BUSY_FORCE, wobble, NULL));
+    assert_ok(ps_membrane_step(drum, 30));
+    assert_ok(ps_membrane_step(copy, 30));
+    assert_same_state(drum, copy);
+    free(bytes);
+    ps_membrane_destroy(drum);
+    ps_membrane_destroy(copy);
+}
+END_TEST
+
+static void assert_refuses(ps_membrane_t *other, size_t size, const void *bytes, const char *words)
+{
+    assert_fails(ps_membrane_restore(other, size, bytes), PS_ECHECKPOINT, words);
+    ps_membrane_destroy(other);
+}
+
+static ps_membrane_t *rectangle_drum(double width)
+{
+    ps_shape_t *shape;
+    assert_ok(ps_shape_create_rectangle(&shape, 0, 0, width, 1));
+    return drum_of(shape, 0.125, PS_FLOAT64);
+}
+
+START_TEST(another_set_up_is_refused)
+{
+    ps_membrane_t *drum = square_drum(8, PS_FLOAT64);
+    size_t size;
+    void *bytes = checkpoint_of(drum, &size);
+    assert_refuses(square_drum(8, PS_FLOAT32), size, bytes, "precision");
+    assert_refuses(square_drum(9, PS_FLOAT64), size, bytes, "spacing");
+    assert_refuses(rectangle_drum(2), size, bytes, "columns");
+    assert_refuses(rectangle_drum(0.999), size, bytes, "another shape");
+    assert_refuses(drum, size - 1, bytes, "truncated");
+    free(bytes);
+}
+END_TEST
+
+/* Replace the CRC-32 at the end. */
+static void mend_checksum(size_t size, unsigned char *bytes)
+{
+    uint32_t sum = UINT32_MAX;
+    for (size_t i = 0; i < size - 4; i++) {
+        sum ^= bytes[i];
+        for (int bit = 0; bit < 8; bit++)
+            sum = sum >> 1 ^ (sum & 1 ? 0xedb88320 : 0);
+    }
+    for (size_t i = 0; i < 4; i++)
+        bytes[size - 4 + i] = (unsigned char)(~sum >> 8 * i);
+}
+
+START_TEST(a_forged_checkpoint_is_refused_whole_or_is_usable)
+{
+    ps_membrane_t *drum = busy_drum(3, PS_FLOAT32, true), *copy = busy_drum(3, PS_FLOAT32, true);
+    size_t size, refused = 0;
+    unsigned char *good = checkpoint_of(drum, &size), *bytes = checkpoint_of(drum, &size);
+    for (size_t at = 24; at < size - 4; at++) {
+        memcpy(bytes, good, size);
+        memset(bytes + at, 0xff, at % 3 == 0 ? 1 : 2);
+        mend_checksum(size, bytes);
+        ps_status_t status = ps_membrane_restore(copy, size, bytes);
+        if (status == PS_OK) {
+            if (ps_membrane_step(copy, 3) == PS_OK)
+                assert_that(isfinite(height_at(copy, 0, 0)), "byte %zu gave no finite height", at);
+            assert_ok(ps_membrane_restore(copy, size, good));
+            assert_ok(ps_membrane_set_signal(copy, BUSY_FORCE, wobble, NULL));
+        } else {
+            assert_status(status, PS_ECHECKPOINT);
+            refused++;
+        }
+        assert_same_state(drum, copy);
+    }
+    ck_assert_uint_gt(refused, 300);
+    free(good);
+    free(bytes);
+    ps_membrane_destroy(drum);
+    ps_membrane_destroy(copy);
+}
+END_TEST
+
+/* The unit square's lowest mode, with drag 1 and backward damping, 40 steps of 0.02 from rest.  It
+ * has a probe at the centre, and a ceiling and a rod that it never reaches. */
+START_TEST(the_version_1_fixture_continues_to_the_exact_value)
+{
+    size_t size;
+    char *bytes = read_test_file("membrane/fixtures/square-v1.ckpt", &size);
+    ps_membrane_t *drum = square_drum(32, PS_FLOAT64);
+    assert_ok(ps_membrane_restore(drum, size, bytes));
+    assert_ok(ps_membrane_advance(drum, 2));
+    ck_assert_uint_eq(steps_taken(drum), 100);
+    assert_near(property_of(drum, 1, PS_PROPERTY_VALUE), -0.2884772978904, 1e-12);
+    assert_near(property_of(drum, 3, PS_PROPERTY_VALUE), -5 + sin(3 * 2), 1e-14);
+    free(bytes);
+    ps_membrane_destroy(drum);
+}
+END_TEST
+
+ps_status_t membrane_scenario(void);
+
+START_TEST(the_scenario_succeeds)
+{
+    assert_ok(membrane_scenario());
+}
+END_TEST
+
+REGISTER_LOOPS(restore, 8, a_restored_membrane_continues_with_the_same_bits)
+REGISTER_TESTS(checkpoint, a_bare_membrane_needs_only_the_callbacks, another_set_up_is_refused,
+               a_forged_checkpoint_is_refused_whole_or_is_usable,
+               the_version_1_fixture_continues_to_the_exact_value, the_scenario_succeeds)
