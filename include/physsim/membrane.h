@@ -290,7 +290,7 @@ PS_API ps_status_t ps_membrane_get_masses(const ps_membrane_t *membrane, size_t 
 /* The symmetric K, in N/m, as compressed sparse rows.  `row_starts` takes one more item than
  * there are free nodes.  With both capacities 0 and NULL arrays, only the count is reported. */
 PS_API ps_status_t ps_membrane_get_stiffness(const ps_membrane_t *membrane, size_t row_capacity,
-                                             int64_t *row_starts, size_t capacity, int64_t *columns,
+                                             size_t *row_starts, size_t capacity, size_t *columns,
                                              double *values, size_t *count);
 
 /* ---- Checkpoints ----

@@ -1,5 +1,7 @@
 #include "membrane/filter.h"
 
+#include "shape/angle.h"
+
 #include <math.h>
 
 /* The error of a static solution after n steps is at most about 2 n exp(-n decay). */
@@ -28,8 +30,8 @@ double psi_filter_lowest(const psi_filter_t *filter)
 {
     const psi_grid_t *grid = filter->engine.grid;
     double ratio = filter->membrane->engine.scheme.ratio;
-    double along_x = psi_sine_of_turns(0.25 / (double)(grid->columns - 1));
-    double along_y = psi_sine_of_turns(0.25 / (double)(grid->rows - 1));
+    double along_x = psi_direction_of_turns(0.25 / (double)(grid->columns - 1)).y;
+    double along_y = psi_direction_of_turns(0.25 / (double)(grid->rows - 1)).y;
     return 4 * (along_x * along_x + ratio * along_y * along_y) / (1 + ratio);
 }
 

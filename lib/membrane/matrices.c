@@ -7,7 +7,7 @@
 
 /* Compressed sparse rows.  With NULL arrays the entries are only counted. */
 typedef struct {
-    int64_t *row_starts, *columns;
+    size_t *row_starts, *columns;
     double *values;
     size_t count;
 } matrix_t;
@@ -59,7 +59,7 @@ static void append_entry(matrix_t *matrix, int64_t column, double value)
     if (column < 0)
         return;
     if (matrix->values) {
-        matrix->columns[matrix->count] = column;
+        matrix->columns[matrix->count] = (size_t)column;
         matrix->values[matrix->count] = value;
     }
     matrix->count++;
@@ -83,7 +83,7 @@ static void assemble(const ps_membrane_t *membrane, int64_t *numbers, matrix_t *
                 append_entry(matrix, here[i + 1], -tension_x);
                 append_entry(matrix, above[i], -tension_y);
                 if (matrix->row_starts)
-                    matrix->row_starts[here[i] + 1] = (int64_t)matrix->count;
+                    matrix->row_starts[here[i] + 1] = matrix->count;
             }
         }
     }
@@ -104,7 +104,7 @@ static ps_status_t export(const ps_membrane_t *membrane, int64_t *numbers, size_
 }
 
 ps_status_t ps_membrane_get_stiffness(const ps_membrane_t *membrane, size_t row_capacity,
-                                      int64_t *row_starts, size_t capacity, int64_t *columns,
+                                      size_t *row_starts, size_t capacity, size_t *columns,
                                       double *values, size_t *count)
 {
     PSI_ENTER(membrane);

@@ -18,7 +18,4 @@ typedef struct {
 ps_status_t psi_signal_evaluate(const psi_signal_t *signal, uint64_t id, double time,
                                 double *value);
 
-/* sin(2 pi turns), with the same bits on every processor, which libm's lacks. */
-double psi_sine_of_turns(double turns);
-
 #endif

@@ -204,12 +204,12 @@ void apply_stiffness(const ps_membrane_t *drum, const double *vector, double *re
 {
     size_t nodes = free_nodes(drum), count;
     assert_ok(ps_membrane_get_stiffness(drum, 0, NULL, 0, NULL, NULL, &count));
-    int64_t *starts = calloc(nodes + 1, sizeof *starts), *columns = calloc(count, sizeof *columns);
+    size_t *starts = calloc(nodes + 1, sizeof *starts), *columns = calloc(count, sizeof *columns);
     double *values = calloc(count, sizeof *values);
     assert_ok(ps_membrane_get_stiffness(drum, nodes + 1, starts, count, columns, values, &count));
     for (size_t row = 0; row < nodes; row++) {
         result[row] = 0;
-        for (int64_t k = starts[row]; k < starts[row + 1]; k++)
+        for (size_t k = starts[row]; k < starts[row + 1]; k++)
             result[row] += values[k] * vector[columns[k]];
     }
     free(starts);
