@@ -1,1 +1,5 @@
-__all__: list[str] = []
+"""Regions of the plane, which serve as billiard tables and as drums."""
+
+from ._shape import Outline, Shape
+
+__all__ = ["Outline", "Shape"]
