@@ -3,12 +3,13 @@
 import ctypes
 import signal
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection
 from types import FrameType
 from typing import Any
 
 from ._callbacks import Callback, calling_threads, pending
 from ._library import error_for, library
+from ._unraisable import watch, watched_threads
 from .errors import ArgumentError
 
 
@@ -49,13 +50,15 @@ def _defer_interrupts() -> Any:
     return previous
 
 
-def call_with_callbacks(callbacks: Iterable[Callback], name: str, *arguments: Any) -> int:
+def call_with_callbacks(callbacks: Collection[Callback], name: str, *arguments: Any) -> int:
     """Call a C function that returns a status and may run these callbacks."""
     thread = threading.get_ident()
     nested = thread in calling_threads
     handler = None if nested else _defer_interrupts()
     calling_threads.add(thread)
     try:
+        if any(callback.compiled for callback in callbacks):
+            watch(thread)
         status = _invoke(name, arguments)
     finally:
         try:
@@ -64,6 +67,7 @@ def call_with_callbacks(callbacks: Iterable[Callback], name: str, *arguments: An
         finally:
             if not nested:
                 calling_threads.discard(thread)
+                watched_threads.discard(thread)
             raised = pending.pop(thread, None)
     if status >= 0 and raised is None:
         return status
