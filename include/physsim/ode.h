@@ -41,7 +41,7 @@ typedef enum ps_ode_method {
     /* The rest need ps_ode_set_fixed_step. */
     PS_ODE_EULER = 9,             /* explicit, order 1 */
     PS_ODE_RK4 = 10,              /* explicit, order 4 */
-    PS_ODE_LINEARISED_EULER = 11, /* dy = (M/h - J)^-1 f, with J and f at (t + h, y); order 1 */
+    PS_ODE_LINEARIZED_EULER = 11, /* dy = (M/h - J)^-1 f, with J and f at (t + h, y); order 1 */
     PS_ODE_IMPLICIT_EULER = 12,   /* Newton's method with a new J at each iteration; order 1 */
     PS_ODE_VERLET = 13            /* velocity Verlet, for second-order systems; order 2 */
 } ps_ode_method_t;
@@ -66,7 +66,7 @@ typedef enum ps_ode_counter {
     PS_ODE_IMPLICIT_STEPS = 2, /* accepted steps of an implicit method */
     PS_ODE_EVALUATIONS = 3,    /* of f, those for finite differences included */
     PS_ODE_JACOBIANS = 4,      /* by the callback or by differences */
-    PS_ODE_FACTORISATIONS = 5, /* real and complex */
+    PS_ODE_FACTORIZATIONS = 5, /* real and complex */
     PS_ODE_NEWTON_ITERATIONS = 6,
     PS_ODE_SWITCHES = 7, /* between an explicit and an implicit method */
     PS_ODE_EVENTS = 8    /* occurrences found */

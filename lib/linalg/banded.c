@@ -37,7 +37,7 @@ PSI_INLINE bool eliminate(psi_planes_t diagonal, size_t column_step, size_t abov
 }
 
 /* The columns of a narrow band that come before its first exchange and its last corner. */
-PSI_INLINE size_t factorise_narrow(psi_factors_t *factors, size_t reach, bool is_complex)
+PSI_INLINE size_t factorize_narrow(psi_factors_t *factors, size_t reach, bool is_complex)
 {
     size_t k = 0;
     for (; k + reach < factors->size; k++) {
@@ -57,7 +57,7 @@ PSI_INLINE size_t upper_reach(const psi_factors_t *factors)
     return factors->exchanged ? factors->upper + factors->lower : factors->upper;
 }
 
-PSI_INLINE ps_status_t factorise_from(psi_factors_t *factors, size_t first, bool is_complex)
+PSI_INLINE ps_status_t factorize_from(psi_factors_t *factors, size_t first, bool is_complex)
 {
     for (size_t k = first; k < factors->size; k++) {
         size_t remaining = factors->size - 1 - k, below = smaller(factors->lower, remaining);
@@ -75,18 +75,18 @@ PSI_INLINE ps_status_t factorise_from(psi_factors_t *factors, size_t first, bool
     return PS_OK;
 }
 
-static ps_status_t factorise_rest(psi_factors_t *factors, size_t first)
+static ps_status_t factorize_rest(psi_factors_t *factors, size_t first)
 {
-    return factors->is_complex ? factorise_from(factors, first, true)
-                               : factorise_from(factors, first, false);
+    return factors->is_complex ? factorize_from(factors, first, true)
+                               : factorize_from(factors, first, false);
 }
 
-PSI_INLINE ps_status_t factorise(psi_factors_t *factors, psi_complex_t shift, size_t reach,
+PSI_INLINE ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, size_t reach,
                                  bool is_complex)
 {
     psi_assemble(factors, shift);
     factors->exchanged = false;
-    return factorise_rest(factors, reach > 0 ? factorise_narrow(factors, reach, is_complex) : 0);
+    return factorize_rest(factors, reach > 0 ? factorize_narrow(factors, reach, is_complex) : 0);
 }
 
 PSI_INLINE void substitute(const psi_factors_t *factors, psi_planes_t x, bool is_complex)
@@ -153,9 +153,9 @@ PSI_INLINE void solve(const psi_factors_t *factors, psi_planes_t x, size_t reach
 }
 
 #define DEFINE_INSTANCE(name, reach, is_complex)                                     \
-    static ps_status_t factorise_##name(psi_factors_t *factors, psi_complex_t shift) \
+    static ps_status_t factorize_##name(psi_factors_t *factors, psi_complex_t shift) \
     {                                                                                \
-        return factorise(factors, shift, reach, is_complex);                         \
+        return factorize(factors, shift, reach, is_complex);                         \
     }                                                                                \
     static void solve_##name(psi_factors_t *factors, psi_planes_t x)                 \
     {                                                                                \
@@ -165,8 +165,8 @@ PSI_INLINE void solve(const psi_factors_t *factors, psi_planes_t x, size_t reach
     DEFINE_INSTANCE(real_##reach, reach, false) \
     DEFINE_INSTANCE(complex_##reach, reach, true)
 #define LIST_PAIR(reach)                           \
-    {{factorise_real_##reach, solve_real_##reach}, \
-     {factorise_complex_##reach, solve_complex_##reach}},
+    {{factorize_real_##reach, solve_real_##reach}, \
+     {factorize_complex_##reach, solve_complex_##reach}},
 #define FOR_EACH_REACH(apply) apply(0) apply(1) apply(2) apply(3) apply(4)
 
 FOR_EACH_REACH(DEFINE_PAIR)

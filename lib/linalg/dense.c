@@ -53,7 +53,7 @@ PSI_INLINE void substitute_forward(const psi_factors_t *factors, psi_planes_t x,
     }
 }
 
-PSI_INLINE ps_status_t factorise(psi_factors_t *factors, psi_complex_t shift, bool is_complex)
+PSI_INLINE ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, bool is_complex)
 {
     psi_assemble(factors, shift);
     size_t size = factors->size;
@@ -85,14 +85,14 @@ PSI_INLINE void solve(const psi_factors_t *factors, psi_planes_t x, bool is_comp
     }
 }
 
-static ps_status_t factorise_real(psi_factors_t *factors, psi_complex_t shift)
+static ps_status_t factorize_real(psi_factors_t *factors, psi_complex_t shift)
 {
-    return factorise(factors, shift, false);
+    return factorize(factors, shift, false);
 }
 
-static ps_status_t factorise_complex(psi_factors_t *factors, psi_complex_t shift)
+static ps_status_t factorize_complex(psi_factors_t *factors, psi_complex_t shift)
 {
-    return factorise(factors, shift, true);
+    return factorize(factors, shift, true);
 }
 
 static void solve_real(psi_factors_t *factors, psi_planes_t x)
@@ -106,4 +106,4 @@ static void solve_complex(psi_factors_t *factors, psi_planes_t x)
 }
 
 const psi_dense_kernels_t PSI_KERNEL_TABLE(psi_dense_kernels) = {
-    {{factorise_real, solve_real}, {factorise_complex, solve_complex}}};
+    {{factorize_real, solve_real}, {factorize_complex, solve_complex}}};

@@ -1,5 +1,5 @@
 /* Solving with A(s) = s M - K, or s^2 M - s D - K, for a real or complex shift s.  Dense, banded
- * and sparse factorisations all sit behind psi_factorise and psi_solve. */
+ * and sparse factorisations all sit behind psi_factorize and psi_solve. */
 #ifndef PSI_LINALG_FACTORS_H
 #define PSI_LINALG_FACTORS_H
 
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct psi_factors psi_factors_t;
 
 typedef struct {
-    ps_status_t (*factorise)(psi_factors_t *factors, psi_complex_t shift);
+    ps_status_t (*factorize)(psi_factors_t *factors, psi_complex_t shift);
     void (*solve)(psi_factors_t *factors, psi_planes_t x);
 } psi_factor_methods_t;
 
@@ -62,9 +62,9 @@ void psi_destroy_factors(psi_factors_t *factors);
 ps_status_t psi_require_sparse_solver(void);
 
 /* PS_ESINGULAR comes without a message, since callers mostly try another shift. */
-static inline ps_status_t psi_factorise(psi_factors_t *factors, psi_complex_t shift)
+static inline ps_status_t psi_factorize(psi_factors_t *factors, psi_complex_t shift)
 {
-    return factors->methods.factorise(factors, shift);
+    return factors->methods.factorize(factors, shift);
 }
 
 /* Replace x, which is padded, by A^-1 x. */

@@ -57,7 +57,7 @@ static void assemble_interleaved(psi_factors_t *factors, psi_complex_t shift)
         add_interleaved(factors, pencil->pattern, pencil->stiffness, (psi_complex_t){-1, 0});
 }
 
-static ps_status_t factorise(psi_factors_t *factors, psi_complex_t shift)
+static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift)
 {
     int size = (int)factors->size, stride = (int)factors->column_step, info;
     size_t parts = factors->is_complex ? 2 : 1;
@@ -88,7 +88,7 @@ static void solve(psi_factors_t *factors, psi_planes_t x)
 void psi_offer_to_lapack(psi_factors_t *factors)
 {
     if (factors->size >= SMALLEST_SIZE)
-        factors->methods = (psi_factor_methods_t){factorise, solve};
+        factors->methods = (psi_factor_methods_t){factorize, solve};
 }
 
 #else

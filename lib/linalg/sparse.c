@@ -121,7 +121,7 @@ static ps_status_t klu_failure(const klu_common *common)
     return psi_fail(PS_ENOMEM, "out of memory in KLU (its status is %d)", common->status);
 }
 
-static ps_status_t factorise_afresh(psi_factors_t *factors, klu_numeric **numeric)
+static ps_status_t factorize_afresh(psi_factors_t *factors, klu_numeric **numeric)
 {
     sparse_t *sparse = factors->sparse;
     *numeric = (factors->is_complex ? klu_z_factor : klu_factor)(
@@ -130,7 +130,7 @@ static ps_status_t factorise_afresh(psi_factors_t *factors, klu_numeric **numeri
 }
 
 /* Order the pattern, and fix the diagonal pivots by factorising the identity on it. */
-static ps_status_t analyse(psi_factors_t *factors)
+static ps_status_t analyze(psi_factors_t *factors)
 {
     sparse_t *sparse = factors->sparse;
     if (!sparse->symbolic)
@@ -141,7 +141,7 @@ static ps_status_t analyse(psi_factors_t *factors)
     clear_values(factors);
     for (size_t i = 0; i < factors->size; i++)
         sparse->values[parts_of(factors) * (size_t)sparse->starts[i]] = 1;
-    return factorise_afresh(factors, &sparse->diagonal);
+    return factorize_afresh(factors, &sparse->diagonal);
 }
 
 static bool diagonal_pivots_serve(psi_factors_t *factors)
@@ -157,15 +157,15 @@ static bool diagonal_pivots_serve(psi_factors_t *factors)
            sparse->common.rgrowth >= least_reciprocal_growth;
 }
 
-static ps_status_t factorise(psi_factors_t *factors, psi_complex_t shift)
+static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift)
 {
     sparse_t *sparse = factors->sparse;
     if (!sparse->diagonal)
-        PSI_TRY(analyse(factors));
+        PSI_TRY(analyze(factors));
     klu_free_numeric(&sparse->pivoted, &sparse->common);
     if (!assemble(factors, shift))
         return PS_ESINGULAR;
-    return diagonal_pivots_serve(factors) ? PS_OK : factorise_afresh(factors, &sparse->pivoted);
+    return diagonal_pivots_serve(factors) ? PS_OK : factorize_afresh(factors, &sparse->pivoted);
 }
 
 static void solve(psi_factors_t *factors, psi_planes_t x)
@@ -201,7 +201,7 @@ ps_status_t psi_set_up_sparse(psi_factors_t *factors)
     if (!sparse->starts || !sparse->indices || !sparse->mass_places || !sparse->other_places ||
         !sparse->values || !sparse->pairs)
         return PS_ENOMEM;
-    factors->methods = (psi_factor_methods_t){factorise, solve};
+    factors->methods = (psi_factor_methods_t){factorize, solve};
     return merge_patterns(sparse, pencil, size);
 }
 

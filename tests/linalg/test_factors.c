@@ -66,8 +66,8 @@ static void check_residual(const psi_pencil_t *pencil, psi_layout_t solver, doub
     psi_factors_t *factors;
     psi_planes_t x = {real, imaginary};
     assert_ok(psi_create_factors(&factors, solver, pencil, is_complex));
-    assert_ok(psi_factorise(factors, (psi_complex_t){7, is_complex}));
-    assert_ok(psi_factorise(factors, (psi_complex_t){creal(shift), cimag(shift)}));
+    assert_ok(psi_factorize(factors, (psi_complex_t){7, is_complex}));
+    assert_ok(psi_factorize(factors, (psi_complex_t){creal(shift), cimag(shift)}));
     psi_solve(factors, x);
     psi_destroy_factors(factors);
     for (size_t i = 0; i < size; i++)
@@ -146,10 +146,10 @@ START_TEST(singular_and_infinite_matrices_are_reported)
         fill_system(&system, psi_dense_pattern(size), 0, &seed);
         memset(system.values + size, 0, size * sizeof(double));
         assert_ok(psi_create_factors(&factors, solver, &system.pencil, false));
-        assert_status(psi_factorise(factors, (psi_complex_t){0, 0}), PS_ESINGULAR);
-        assert_ok(psi_factorise(factors, (psi_complex_t){9, 0}));
+        assert_status(psi_factorize(factors, (psi_complex_t){0, 0}), PS_ESINGULAR);
+        assert_ok(psi_factorize(factors, (psi_complex_t){9, 0}));
         system.values[0] = NAN;
-        assert_status(psi_factorise(factors, (psi_complex_t){9, 0}), PS_ESINGULAR);
+        assert_status(psi_factorize(factors, (psi_complex_t){9, 0}), PS_ESINGULAR);
         psi_destroy_factors(factors);
         free(system.values);
     }
@@ -171,7 +171,7 @@ START_TEST(a_tiny_pivot_is_avoided)
         psi_pencil_t pencil = {&identity, &pattern, values, NULL};
         psi_factors_t *factors;
         assert_ok(psi_create_factors(&factors, solver, &pencil, false));
-        assert_ok(psi_factorise(factors, (psi_complex_t){0, 0}));
+        assert_ok(psi_factorize(factors, (psi_complex_t){0, 0}));
         psi_solve(factors, (psi_planes_t){x, NULL});
         assert_near(x[0], 1, 1e-15);
         assert_near(x[1], 1, 1e-15);

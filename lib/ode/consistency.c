@@ -1,0 +1,172 @@
+/* Damped Newton iteration within the null space of M, which is never computed.  For a large shift
+ * s, (s M - J)^-1 f is the wanted correction plus a drift y' / s, and applying
+ * I - s (s M - J)^-1 M keeps the first while it shrinks the second by about |J| / (s |M|). */
+#include "ode/consistency.h"
+
+#include "ode/equations.h"
+#include "ode/failure.h"
+#include "ode/jacobian.h"
+#include "ode/system.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_ITERATIONS = 100,
+    MAX_HALVINGS = 40,
+    PROJECTIONS = 3
+};
+
+typedef struct {
+    psi_integrator_t *integrator;
+    double *y, *f, *correction, *moved, *next_correction, *drift;
+    double margin; /* s over the fastest rate in sight */
+} search_t;
+
+static double fastest_rate(const search_t *search)
+{
+    const psi_problem_t *problem = search->integrator->problem;
+    const double *values = search->integrator->system.jacobian;
+    double rate = 0;
+    for (size_t i = 0; i < problem->equations; i++) {
+        double mass = psi_row_norm(&problem->mass.pattern, problem->mass.values, i);
+        if (mass == 0)
+            continue;
+        double own = psi_row_norm(&problem->pattern, values, i) / mass;
+        if (problem->force)
+            own = sqrt(own) +
+                  psi_row_norm(&problem->pattern, values + problem->pattern.entries, i) / mass;
+        rate = fmax(rate, own);
+    }
+    return rate > 0 ? rate : 1;
+}
+
+/* False if the drift has not died away, so that the shift must be larger. */
+static bool remove_drift(const search_t *search, double *correction)
+{
+    psi_integrator_t *integrator = search->integrator;
+    const psi_problem_t *problem = integrator->problem;
+    for (int pass = 0; pass < PROJECTIONS; pass++) {
+        memset(search->drift, 0, integrator->stride * sizeof(double));
+        psi_add_mass_product(problem, integrator->system.shifts[0].real, correction, search->drift);
+        psi_solve_system(integrator, 0, (psi_planes_t){search->drift, NULL});
+        for (size_t i = 0; i < problem->size; i++)
+            correction[i] -= search->drift[i];
+    }
+    double drift = psi_weighted_norm(problem, search->drift, search->y, search->y);
+    return !(drift > 1e-3 + 1e-7 * psi_weighted_norm(problem, correction, search->y, search->y));
+}
+
+/* With a diagonal M the differential components are known, and are left exactly as they are. */
+static bool find_correction(const search_t *search, double *correction)
+{
+    psi_integrator_t *integrator = search->integrator;
+    const psi_problem_t *problem = integrator->problem;
+    bool diagonal = psi_is_diagonal(&problem->mass.pattern);
+    size_t first = psi_first_equation(problem);
+    for (size_t i = 0; i < problem->size; i++)
+        correction[i] = diagonal && psi_mass_of(problem, i) > 0 ? 0 : search->f[i];
+    psi_solve_system(integrator, 0, (psi_planes_t){correction, NULL});
+    bool settled = diagonal || remove_drift(search, correction);
+    for (size_t i = 0; i < problem->size; i++)
+        if (i < first || (diagonal && psi_mass_of(problem, i) > 0))
+            correction[i] = 0;
+    return settled;
+}
+
+static ps_status_t evaluate(const search_t *search, const double *y)
+{
+    psi_integrator_t *integrator = search->integrator;
+    size_t size = integrator->problem->size;
+    PSI_TRY(psi_evaluate(integrator, integrator->rhs, integrator->time, y, search->f));
+    return psi_find_nonfinite(size, search->f) < size ? PS_EOVERFLOW : PS_OK;
+}
+
+static ps_status_t linearize(search_t *search)
+{
+    psi_integrator_t *integrator = search->integrator;
+    PSI_TRY(psi_evaluate_jacobian(integrator, integrator->time, search->y, search->f));
+    double rate = fastest_rate(search);
+    for (;;) {
+        PSI_TRY(psi_factorize_system(integrator, 0, (psi_complex_t){search->margin * rate, 0}));
+        if (find_correction(search, search->correction))
+            return PS_OK;
+        if (search->margin > 1e13)
+            return PS_ECONVERGE;
+        search->margin *= 100;
+    }
+}
+
+static void move(const search_t *search, double share)
+{
+    for (size_t i = 0; i < search->integrator->problem->size; i++)
+        search->moved[i] = search->y[i] + share * search->correction[i];
+}
+
+/* Take as much of the correction as makes the next one smaller. */
+static ps_status_t descend(const search_t *search)
+{
+    const psi_problem_t *problem = search->integrator->problem;
+    for (int halving = 0; halving < MAX_HALVINGS; halving++) {
+        double share = ldexp(1, -halving);
+        move(search, share);
+        ps_status_t status = evaluate(search, search->moved);
+        if (psi_may_retry(status))
+            continue;
+        PSI_TRY(status);
+        find_correction(search, search->next_correction);
+        double before = psi_weighted_norm(problem, search->correction, search->y, search->moved);
+        double after =
+            psi_weighted_norm(problem, search->next_correction, search->y, search->moved);
+        if (after <= (1 - share / 4) * before || after < 1) {
+            memcpy(search->y, search->moved, problem->size * sizeof(double));
+            return PS_OK;
+        }
+        psi_clean_padding(search->integrator);
+    }
+    return PS_ECONVERGE;
+}
+
+/* A state that is consistent already is not touched.  Within the tolerance, corrections that no
+ * longer shrink are rounding. */
+static ps_status_t iterate(search_t *search)
+{
+    const psi_problem_t *problem = search->integrator->problem;
+    double previous = INFINITY;
+    for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+        PSI_TRY(linearize(search));
+        move(search, 1);
+        double size = psi_weighted_norm(problem, search->correction, search->y, search->moved);
+        if (size <= 1e-3 || (size < 1 && size > previous / 2))
+            return PS_OK;
+        previous = size;
+        PSI_TRY(descend(search));
+    }
+    return PS_ECONVERGE;
+}
+
+ps_status_t psi_make_consistent(psi_integrator_t *integrator)
+{
+    size_t stride = integrator->stride;
+    double *room = integrator->trial_segment.coefficients;
+    bool diagonal = psi_is_diagonal(&integrator->problem->mass.pattern);
+    search_t search = {integrator,        room,
+                       room + stride,     room + 2 * stride,
+                       room + 3 * stride, room + 4 * stride,
+                       room + 5 * stride, diagonal ? 1e40 : 1e6};
+    memcpy(search.y, integrator->state, stride * sizeof(double));
+    memcpy(search.f, integrator->derivative, stride * sizeof(double));
+    integrator->history.anchored = false;
+    ps_status_t status = iterate(&search);
+    psi_clean_padding(integrator);
+    if (status == PS_ESINGULAR)
+        return psi_explain_singular(integrator);
+    if (psi_may_retry(status))
+        return psi_fail(PS_ECONVERGE, "no state that satisfies the algebraic equations was found "
+                                      "near this one; give a better guess, and check that the "
+                                      "index is 1");
+    PSI_TRY(status);
+    memcpy(integrator->state, search.y, stride * sizeof(double));
+    memcpy(integrator->derivative, search.f, stride * sizeof(double));
+    return PS_OK;
+}

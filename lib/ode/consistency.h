@@ -1,0 +1,10 @@
+/* Consistent values for a system whose mass matrix may be singular. */
+#ifndef PSI_ODE_CONSISTENCY_H
+#define PSI_ODE_CONSISTENCY_H
+
+#include "ode/integrator.h"
+
+/* Move the state, keeping M y, until f is in the range of M.  A failure leaves it as it was. */
+ps_status_t psi_make_consistent(psi_integrator_t *integrator);
+
+#endif

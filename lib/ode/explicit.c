@@ -1,0 +1,131 @@
+/* Explicit Runge-Kutta methods.  `work` holds the slopes, then a stage's argument. */
+#include "ode/explicit_tableaux.h"
+#include "ode/step_kernels.h"
+
+/* The newest slope is added last, so that only one multiply-add waits for it. */
+PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *tableau,
+                           size_t stage, double step, double *argument, size_t stride)
+{
+    const double *slopes = integrator->work, *state = integrator->state;
+    const double *weights = tableau->a[stage];
+    size_t newest = stage - 1;
+    PSI_FOR_PACKS(i, stride)
+    {
+        psi_pack_t older = psi_add_weighted(psi_splat(0), weights, newest, slopes + i, stride);
+        psi_pack_t partial = psi_add_scaled(psi_load(state + i), step, older);
+        psi_store(argument + i, psi_add_scaled(partial, step * weights[newest],
+                                               psi_load(slopes + newest * stride + i)));
+    }
+}
+
+PSI_INLINE ps_status_t evaluate_stages(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                                       const tableau_t *tableau, size_t first, size_t end,
+                                       size_t stride)
+{
+    double *slopes = integrator->work, *argument = slopes + MAX_SLOPES * stride;
+    double step = attempt->step;
+    PSI_UNROLL
+    for (size_t stage = first; stage < end; stage++) {
+        form_stage(integrator, tableau, stage, step, argument, stride);
+        PSI_TRY(psi_evaluate(integrator, integrator->slope,
+                             psi_stage_time(integrator, attempt, tableau->c[stage]), argument,
+                             slopes + stage * stride));
+    }
+    return PS_OK;
+}
+
+PSI_INLINE void copy_vector(double *target, const double *source, size_t stride)
+{
+    PSI_FOR_PACKS(i, stride)
+    psi_store(target + i, psi_load(source + i));
+}
+
+/* A second estimate, of lower order, tempers the first as in Hairer's DOP853.  The last stage and
+ * the solution are both at the end of the step, so their slopes give the fastest rate. */
+PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *attempt,
+                         const tableau_t *tableau, size_t stride)
+{
+    const double *slopes = integrator->work, *argument = slopes + MAX_SLOPES * stride;
+    size_t last = tableau->stages - 1;
+    psi_pack_t errors[2] = {0}, rise = {0}, run = {0};
+    PSI_FOR_PACKS(i, stride)
+    {
+        psi_pack_t end = psi_load(integrator->trial + i);
+        psi_pack_t weights = psi_error_weights(integrator, i, end), scale = attempt->step * weights;
+        for (size_t row = 0; row < tableau->estimates; row++)
+            errors[row] = psi_add_square(errors[row],
+                                         scale * psi_add_weighted(psi_splat(0), tableau->error[row],
+                                                                  last + 2, slopes + i, stride));
+        rise = psi_add_square(rise, scale * (psi_load(slopes + (last + 1) * stride + i) -
+                                             psi_load(slopes + last * stride + i)));
+        run = psi_add_square(run, weights * (end - psi_load(argument + i)));
+    }
+    double error = psi_mean(integrator, errors[0]);
+    if (tableau->estimates > 1 && error > 0)
+        error *= error / (error + 0.01 * psi_mean(integrator, errors[1]));
+    attempt->error = error;
+    attempt->error_order = tableau->error_order;
+    attempt->safety = 0.9;
+    attempt->stiffness = psi_total(run) > 0 ? psi_total(rise) / psi_total(run) : 0;
+}
+
+PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t *attempt,
+                                    const tableau_t *tableau, size_t stride)
+{
+    copy_vector(integrator->work, integrator->derivative, stride);
+    PSI_TRY(evaluate_stages(integrator, attempt, tableau, 1, tableau->stages, stride));
+    form_stage(integrator, tableau, tableau->stages, attempt->step, integrator->trial, stride);
+    if (tableau->estimates == 0)
+        return psi_require_finite(integrator->trial, stride);
+    PSI_TRY(psi_evaluate_end(integrator, integrator->slope, attempt, stride));
+    copy_vector(integrator->work + tableau->stages * stride, integrator->trial_derivative, stride);
+    estimate(integrator, attempt, tableau, stride);
+    return PS_OK;
+}
+
+PSI_INLINE ps_status_t interpolate(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                                   const tableau_t *tableau, size_t stride)
+{
+    PSI_TRY(evaluate_stages(integrator, attempt, tableau, tableau->stages + 1, tableau->slopes,
+                            stride));
+    const double *slopes = integrator->work;
+    double *coefficients = integrator->trial_segment.coefficients;
+    PSI_FOR_PACKS(i, stride)
+    {
+        psi_pack_t first = psi_load(slopes + i), sums[PSI_TERMS - 2] = {0};
+        for (size_t j = 1; j < tableau->slopes; j++) {
+            psi_pack_t difference = psi_load(slopes + j * stride + i) - first;
+            for (size_t row = 0; row + 2 < tableau->terms; row++)
+                sums[row] = psi_add_scaled(sums[row], tableau->dense[row][j], difference);
+        }
+        psi_store(coefficients + i, psi_load(integrator->state + i));
+        psi_store(coefficients + stride + i, attempt->step * first);
+        for (size_t row = 0; row + 2 < tableau->terms; row++)
+            psi_store(coefficients + (row + 2) * stride + i, attempt->step * sums[row]);
+    }
+    integrator->trial_segment.terms = tableau->terms;
+    return psi_require_finite(coefficients + (tableau->terms - 1) * stride, stride);
+}
+
+#define DEFINE_STEPPER(method, title, reach)                                                  \
+    static ps_status_t attempt_##method(psi_integrator_t *integrator, psi_attempt_t *attempt) \
+    {                                                                                         \
+        return PSI_WITH_STRIDE(attempt_step, integrator, attempt, &(method));                 \
+    }                                                                                         \
+    static ps_status_t interpolate_##method(psi_integrator_t *integrator,                     \
+                                            const psi_attempt_t *attempt)                     \
+    {                                                                                         \
+        return interpolate(integrator, attempt, &(method), integrator->stride);               \
+    }                                                                                         \
+    const psi_stepper_t PSI_KERNEL_TABLE(psi_##method) = {.name = (title),                    \
+                                                          .adaptive = (reach) > 0,            \
+                                                          .needs_derivative = true,           \
+                                                          .vectors = MAX_SLOPES + 1,          \
+                                                          .stable_reach = (reach),            \
+                                                          .attempt = attempt_##method,        \
+                                                          .interpolate = interpolate_##method}
+
+DEFINE_STEPPER(euler, "explicit Euler", 0);
+DEFINE_STEPPER(rk4, "RK4", 0);
+DEFINE_STEPPER(tsit5, "Tsit5", 3.5);
+DEFINE_STEPPER(dop853, "DOP853", 6.3);

@@ -1,0 +1,36 @@
+/* What a ps_ode_t is. */
+#ifndef PSI_ODE_HANDLE_H
+#define PSI_ODE_HANDLE_H
+
+#include "core/call.h"
+#include "core/pool.h"
+#include "core/progress.h"
+#include "ode/integrator.h"
+
+struct ps_ode {
+    psi_guard_t guard;
+    psi_problem_t problem;
+    psi_integrator_t *integrator;
+    psi_pool_t *pool;
+    psi_progress_t progress;
+};
+
+static inline ps_status_t psi_require_state(const ps_ode_t *ode)
+{
+    if (!ode->integrator->has_state)
+        return psi_fail(PS_EINVAL, "no state has been set; call ps_ode_set_state first");
+    return PS_OK;
+}
+
+static inline ps_status_t psi_check_length(const char *name, size_t length, size_t expected)
+{
+    if (length != expected)
+        return psi_fail(PS_EINVAL, "%s is %zu, but this system needs %zu", name, length, expected);
+    return PS_OK;
+}
+
+/* Store tolerances that have been checked.  `spacing` is 0 to give all components the first. */
+void psi_store_tolerances(psi_problem_t *problem, const double *relative, const double *absolute,
+                          size_t spacing);
+
+#endif

@@ -1,0 +1,51 @@
+#include "ode/methods.h"
+
+void psi_list_steppers(psi_problem_t *problem)
+{
+    const psi_stepper_t **steppers = problem->steppers;
+    steppers[PS_ODE_TSIT5] = PSI_SELECT_KERNELS(psi_tsit5);
+    steppers[PS_ODE_DOP853] = PSI_SELECT_KERNELS(psi_dop853);
+    steppers[PS_ODE_RODAS5P] = PSI_SELECT_KERNELS(psi_rodas5p);
+    steppers[PS_ODE_RADAU5] = PSI_SELECT_KERNELS(psi_radau5);
+    steppers[PS_ODE_RADAU9] = PSI_SELECT_KERNELS(psi_radau9);
+    steppers[PS_ODE_RADAU13] = PSI_SELECT_KERNELS(psi_radau13);
+    steppers[PS_ODE_EULER] = PSI_SELECT_KERNELS(psi_euler);
+    steppers[PS_ODE_RK4] = PSI_SELECT_KERNELS(psi_rk4);
+    steppers[PS_ODE_LINEARIZED_EULER] = &psi_linearized_euler;
+    steppers[PS_ODE_IMPLICIT_EULER] = &psi_implicit_euler;
+    steppers[PS_ODE_VERLET] = &psi_verlet;
+}
+
+bool psi_may_choose(const psi_problem_t *problem, ps_ode_method_t method)
+{
+    const psi_stepper_t *stepper = problem->steppers[method];
+    if (problem->steppers[problem->method])
+        return method == problem->method;
+    if (problem->method == PS_ODE_RADAU)
+        return method >= PS_ODE_RADAU5 && method <= PS_ODE_RADAU13;
+    return stepper && stepper->adaptive && (stepper->factors > 0 || psi_may_switch(problem));
+}
+
+psi_needs_t psi_method_needs(const psi_problem_t *problem)
+{
+    psi_needs_t needs = {0};
+    for (int method = 0; method < PSI_METHOD_COUNT; method++) {
+        if (!psi_may_choose(problem, (ps_ode_method_t)method))
+            continue;
+        const psi_stepper_t *stepper = problem->steppers[method];
+        needs.vectors = stepper->vectors > needs.vectors ? stepper->vectors : needs.vectors;
+        needs.factors = stepper->factors > needs.factors ? stepper->factors : needs.factors;
+    }
+    return needs;
+}
+
+ps_status_t psi_check_method(const psi_problem_t *problem)
+{
+    const psi_stepper_t *stepper = problem->steppers[problem->method];
+    if (!stepper && problem->fixed_step > 0)
+        return psi_fail(PS_EINVAL, "a fixed step needs one particular method, such as RK4, and not "
+                                   "an automatic choice");
+    if (stepper && !stepper->adaptive && problem->fixed_step == 0)
+        return psi_fail(PS_EINVAL, "%s needs a fixed step, and none is set", stepper->name);
+    return PS_OK;
+}

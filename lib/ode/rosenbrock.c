@@ -1,0 +1,153 @@
+/* Rosenbrock methods: one Jacobian and one factorisation a step, and no iteration. */
+#include "ode/rosenbrock_tableaux.h"
+#include "ode/step_kernels.h"
+
+#include <string.h>
+
+/* The vectors of `work` that follow the increments k. */
+enum {
+    TIME_DERIVATIVE = MAX_STAGES,
+    ARGUMENT,
+    COUPLING,
+    VALUE,
+    VECTORS
+};
+
+/* The interpolant may err by this many tolerances where it is probed. */
+static const double interior_allowance = 1;
+static const double probe = 0.5;
+
+static ps_status_t call_time_derivative(psi_integrator_t *integrator, double *result)
+{
+    const psi_problem_t *problem = integrator->problem;
+    memset(result, 0, integrator->stride * sizeof *result);
+    if (problem->autonomous)
+        return PS_OK;
+    int answer = problem->time_derivative(integrator->time, integrator->state,
+                                          result + psi_first_equation(problem), integrator->user);
+    return psi_callback_status("time derivative", answer);
+}
+
+/* The difference balances truncation over one step against the rounding of t, and stays inside
+ * the step. */
+PSI_INLINE ps_status_t find_time_derivative(psi_integrator_t *integrator,
+                                            const psi_attempt_t *attempt, size_t stride)
+{
+    const psi_problem_t *problem = integrator->problem;
+    double *result = integrator->work + TIME_DERIVATIVE * stride;
+    if (problem->autonomous || problem->time_derivative)
+        return call_time_derivative(integrator, result);
+    double time = integrator->time;
+    double fraction = 0x1p-24 * sqrt(1 + fabs(time / attempt->step));
+    double later = fraction < 1 ? time + fraction * attempt->step : attempt->end;
+    PSI_TRY(psi_evaluate(integrator, integrator->rhs, later, integrator->state, result));
+    double scale = 1 / (later - time);
+    PSI_FOR_PACKS(i, stride)
+    psi_store(result + i, scale * (psi_load(result + i) - psi_load(integrator->derivative + i)));
+    return PS_OK;
+}
+
+/* Fill ARGUMENT, COUPLING, and the stage's increment with the terms that need no f and no M. */
+PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *tableau,
+                           size_t stage, double step, size_t stride)
+{
+    double *work = integrator->work;
+    const double *state = integrator->state;
+    PSI_FOR_PACKS(i, stride)
+    {
+        psi_pack_t change =
+            psi_add_weighted(psi_splat(0), tableau->a[stage], stage, work + i, stride);
+        psi_pack_t coupling =
+            psi_add_weighted(psi_splat(0), tableau->g[stage], stage, work + i, stride);
+        psi_store(work + ARGUMENT * stride + i, psi_load(state + i) + change);
+        psi_store(work + COUPLING * stride + i, coupling);
+        psi_store(work + stage * stride + i,
+                  step * tableau->d[stage] * psi_load(work + TIME_DERIVATIVE * stride + i));
+    }
+}
+
+PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                                    const tableau_t *tableau, size_t stride)
+{
+    double *work = integrator->work, step = attempt->step, rate = 1 / step;
+    PSI_UNROLL
+    for (size_t stage = 0; stage < tableau->stages; stage++) {
+        double *increment = work + stage * stride;
+        double *f = stage == 0 ? integrator->derivative : work + VALUE * stride;
+        form_stage(integrator, tableau, stage, step, stride);
+        if (stage > 0) {
+            PSI_TRY(psi_evaluate(integrator, integrator->rhs,
+                                 psi_stage_time(integrator, attempt, tableau->c[stage]),
+                                 work + ARGUMENT * stride, f));
+            psi_add_mass_term(integrator, increment, rate, work + COUPLING * stride, increment,
+                              stride);
+        }
+        PSI_FOR_PACKS(i, stride)
+        psi_store(increment + i, psi_load(increment + i) + psi_load(f + i));
+        psi_solve_system(integrator, 0, (psi_planes_t){increment, NULL});
+    }
+    return PS_OK;
+}
+
+/* Fill the trial state and its interpolant. */
+PSI_INLINE void finish_step(psi_integrator_t *integrator, const tableau_t *tableau, size_t stride)
+{
+    const double *work = integrator->work;
+    double *coefficients = integrator->trial_segment.coefficients;
+    size_t last = tableau->stages - 1;
+    PSI_FOR_PACKS(i, stride)
+    {
+        psi_pack_t start = psi_load(integrator->state + i);
+        psi_pack_t change = psi_add_weighted(psi_load(work + last * stride + i), tableau->a[last],
+                                             last, work + i, stride);
+        psi_store(integrator->trial + i, start + change);
+        psi_store(coefficients + i, start);
+        psi_pack_t carried = change;
+        PSI_UNROLL
+        for (size_t row = 0; row < DENSE_ROWS; row++) {
+            psi_pack_t sum = psi_add_weighted(psi_splat(0), tableau->dense[row], tableau->stages,
+                                              work + i, stride);
+            psi_store(coefficients + (row + 1) * stride + i, sum + carried);
+            carried = -sum;
+        }
+        psi_store(coefficients + (DENSE_ROWS + 1) * stride + i, carried);
+    }
+    integrator->trial_segment.terms = DENSE_ROWS + 2;
+}
+
+PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t *attempt,
+                                    const tableau_t *tableau, size_t stride)
+{
+    PSI_TRY(psi_update_jacobian(integrator));
+    PSI_TRY(psi_factorize_system(integrator, 0,
+                                 (psi_complex_t){1 / (tableau->gamma * attempt->step), 0}));
+    PSI_TRY(find_time_derivative(integrator, attempt, stride));
+    PSI_TRY(solve_stages(integrator, attempt, tableau, stride));
+    finish_step(integrator, tableau, stride);
+    if (!attempt->controlled)
+        return psi_require_finite(integrator->trial, stride);
+
+    double *work = integrator->work, interior;
+    attempt->error_order = tableau->error_order;
+    attempt->safety = 0.9;
+    attempt->error = psi_error_norm(integrator, work + (tableau->stages - 1) * stride, stride);
+    if (!(attempt->error <= 1))
+        return PS_OK;
+    PSI_TRY(psi_interior_error(integrator, attempt, probe, DENSE_ROWS + 2, work + ARGUMENT * stride,
+                               &interior, stride));
+    attempt->error =
+        psi_worse(attempt->error, interior / (interior_allowance * interior_allowance));
+    return psi_evaluate_end(integrator, integrator->rhs, attempt, stride);
+}
+
+static ps_status_t attempt_rodas5p(psi_integrator_t *integrator, psi_attempt_t *attempt)
+{
+    return PSI_WITH_STRIDE(attempt_step, integrator, attempt, &rodas5p);
+}
+
+const psi_stepper_t PSI_KERNEL_TABLE(psi_rodas5p) = {.name = "Rodas5P",
+                                                     .adaptive = true,
+                                                     .needs_derivative = true,
+                                                     .vectors = VECTORS,
+                                                     .factors = 1,
+                                                     .attempt = attempt_rodas5p};

@@ -1,0 +1,217 @@
+#include "ode/run.h"
+
+#include "ode/consistency.h"
+#include "ode/control.h"
+#include "ode/events.h"
+#include "ode/segment.h"
+#include "ode/selection.h"
+#include "ode/step.h"
+
+#include <string.h>
+
+ps_status_t psi_check_times(double start, double end, size_t count, const double *times)
+{
+    PSI_TRY(psi_check_finite_array("times", count, times));
+    PSI_TRY(psi_check_finite("the end time", end));
+    bool forward = end >= start;
+    for (size_t k = 0; k < count; k++) {
+        double before = k > 0 ? times[k - 1] : start;
+        if (forward ? times[k] < before || times[k] > end : times[k] > before || times[k] < end)
+            return psi_fail(PS_EINVAL,
+                            "times[%zu] is %.17g, but the times must be in order from the present "
+                            "one, %.17g, to the end, %.17g",
+                            k, times[k], start, end);
+    }
+    return PS_OK;
+}
+
+static ps_status_t with_time(const psi_integrator_t *integrator, ps_status_t status)
+{
+    if (status >= 0)
+        return status;
+    return psi_fail(status, "at t = %.17g, %s", integrator->time, ps_last_error());
+}
+
+static ps_status_t check_signs(const psi_integrator_t *integrator)
+{
+    const psi_problem_t *problem = integrator->problem;
+    for (size_t k = 0; k < problem->nonnegative_count; k++)
+        if (integrator->state[problem->nonnegative[k]] < 0)
+            return psi_fail(PS_EINVAL, "component %zu is %g, but must not be negative",
+                            problem->nonnegative[k], integrator->state[problem->nonnegative[k]]);
+    return PS_OK;
+}
+
+/* If f is not what it was when the last call ended, the caller has changed the equations. */
+static ps_status_t keep_consistent(psi_integrator_t *integrator)
+{
+    psi_history_t *history = &integrator->history;
+    size_t bytes = integrator->problem->size * sizeof(double);
+    bool comparable = integrator->has_derivative;
+    memcpy(integrator->trial_derivative, integrator->derivative, bytes);
+    history->consistent &= !comparable || psi_find_derivative(integrator) == PS_OK;
+    if (comparable && memcmp(integrator->trial_derivative, integrator->derivative, bytes) != 0)
+        history->consistent = false;
+    if (history->consistent)
+        return PS_OK;
+    history->can_extrapolate = false;
+    if (!integrator->has_derivative)
+        PSI_TRY(psi_find_derivative(integrator));
+    PSI_TRY(psi_make_consistent(integrator));
+    integrator->has_derivative = !psi_cut_dips(integrator->problem, integrator->state);
+    history->consistent = true;
+    return psi_look_at_events(integrator, true);
+}
+
+/* What the callbacks read may have changed since the last call, so they are asked again.  If it has
+ * not, they give the same values, and the steps do not depend on where the calls were cut. */
+static ps_status_t refresh(psi_integrator_t *integrator)
+{
+    integrator->system.has_jacobian = false;
+    PSI_TRY(check_signs(integrator));
+    PSI_TRY(psi_look_at_events(integrator, false));
+    if (integrator->problem->may_be_algebraic && psi_current_stepper(integrator)->factors > 0)
+        return keep_consistent(integrator);
+    integrator->has_derivative = false;
+    return PS_OK;
+}
+
+/* Fill the outputs up to the present time. */
+static void write_outputs(const psi_integrator_t *integrator, psi_run_t *run)
+{
+    const psi_problem_t *problem = integrator->problem;
+    for (; run->outputs_done < run->output_count; run->outputs_done++) {
+        double time = run->output_times[run->outputs_done];
+        double ahead = (time - integrator->time) * run->direction;
+        double *row = run->output_states + run->outputs_done * problem->size;
+        if (ahead > 0 &&
+            (problem->fixed_step == 0 || ahead > psi_level_slack(problem, integrator->time)))
+            return;
+        if (ahead < 0)
+            psi_segment_value(problem, &integrator->segment, time, row);
+        else
+            memcpy(row, integrator->state, problem->size * sizeof *row);
+    }
+}
+
+ps_status_t psi_begin_run(psi_integrator_t *integrator, psi_run_t *run)
+{
+    PSI_TRY(psi_prepare(integrator));
+    if (integrator->history.method == PS_ODE_AUTOMATIC)
+        integrator->history.method = psi_first_method(integrator->problem);
+    integrator->events.stopping = SIZE_MAX;
+    run->start = integrator->time;
+    run->direction = run->end < run->start ? -1 : 1;
+    PSI_TRY(with_time(integrator, refresh(integrator)));
+    write_outputs(integrator, run);
+    return PS_OK;
+}
+
+static void exchange(double **first, double **second)
+{
+    double *saved = *first;
+    *first = *second;
+    *second = saved;
+}
+
+static void commit(psi_integrator_t *integrator, const psi_attempt_t *attempt, double end)
+{
+    psi_history_t *history = &integrator->history;
+    bool is_implicit = psi_current_stepper(integrator)->factors > 0;
+    psi_segment_t spare = integrator->segment;
+    integrator->segment = integrator->trial_segment;
+    integrator->trial_segment = spare;
+    exchange(&integrator->state, &integrator->trial);
+    exchange(&integrator->derivative, &integrator->trial_derivative);
+    integrator->has_derivative = attempt->has_derivative;
+    integrator->last_step = end - integrator->time;
+    integrator->last_method = history->method;
+    integrator->time = end;
+    integrator->events.at_start = false;
+    integrator->counters[PS_ODE_STEPS]++;
+    integrator->counters[PS_ODE_IMPLICIT_STEPS] += is_implicit;
+    history->can_extrapolate = is_implicit && !psi_current_stepper(integrator)->interpolate;
+}
+
+static void plan_next(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+{
+    if (attempt->controlled) {
+        psi_plan_after_acceptance(integrator, attempt);
+        psi_review_accepted(integrator, attempt);
+        return;
+    }
+    integrator->level += (int64_t)integrator->history.direction;
+    integrator->history.anchored = attempt->new_anchor != NULL;
+    if (attempt->new_anchor)
+        memcpy(integrator->anchor, attempt->new_anchor, integrator->stride * sizeof(double));
+}
+
+static void record_step(const psi_integrator_t *integrator, psi_run_t *run)
+{
+    size_t size = integrator->problem->size, row = run->steps++;
+    if (run->step_times)
+        run->step_times[row] = integrator->time;
+    if (run->step_states)
+        memcpy(run->step_states + row * size, integrator->state, size * sizeof(double));
+    if (run->interpolants)
+        psi_export_segment(integrator->problem, &integrator->segment,
+                           run->interpolants + row * PSI_TERMS * size);
+}
+
+/* Fixed steps keep their levels when they turn round. */
+static ps_status_t face(psi_integrator_t *integrator, double direction)
+{
+    psi_history_t *history = &integrator->history;
+    *history = (psi_history_t){
+        .method = history->method, .direction = direction, .consistent = history->consistent};
+    return psi_find_derivative(integrator);
+}
+
+static ps_status_t take_step(psi_integrator_t *integrator, psi_run_t *run)
+{
+    const psi_problem_t *problem = integrator->problem;
+    psi_attempt_t attempt;
+    if (integrator->history.direction != run->direction)
+        PSI_TRY(face(integrator, run->direction));
+    PSI_TRY(problem->fixed_step > 0 ? psi_find_fixed_step(integrator, run, &attempt)
+                                    : psi_find_adaptive_step(integrator, run, &attempt));
+    if (problem->nonnegative_count > 0 && psi_cut_dips(problem, integrator->trial))
+        attempt.has_derivative = false;
+    double end = attempt.end;
+    integrator->trial_segment.start = integrator->time;
+    integrator->trial_segment.step = end - integrator->time;
+    ps_status_t status = problem->event_count > 0 ? psi_scan_events(integrator, &end) : PS_OK;
+    if (status < 0)
+        return status;
+    commit(integrator, &attempt, end);
+    record_step(integrator, run);
+    write_outputs(integrator, run);
+    if (status == PS_EVENT)
+        psi_restart(integrator);
+    else
+        plan_next(integrator, &attempt);
+    return status;
+}
+
+static ps_status_t take_steps(psi_integrator_t *integrator, psi_run_t *run,
+                              psi_progress_t *progress)
+{
+    bool records = run->step_times || run->step_states || run->interpolants;
+    bool over = psi_is_over(integrator, run, integrator->time, integrator->level);
+    while (!over) {
+        if (records && run->steps == run->capacity)
+            return PS_FULL;
+        PSI_TRY(take_step(integrator, run));
+        over =
+            run->single_step || psi_is_over(integrator, run, integrator->time, integrator->level);
+        if (!over && progress->function)
+            PSI_TRY(psi_progress_report(progress,
+                                        (integrator->time - run->start) / (run->end - run->start)));
+    }
+    return PS_OK;
+}
+
+ps_status_t psi_continue_run(psi_integrator_t *integrator, psi_run_t *run, psi_progress_t *progress)
+{
+    return with_time(integrator, take_steps(integrator, run, progress));
+}

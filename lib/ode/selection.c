@@ -1,0 +1,149 @@
+/* A run starts explicit, since even a stiff problem's first transient is not stiff.  It turns
+ * implicit once enough steps have been near the limit of stability to pay for trying, and comes
+ * back when the Jacobian shows that explicit steps would be cheaper.  Each such trial that comes
+ * straight back doubles the evidence needed for the next. */
+#include "ode/selection.h"
+
+#include "ode/spectrum.h"
+#include "ode/system.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    STEPS_BETWEEN_LOOKS = 4, /* at the Jacobian's spectrum */
+    LASTING_STEPS = 20,      /* an implicit stretch shorter than this was a false alarm */
+    SETTLING_STEPS = 10      /* before the order rises again */
+};
+
+static ps_ode_method_t explicit_method(const psi_problem_t *problem)
+{
+    return problem->precision > 2e-5 ? PS_ODE_TSIT5 : PS_ODE_DOP853;
+}
+
+/* The highest order that pays at this tolerance. */
+static ps_ode_method_t radau_method(const psi_problem_t *problem)
+{
+    return problem->precision > 2e-5   ? PS_ODE_RADAU5
+           : problem->precision > 2e-8 ? PS_ODE_RADAU9
+                                       : PS_ODE_RADAU13;
+}
+
+/* A Rosenbrock method owes its order to the Jacobian, and one from differences is not reliably
+ * good enough.  Radau needs it only to converge. */
+static ps_ode_method_t implicit_method(const psi_problem_t *problem)
+{
+    bool exact = problem->jacobian || problem->force_jacobian;
+    if (problem->method != PS_ODE_RADAU && exact && problem->precision > 2e-7)
+        return PS_ODE_RODAS5P;
+    return radau_method(problem);
+}
+
+ps_ode_method_t psi_first_method(const psi_problem_t *problem)
+{
+    if (problem->steppers[problem->method])
+        return problem->method;
+    return psi_may_switch(problem) ? explicit_method(problem) : implicit_method(problem);
+}
+
+static void change_method(psi_history_t *history, ps_ode_method_t method)
+{
+    history->method = method;
+    history->method_age = 0;
+    history->ideal_step = 0;
+}
+
+static void change_kind(psi_integrator_t *integrator, ps_ode_method_t method)
+{
+    psi_history_t *history = &integrator->history;
+    change_method(history, method);
+    history->kind_age = 0;
+    history->doubt = 0;
+    integrator->counters[PS_ODE_SWITCHES]++;
+    if (integrator->problem->mass.values)
+        integrator->has_derivative = false;
+}
+
+bool psi_turn_implicit(psi_integrator_t *integrator)
+{
+    if (!psi_may_switch(integrator->problem) || psi_current_stepper(integrator)->factors > 0)
+        return false;
+    change_kind(integrator, implicit_method(integrator->problem));
+    return true;
+}
+
+/* At a tight tolerance, a stiff problem holds an explicit method well short of its limit. */
+static void review_explicit(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+{
+    psi_history_t *history = &integrator->history;
+    double reach = psi_current_stepper(integrator)->stable_reach, limit = reach * reach;
+    if (attempt->stiffness < 0.3 * 0.3 * limit) {
+        history->doubt = history->doubt > 0.5 ? history->doubt - 0.5 : 0;
+        return;
+    }
+    history->doubt += attempt->stiffness > 0.7 * 0.7 * limit ? 1 : 0.5;
+    double needed = 1.5 * psi_implicit_cost(integrator->problem);
+    if (history->doubt >= needed * (1 << history->false_alarms))
+        psi_turn_implicit(integrator);
+}
+
+static void review_implicit(psi_integrator_t *integrator)
+{
+    const psi_problem_t *problem = integrator->problem;
+    psi_history_t *history = &integrator->history;
+    if (history->kind_age % STEPS_BETWEEN_LOOKS != 0)
+        return;
+    ps_ode_method_t method = explicit_method(problem);
+    double reach = problem->steppers[method]->stable_reach;
+    double even_rate = 0.25 * reach * psi_implicit_cost(problem) / history->step;
+    double rate = psi_fastest_rate(integrator, even_rate);
+    history->doubt = rate < even_rate ? history->doubt + 1 : 0;
+    if (history->doubt < 2)
+        return;
+    if (history->kind_age > LASTING_STEPS)
+        history->false_alarms = 0;
+    else if (history->false_alarms < PSI_MOST_FALSE_ALARMS)
+        history->false_alarms++;
+    history->step = fmin(history->step, 0.5 * reach / rate);
+    history->anchored = false;
+    change_kind(integrator, method);
+}
+
+static bool varies_order(const psi_integrator_t *integrator)
+{
+    const psi_problem_t *problem = integrator->problem;
+    return !problem->steppers[problem->method] && integrator->history.method >= PS_ODE_RADAU5;
+}
+
+/* A higher order pays only while Newton's method can keep up with its longer steps. */
+static void review_order(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+{
+    psi_history_t *history = &integrator->history;
+    history->newton_rate = fmax(attempt->newton_rate, history->newton_rate / 2);
+    if (history->method < radau_method(integrator->problem) &&
+        history->method_age >= SETTLING_STEPS && history->newton_rate <= 0.02)
+        change_method(history, history->method + 1);
+}
+
+void psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+{
+    integrator->history.method_age++;
+    integrator->history.kind_age++;
+    if (varies_order(integrator))
+        review_order(integrator, attempt);
+    if (!psi_may_switch(integrator->problem))
+        return;
+    if (psi_current_stepper(integrator)->factors > 0)
+        review_implicit(integrator);
+    else
+        review_explicit(integrator, attempt);
+}
+
+void psi_review_rejected(psi_integrator_t *integrator, ps_status_t cause)
+{
+    psi_history_t *history = &integrator->history;
+    bool fresh = history->anchor_time == integrator->time;
+    if (cause == PS_ECONVERGE && fresh && varies_order(integrator) &&
+        history->method > PS_ODE_RADAU5)
+        change_method(history, history->method - 1);
+}

@@ -1,0 +1,11 @@
+/* How fast the fastest mode of the linearised problem is. */
+#ifndef PSI_ODE_SPECTRUM_H
+#define PSI_ODE_SPECTRUM_H
+
+#include "ode/integrator.h"
+
+/* An estimate of the spectral radius of M^-1 J, for a diagonal M without zeros and the Jacobian
+ * that the system holds.  It may stop at any value above `enough`. */
+double psi_fastest_rate(psi_integrator_t *integrator, double enough);
+
+#endif

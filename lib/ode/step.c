@@ -1,0 +1,179 @@
+#include "ode/step.h"
+
+#include "ode/control.h"
+#include "ode/equations.h"
+#include "ode/failure.h"
+#include "ode/selection.h"
+
+#include <string.h>
+
+enum {
+    MOST_SINGULAR_TRIES = 10
+};
+
+ps_status_t psi_find_derivative(psi_integrator_t *integrator)
+{
+    size_t size = integrator->problem->size;
+    bool is_implicit = psi_current_stepper(integrator)->factors > 0;
+    ps_status_t status = psi_evaluate(integrator, is_implicit ? integrator->rhs : integrator->slope,
+                                      integrator->time, integrator->state, integrator->derivative);
+    integrator->has_derivative =
+        status == PS_OK && psi_find_nonfinite(size, integrator->derivative) == size;
+    return integrator->has_derivative ? PS_OK : psi_explain_start(integrator, status);
+}
+
+static double level_time(const psi_integrator_t *integrator, int64_t level)
+{
+    return integrator->origin + level * integrator->problem->fixed_step;
+}
+
+double psi_level_slack(const psi_problem_t *problem, double time)
+{
+    double step = problem->fixed_step;
+    return 1e-6 * step + fmin(2 * DBL_EPSILON * fabs(time), step / 4);
+}
+
+bool psi_is_over(const psi_integrator_t *integrator, const psi_run_t *run, double time,
+                 int64_t level)
+{
+    if (integrator->problem->fixed_step == 0)
+        return time == run->end;
+    double slack = psi_level_slack(integrator->problem, time), direction = run->direction;
+    if (run->output_count > 0 &&
+        (run->output_times[run->output_count - 1] - time) * direction > slack)
+        return false;
+    return time == run->end ||
+           (level_time(integrator, level + (int64_t)direction) - run->end) * direction > slack;
+}
+
+static bool needs_interpolant(const psi_integrator_t *integrator, const psi_run_t *run, double end)
+{
+    if (run->outputs_done < run->output_count &&
+        (run->output_times[run->outputs_done] - end) * run->direction < 0)
+        return true;
+    return integrator->problem->event_count > 0 || run->interpolants || run->single_step ||
+           psi_is_over(integrator, run, end, integrator->level + (int64_t)run->direction);
+}
+
+/* A dip below zero is an error of that size. */
+static void count_dips(const psi_integrator_t *integrator, psi_attempt_t *attempt)
+{
+    const psi_problem_t *problem = integrator->problem;
+    for (size_t k = 0; k < problem->nonnegative_count; k++) {
+        size_t i = problem->nonnegative[k];
+        double dip = -integrator->trial[i] /
+                     (problem->absolute[i] + problem->relative[i] * integrator->state[i]);
+        if (dip > 1 && dip * dip > attempt->error)
+            attempt->error = dip * dip;
+    }
+}
+
+/* PS_OK with an error above 1 is a rejection too. */
+static ps_status_t try_step(psi_integrator_t *integrator, psi_run_t *run, psi_attempt_t *attempt)
+{
+    const psi_stepper_t *stepper = psi_current_stepper(integrator);
+    if (run->attempts++ == integrator->problem->step_limit)
+        return psi_explain_step_limit(integrator);
+    if (!integrator->has_derivative && stepper->needs_derivative)
+        PSI_TRY(psi_find_derivative(integrator));
+    integrator->trial_segment.terms = 0;
+    ps_status_t status = stepper->attempt(integrator, attempt);
+    if (status == PS_OK && !(attempt->error < INFINITY))
+        status = PS_EOVERFLOW;
+    if (status == PS_OK && attempt->controlled)
+        count_dips(integrator, attempt);
+    if (status == PS_OK && attempt->error <= 1 && stepper->interpolate &&
+        needs_interpolant(integrator, run, attempt->end))
+        status = stepper->interpolate(integrator, attempt);
+    if (status != PS_OK)
+        psi_clean_padding(integrator);
+    return status;
+}
+
+ps_status_t psi_find_fixed_step(psi_integrator_t *integrator, psi_run_t *run,
+                                psi_attempt_t *attempt)
+{
+    double step = run->direction * integrator->problem->fixed_step;
+    double end = level_time(integrator, integrator->level + (int64_t)run->direction);
+    if (fabs(step) < psi_shortest_step(integrator->time))
+        return psi_fail(PS_ESTEPSIZE, "the fixed step of %g is below the rounding of the time",
+                        fabs(step));
+    if (!isfinite(end))
+        return psi_fail(PS_EOVERFLOW, "another step of %g would make the time overflow", step);
+    *attempt = (psi_attempt_t){.step = step, .end = end, .nominal = step};
+    ps_status_t status = try_step(integrator, run, attempt);
+    return psi_may_retry(status) ? psi_explain_fixed(integrator, status) : status;
+}
+
+/* Stretch a step a little rather than leave a sliver before the end. */
+static psi_attempt_t plan_attempt(const psi_integrator_t *integrator, const psi_run_t *run)
+{
+    double time = integrator->time, shortest = psi_shortest_step(time);
+    double length = integrator->history.step, largest = integrator->problem->largest_step;
+    length = length < shortest ? shortest : length > largest ? largest : length;
+    double remaining = fabs(run->end - time);
+    if (remaining <= 1.05 * length && remaining <= largest + shortest)
+        return (psi_attempt_t){run->end - time, run->end, run->end - time, .controlled = true};
+    double nominal = run->direction * length, end = time + nominal;
+    return (psi_attempt_t){end - time, end, nominal, .controlled = true};
+}
+
+/* Over a span that is only rounding, M / h would overflow or drown the algebraic equations. */
+static bool stands_still(psi_integrator_t *integrator, const psi_run_t *run, psi_attempt_t *attempt)
+{
+    double time = integrator->time, span = run->end - time;
+    if (fabs(span) >
+        (integrator->problem->may_be_algebraic ? 8 * psi_shortest_step(time) : 0x1p-480))
+        return false;
+    size_t bytes = integrator->stride * sizeof(double);
+    memcpy(integrator->trial, integrator->state, bytes);
+    memcpy(integrator->trial_segment.coefficients, integrator->state, bytes);
+    integrator->trial_segment.terms = 1;
+    *attempt = (psi_attempt_t){.step = span, .end = run->end};
+    return true;
+}
+
+static ps_status_t give_up(psi_integrator_t *integrator, ps_status_t cause, double step)
+{
+    ps_status_t status = psi_explain_adaptive(integrator, cause, step);
+    psi_restart(integrator);
+    return status;
+}
+
+static ps_status_t check_limits(psi_integrator_t *integrator)
+{
+    const psi_problem_t *problem = integrator->problem;
+    if (problem->largest_step < psi_shortest_step(integrator->time))
+        return psi_fail(PS_ESTEPSIZE, "the largest step, %g, is below the rounding of the time",
+                        problem->largest_step);
+    return problem->may_exceed_rounding ? psi_check_rounding(integrator) : PS_OK;
+}
+
+ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_run_t *run,
+                                   psi_attempt_t *attempt)
+{
+    PSI_TRY(check_limits(integrator));
+    if (stands_still(integrator, run, attempt))
+        return PS_OK;
+    if (integrator->history.step == 0) {
+        if (!integrator->has_derivative)
+            PSI_TRY(psi_find_derivative(integrator));
+        PSI_TRY(psi_choose_first_step(integrator, run->end));
+    }
+    for (int singular = 0;;) {
+        *attempt = plan_attempt(integrator, run);
+        ps_status_t cause = try_step(integrator, run, attempt);
+        if (cause == PS_OK ? attempt->error <= 1 : !psi_may_retry(cause))
+            return cause;
+        integrator->counters[PS_ODE_REJECTED_STEPS]++;
+        singular = cause == PS_ESINGULAR ? singular + 1 : 0;
+        if (singular == MOST_SINGULAR_TRIES ||
+            (cause == PS_EOVERFLOW && psi_nears_overflow(integrator)))
+            return give_up(integrator, cause, attempt->step);
+        psi_review_rejected(integrator, cause);
+        psi_plan_after_rejection(integrator, attempt, cause);
+        if (fabs(attempt->nominal) <= 1.05 * psi_shortest_step(integrator->time) &&
+            !psi_turn_implicit(integrator))
+            return give_up(integrator, cause, attempt->step);
+    }
+}

@@ -1,0 +1,130 @@
+#include "ode/system.h"
+
+#include "core/memory.h"
+#include "ode/equations.h"
+#include "ode/groups.h"
+#include "ode/jacobian.h"
+#include "ode/methods.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+psi_layout_t psi_chosen_solver(const psi_problem_t *problem)
+{
+    static const psi_layout_t layouts[] = {[PS_ODE_SOLVER_DENSE] = PSI_DENSE,
+                                           [PS_ODE_SOLVER_BANDED] = PSI_BANDED,
+                                           [PS_ODE_SOLVER_SPARSE] = PSI_SPARSE};
+    if (problem->solver == PS_ODE_SOLVER_AUTOMATIC)
+        return problem->pattern.layout;
+    return layouts[problem->solver];
+}
+
+/* Elimination costs about width^2 for each equation, and an explicit step some hundreds.  The
+ * width of a sparse matrix is that of a two-dimensional mesh, ordered well. */
+double psi_implicit_cost(const psi_problem_t *problem)
+{
+    const psi_pattern_t *pattern = &problem->pattern;
+    psi_layout_t solver = psi_chosen_solver(problem);
+    double n = problem->equations, band = pattern->lower + 1 + pattern->upper;
+    if (solver == PSI_DENSE)
+        return 2 + n * n / 1000;
+    if (solver == PSI_BANDED)
+        return 3 + band * band / 200;
+    return 4 + fmin(band * band, (double)pattern->entries / n * sqrt(n) * 10) / 200;
+}
+
+void psi_free_system(psi_system_t *system)
+{
+    for (size_t k = 0; k < PSI_MAX_FACTORS; k++)
+        psi_destroy_factors(system->factors[k]);
+    free(system->jacobian);
+    free(system->groups);
+    *system = (psi_system_t){0};
+}
+
+static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *problem)
+{
+    PSI_TRY(psi_allocate_jacobian(problem, &system->jacobian));
+    psi_pencil_t pencil = {&problem->mass, &problem->pattern, system->jacobian,
+                           problem->force ? system->jacobian + problem->pattern.entries : NULL};
+    size_t count = psi_method_needs(problem).factors;
+    for (size_t k = 0; k < count; k++)
+        PSI_TRY(
+            psi_create_factors(&system->factors[k], psi_chosen_solver(problem), &pencil, k > 0));
+    if (!psi_has_jacobian(problem))
+        PSI_TRY(psi_group_columns(&problem->pattern, &system->group_count, &system->groups));
+    bool costly = psi_implicit_cost(problem) > 5;
+    system->tolerable_rate = costly ? 0.1 : psi_has_jacobian(problem) ? 0.001 : 0.01;
+    system->hold_ratio = costly ? 2 : 1.2;
+    return PS_OK;
+}
+
+ps_status_t psi_set_up_system(psi_integrator_t *integrator)
+{
+    if (integrator->system.jacobian)
+        return PS_OK;
+    ps_status_t status = allocate_system(&integrator->system, integrator->problem);
+    if (status != PS_OK)
+        psi_free_system(&integrator->system);
+    return status;
+}
+
+ps_status_t psi_update_jacobian(psi_integrator_t *integrator)
+{
+    psi_history_t *history = &integrator->history;
+    if (history->anchored && integrator->system.has_jacobian)
+        return PS_OK;
+    if (!integrator->system.jacobian)
+        PSI_TRY(psi_set_up_system(integrator));
+    const double *f = NULL;
+    if (!history->anchored) {
+        memcpy(integrator->anchor, integrator->state, integrator->stride * sizeof(double));
+        history->anchor_time = integrator->time;
+        history->anchored = true;
+        f = integrator->derivative;
+    }
+    PSI_TRY(psi_evaluate_jacobian(integrator, history->anchor_time, integrator->anchor, f));
+    integrator->system.has_jacobian = true;
+    return PS_OK;
+}
+
+/* One part of r_v + (s M - D) r_q, where `other` is the other part of r_q and `cross` its factor.
+ */
+static void reduce(const psi_integrator_t *integrator, const double *part, double shift,
+                   const double *other, double cross, double *result)
+{
+    const psi_problem_t *problem = integrator->problem;
+    const psi_matrix_t *mass = &problem->mass;
+    size_t n = problem->equations;
+    memcpy(result, part + n, n * sizeof *result);
+    memset(result + n, 0, (psi_padded(n) - n) * sizeof *result);
+    psi_add_matrix_product(&mass->pattern, mass->values, shift, part, result);
+    if (other)
+        psi_add_matrix_product(&mass->pattern, mass->values, cross, other, result);
+    psi_add_matrix_product(&problem->pattern,
+                           integrator->system.jacobian + problem->pattern.entries, -1, part,
+                           result);
+}
+
+/* The system s x_q - x_v = r_q, -K x_q + (s M - D) x_v = r_v has half the size without x_v:
+ *     (s^2 M - s D - K) x_q = r_v + (s M - D) r_q,    x_v = s x_q - r_q. */
+void psi_solve_second_order(psi_integrator_t *integrator, size_t index, psi_planes_t x)
+{
+    size_t n = integrator->problem->equations;
+    psi_complex_t shift = integrator->system.shifts[index];
+    double *real = integrator->scratch, *imaginary = x.imaginary ? real + integrator->stride : NULL;
+    reduce(integrator, x.real, shift.real, x.imaginary, -shift.imaginary, real);
+    if (imaginary)
+        reduce(integrator, x.imaginary, shift.real, x.real, shift.imaginary, imaginary);
+    psi_solve(integrator->system.factors[index], (psi_planes_t){real, imaginary});
+    for (size_t i = 0; i < n; i++) {
+        x.real[n + i] = shift.real * real[i] - x.real[i];
+        x.real[i] = real[i];
+    }
+    for (size_t i = 0; imaginary && i < n; i++) {
+        x.real[n + i] -= shift.imaginary * imaginary[i];
+        x.imaginary[n + i] = shift.real * imaginary[i] + shift.imaginary * real[i] - x.imaginary[i];
+        x.imaginary[i] = imaginary[i];
+    }
+}
