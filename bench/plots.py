@@ -58,7 +58,7 @@ def work_precision(lines: list[Comparison], path: Path) -> None:
 def _draw_roofline(axes: Axes, dtype: str, lines: list[Comparison]) -> None:
     (roofs,) = (line for line in lines if line.work == dtype)
     (square,) = (line for line in lines if line.work.startswith(f"{LARGE} x {LARGE}, {dtype}"))
-    rates = {roof.name: 1e-9 / cost(roof) for roof in roofs.contenders}
+    rates = {roof.name: 1e-9 / min(roof.samples) for roof in roofs.contenders}
     bandwidth, peak = rates[limits.BANDWIDTH], rates[limits.ARITHMETIC]
     intensities = np.geomspace(0.2, 8, 200)
     label = f"roof: {bandwidth:.0f} GB/s, {peak:.0f} Gflop/s"

@@ -16,7 +16,7 @@ class Effort:
 
 
 THOROUGH = Effort(rounds=11, turn_seconds=0.012)
-LIGHT = Effort(rounds=3, turn_seconds=0.001)
+LIGHT = Effort(rounds=5, turn_seconds=0.001)
 ONCE = Effort(rounds=1, turn_seconds=0)
 
 # Slow work stops early, once it has had so many rounds and so many seconds.

@@ -15,7 +15,8 @@ from devito import Buffer, Eq, Grid, Operator, TimeFunction
 
 from . import wave
 
-_BLOCKS = [(16, 1024), (64, 512), (8, 4096)]
+# Unblocked, its threads take alternate rows. Wide blocks avoid that and keep the streams long.
+_BLOCKS = [(8, 4096), (64, 4096), (2048, 4096), (16, 1024)]
 
 Stepper = Callable[[int], None]
 
