@@ -106,7 +106,9 @@ END_TEST
 START_TEST(a_callback_may_be_zero_all_along_its_bounds)
 {
     expect_measures(within_unit_bounds(square_by_maximum, NULL), 4, 8, 1e-6);
-    expect_measures(within_unit_bounds(square_by_product, NULL), 4, 8, 1e-6);
+    /* The product is also positive between each corner and the frame, 2^-19 further out.  Those
+     * four little squares add up to 16 such lengths to the perimeter. */
+    expect_measures(within_unit_bounds(square_by_product, NULL), 4, 8, 16 * 0x1p-19 / 8);
 }
 END_TEST
 
