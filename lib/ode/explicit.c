@@ -9,8 +9,7 @@ PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *
     const double *slopes = integrator->work, *state = integrator->state;
     const double *weights = tableau->a[stage];
     size_t newest = stage - 1;
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t older = psi_add_weighted(psi_splat(0), weights, newest, slopes + i, stride);
         psi_pack_t partial = psi_add_scaled(psi_load(state + i), step, older);
         psi_store(argument + i, psi_add_scaled(partial, step * weights[newest],
@@ -36,8 +35,8 @@ PSI_INLINE ps_status_t evaluate_stages(psi_integrator_t *integrator, const psi_a
 
 PSI_INLINE void copy_vector(double *target, const double *source, size_t stride)
 {
-    PSI_FOR_PACKS(i, stride)
-    psi_store(target + i, psi_load(source + i));
+    PSI_FOR_PACKS (i, stride)
+        psi_store(target + i, psi_load(source + i));
 }
 
 /* A second estimate, of lower order, tempers the first as in Hairer's DOP853.  The last stage and
@@ -48,8 +47,7 @@ PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *atte
     const double *slopes = integrator->work, *argument = slopes + MAX_SLOPES * stride;
     size_t last = tableau->stages - 1;
     psi_pack_t errors[2] = {0}, rise = {0}, run = {0};
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t end = psi_load(integrator->trial + i);
         psi_pack_t weights = psi_error_weights(integrator, i, end), scale = attempt->step * weights;
         for (size_t row = 0; row < tableau->estimates; row++)
@@ -90,8 +88,7 @@ PSI_INLINE ps_status_t interpolate(psi_integrator_t *integrator, const psi_attem
                             stride));
     const double *slopes = integrator->work;
     double *coefficients = integrator->trial_segment.coefficients;
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t first = psi_load(slopes + i), sums[PSI_TERMS - 2] = {0};
         for (size_t j = 1; j < tableau->slopes; j++) {
             psi_pack_t difference = psi_load(slopes + j * stride + i) - first;

@@ -63,8 +63,7 @@ PSI_INLINE void predict(const psi_integrator_t *integrator, const psi_attempt_t 
     const psi_segment_t *last = &integrator->segment;
     double ratio = integrator->history.can_extrapolate ? attempt->step / last->step : INFINITY;
     size_t stages = tableau->stages, terms = ratio < 11 ? last->terms : 0;
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t z[MAX_STAGES] = {0}, w[MAX_STAGES], at_end = {0};
         for (size_t k = terms; k-- > 1;) {
             psi_pack_t coefficient = psi_load(last->coefficients + k * stride + i);
@@ -93,8 +92,7 @@ PSI_INLINE void form_residual(const psi_integrator_t *integrator, const tableau_
     bool has_mass = integrator->problem->mass.values;
     double *slopes = set_of(integrator, tableau, SLOPES, stride);
     double *residual = set_of(integrator, tableau, CORRECTIONS, stride);
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t f[MAX_STAGES], sum[MAX_STAGES], w[MAX_STAGES];
         load_set(f, slopes + i, stages, stride);
         transform(tableau->inverse_basis, stages, f, sum);
@@ -126,8 +124,7 @@ PSI_INLINE double apply_corrections(const psi_integrator_t *integrator, const ta
     double *transformed = set_of(integrator, tableau, TRANSFORMED, stride);
     const double *corrections = set_of(integrator, tableau, CORRECTIONS, stride);
     psi_pack_t sum = {0};
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t w[MAX_STAGES], z[MAX_STAGES], start = psi_load(integrator->state + i);
         PSI_UNROLL
         for (size_t j = 0; j < stages; j++)
@@ -230,8 +227,7 @@ PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, psi_attempt_t 
 PSI_INLINE void finish_step(psi_integrator_t *integrator, const tableau_t *tableau, size_t stride)
 {
     size_t stages = tableau->stages;
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t w[MAX_STAGES], terms[MAX_STAGES + 1] = {0};
         load_set(w, set_of(integrator, tableau, TRANSFORMED, stride) + i, stages, stride);
         transform(tableau->basis, stages, w, terms + 1);
@@ -275,8 +271,8 @@ PSI_INLINE ps_status_t estimate(psi_integrator_t *integrator, psi_attempt_t *att
     attempt->error_order = tableau->stages + 1;
     attempt->error = filtered_defect(integrator, attempt, integrator->derivative, stride);
     if (attempt->error > 1 && (history->rejected || history->ideal_step == 0)) {
-        PSI_FOR_PACKS(i, stride)
-        psi_store(work + i, psi_load(work + i) + psi_load(integrator->state + i));
+        PSI_FOR_PACKS (i, stride)
+            psi_store(work + i, psi_load(work + i) + psi_load(integrator->state + i));
         PSI_TRY(psi_evaluate(integrator, integrator->rhs, integrator->time, work, work + stride));
         attempt->error = filtered_defect(integrator, attempt, work + stride, stride);
     }

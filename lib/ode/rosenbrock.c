@@ -42,8 +42,9 @@ PSI_INLINE ps_status_t find_time_derivative(psi_integrator_t *integrator,
     double later = fraction < 1 ? time + fraction * attempt->step : attempt->end;
     PSI_TRY(psi_evaluate(integrator, integrator->rhs, later, integrator->state, result));
     double scale = 1 / (later - time);
-    PSI_FOR_PACKS(i, stride)
-    psi_store(result + i, scale * (psi_load(result + i) - psi_load(integrator->derivative + i)));
+    PSI_FOR_PACKS (i, stride)
+        psi_store(result + i,
+                  scale * (psi_load(result + i) - psi_load(integrator->derivative + i)));
     return PS_OK;
 }
 
@@ -53,8 +54,7 @@ PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *
 {
     double *work = integrator->work;
     const double *state = integrator->state;
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t change =
             psi_add_weighted(psi_splat(0), tableau->a[stage], stage, work + i, stride);
         psi_pack_t coupling =
@@ -82,8 +82,8 @@ PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, const psi_atte
             psi_add_mass_term(integrator, increment, rate, work + COUPLING * stride, increment,
                               stride);
         }
-        PSI_FOR_PACKS(i, stride)
-        psi_store(increment + i, psi_load(increment + i) + psi_load(f + i));
+        PSI_FOR_PACKS (i, stride)
+            psi_store(increment + i, psi_load(increment + i) + psi_load(f + i));
         psi_solve_system(integrator, 0, (psi_planes_t){increment, NULL});
     }
     return PS_OK;
@@ -95,8 +95,7 @@ PSI_INLINE void finish_step(psi_integrator_t *integrator, const tableau_t *table
     const double *work = integrator->work;
     double *coefficients = integrator->trial_segment.coefficients;
     size_t last = tableau->stages - 1;
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t start = psi_load(integrator->state + i);
         psi_pack_t change = psi_add_weighted(psi_load(work + last * stride + i), tableau->a[last],
                                              last, work + i, stride);

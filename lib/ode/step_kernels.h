@@ -61,18 +61,18 @@ PSI_INLINE double psi_error_norm(const psi_integrator_t *integrator, const doubl
                                  size_t stride)
 {
     psi_pack_t sum = {0};
-    PSI_FOR_PACKS(i, stride)
-    sum =
-        psi_add_square(sum, psi_load(error + i) *
-                                psi_error_weights(integrator, i, psi_load(integrator->trial + i)));
+    PSI_FOR_PACKS (i, stride)
+        sum = psi_add_square(sum,
+                             psi_load(error + i) *
+                                 psi_error_weights(integrator, i, psi_load(integrator->trial + i)));
     return psi_mean(integrator, sum);
 }
 
 PSI_INLINE ps_status_t psi_require_finite(const double *vector, size_t stride)
 {
     psi_pack_t sum = {0};
-    PSI_FOR_PACKS(i, stride)
-    sum += 0 * psi_load(vector + i);
+    PSI_FOR_PACKS (i, stride)
+        sum += 0 * psi_load(vector + i);
     return psi_total(sum) == 0 ? PS_OK : PS_EOVERFLOW;
 }
 
@@ -92,8 +92,8 @@ PSI_INLINE void psi_add_mass_term(const psi_integrator_t *integrator, const doub
 {
     const psi_problem_t *problem = integrator->problem;
     double direct = problem->mass.values ? 0 : factor;
-    PSI_FOR_PACKS(i, stride)
-    psi_store(result + i, psi_add_scaled(psi_load(f + i), direct, psi_load(x + i)));
+    PSI_FOR_PACKS (i, stride)
+        psi_store(result + i, psi_add_scaled(psi_load(f + i), direct, psi_load(x + i)));
     if (problem->mass.values)
         psi_add_mass_product(problem, factor, x, result);
 }
@@ -107,8 +107,7 @@ PSI_INLINE ps_status_t psi_interior_error(psi_integrator_t *integrator,
 {
     double *value = vectors, *slope = vectors + stride, *f = vectors + 2 * stride;
     const double *coefficients = integrator->trial_segment.coefficients;
-    PSI_FOR_PACKS(i, stride)
-    {
+    PSI_FOR_PACKS (i, stride) {
         psi_pack_t change = {0}, rate = {0};
         double power = 1;
         PSI_UNROLL
