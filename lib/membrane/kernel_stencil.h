@@ -40,47 +40,42 @@ PSI_INLINE coefficients_t round_scheme(const psi_scheme_t *scheme, bool uniform)
 }
 
 /* The new level at one vector.  A weight of 1 gives the same value as no weight, so the result
- * does not depend on how the rim falls across the vectors.  A weight of 0 keeps a node at 0. */
+ * does not depend on how the rim falls across the vectors.  A weight of 0 keeps a node at 0.
+ * The curvature comes in last because the longest chain of operations sets the speed. */
 PSI_INLINE reals_t next_level(const coefficients_t *k, const rows_t *rows, ptrdiff_t at, reals_t u,
-                              reals_t vertical, const real_t *weight, bool uniform)
+                              reals_t vertical, const reals_t *weight, bool uniform)
 {
     reals_t horizontal = load(rows->current + at - 1) + load(rows->current + at + 1);
     reals_t curvature = fused(k->ratio, vertical, fused(k->centre, u, horizontal));
-    reals_t r = broadcast(1);
+    reals_t change = u - load(rows->next + at);
+    reals_t r = broadcast(1), stiffness = k->stiffness, lift = k->lift;
     if (!uniform)
         r = load(rows->lightness + at);
-    reals_t push = fused(r * k->stiffness, curvature, k->lift);
     if (weight) {
-        reals_t spring = fused(load(weight), k->diagonal, -k->diagonal);
-        push = fused(load(weight), push, r * spring * u);
+        stiffness *= *weight;
+        lift = fused(r * fused(*weight, k->diagonal, -k->diagonal), u, *weight * lift);
     }
-    reals_t change = u - load(rows->next + at);
     if (uniform)
-        return u + (change + fused(k->damping, change, push));
-    push = fused(fused(k->drag, r, k->damping), change, push);
+        return u + fused(stiffness, curvature, fused(k->damping, change, change + lift));
+    reals_t push = fused(r * stiffness, curvature, fused(fused(k->drag, r, k->damping), change, lift));
     return u + (change + push / fused(k->implicit_drag, r, broadcast(1)));
 }
 
-/* One vector of each of `count` rows.  `weights` indexes the pool, or is NULL in the interior. */
+/* One vector of each of `count` rows.  `places` indexes the pool, or is NULL in the interior. */
 PSI_INLINE void step_column(const coefficients_t *k, const rows_t *rows, ptrdiff_t at, int count,
-                            const real_t *pool, const uint32_t *weights, bool uniform)
+                            const reals_t *pool, const uint32_t *places, bool uniform)
 {
     reals_t below = load(rows->current + at - rows->pitch), here = load(rows->current + at);
-    reals_t results[PSI_GROUP_ROWS];
 #pragma GCC unroll 8
-    for (int j = 0; j < count; j++) {
-        reals_t above = load(rows->current + at + (j + 1) * rows->pitch);
-        const real_t *weight = weights ? pool + (size_t)weights[j] * LANES : NULL;
-        if (weights && !weight)
-            __builtin_unreachable();
-        results[j] =
-            next_level(k, rows, at + j * rows->pitch, here, below + above, weight, uniform);
+    for (int j = 0; j < count; j++, at += rows->pitch) {
+        reals_t above = load(rows->current + at + rows->pitch), weight = broadcast(1);
+        if (places)
+            weight = pool[places[j]];
+        *(reals_t *)(rows->next + at) =
+            next_level(k, rows, at, here, below + above, places ? &weight : NULL, uniform);
         below = here;
         here = above;
     }
-#pragma GCC unroll 8
-    for (int j = 0; j < count; j++)
-        *(reals_t *)(rows->next + at + j * rows->pitch) = results[j];
 }
 
 PSI_INLINE void step_patches(const coefficients_t *shared, const psi_arrays_t *arrays,
@@ -89,7 +84,7 @@ PSI_INLINE void step_patches(const coefficients_t *shared, const psi_arrays_t *a
     /* Stores through vectors may alias anything, so keep what the loop needs in locals. */
     const coefficients_t k = *shared;
     const rows_t rows = *group;
-    const real_t *pool = arrays->weights;
+    const reals_t *pool = arrays->weights;
     const psi_patch_t *end = arrays->patches + arrays->groups[row].end;
     for (const psi_patch_t *patch = arrays->patches + arrays->groups[row].first; patch < end;
          patch++) {
