@@ -1,0 +1,52 @@
+"""The solution as a function of time."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._arrays import FloatArray, as_array
+from ..errors import ArgumentError
+
+
+class DenseOutput:
+    """A polynomial on each step, used like scipy's `OdeSolution`.
+
+    A call with one time gives shape (n,), and with k times (n, k). Outside `t_min` to `t_max` the
+    nearest polynomial is extrapolated, with no control of the error. `ts` holds the steps' ends.
+    """
+
+    def __init__(
+        self, ts: FloatArray, coefficients: FloatArray, nonnegative: Any = (), dtype: Any = float
+    ) -> None:
+        self.ts = ts
+        self.n_segments = len(coefficients)
+        self.t_min, self.t_max = sorted((float(ts[0]), float(ts[-1])))
+        self._coefficients = coefficients  # by step, power and component
+        self._nonnegative = list(nonnegative)
+        self._dtype = dtype
+
+    def __call__(self, t: ArrayLike) -> NDArray[Any]:
+        times = as_array("t", t)
+        if times.ndim > 1:
+            raise ArgumentError(f"t must have shape () or (n,), not {times.shape}")
+        states: NDArray[Any] = self._evaluate(times.ravel()).view(self._dtype)
+        return states.T if times.ndim else states.ravel()
+
+    def _evaluate(self, times: FloatArray) -> FloatArray:
+        if self.ts[-1] >= self.ts[0]:
+            steps = np.searchsorted(self.ts[1:-1], times)
+        else:
+            steps = self.n_segments - 1 - np.searchsorted(self.ts[-2:0:-1], times, "right")
+        widths = self.ts[steps + 1] - self.ts[steps]
+        x = ((times - self.ts[steps]) / np.where(widths == 0, np.inf, widths))[:, None]
+        states: FloatArray = self._coefficients[steps, -1]
+        for power in reversed(range(self._coefficients.shape[1] - 1)):
+            states *= x
+            states += self._coefficients[steps, power]
+        if self._nonnegative:
+            states[:, self._nonnegative] = np.maximum(states[:, self._nonnegative], 0)
+        return states
+
+    def __repr__(self) -> str:
+        return f"<DenseOutput of {self.n_segments} steps, from {self.ts[0]:g} to {self.ts[-1]:g}>"

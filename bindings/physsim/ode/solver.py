@@ -1,0 +1,266 @@
+"""The solver as users see it."""
+
+import ctypes
+from concurrent.futures import Executor
+from typing import Any, NamedTuple, Self, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._arrays import FloatArray, as_array, as_float
+from .._progress import Progress
+from ..errors import Error
+from .events import EventLog
+from .options import METHODS, Options
+from .problem import Problem
+from .recording import Recorder, Trajectory
+from .sweeps import Sweep, gather_members, sweep_here, sweep_on
+
+_COUNTERS = {
+    "steps": "PS_ODE_STEPS",
+    "rejected_steps": "PS_ODE_REJECTED_STEPS",
+    "implicit_steps": "PS_ODE_IMPLICIT_STEPS",
+    "evaluations": "PS_ODE_EVALUATIONS",
+    "jacobians": "PS_ODE_JACOBIANS",
+    "factorizations": "PS_ODE_FACTORIZATIONS",
+    "newton_iterations": "PS_ODE_NEWTON_ITERATIONS",
+    "switches": "PS_ODE_SWITCHES",
+    "events": "PS_ODE_EVENTS",
+}
+
+
+class JacobianCheck(NamedTuple):
+    """The entry that agrees least with finite differences, and its relative error."""
+
+    row: int
+    column: int
+    error: float
+
+
+def _as_series(name: str, values: ArrayLike) -> FloatArray:
+    array = as_array(name, values)
+    return array.reshape(1) if array.ndim == 0 else as_array(name, array, (None,))
+
+
+class ODE(Problem):
+    """Solves M y' = fun(t, y, *args) from y0 at t0, stiff or not. See physsim-ode(7).
+
+    Any function may be Python's or compiled, with the signature that ode.h gives it. The options,
+    which `configure` can change between runs, are:
+
+    args             Further arguments of every function. Compiled ones find them as doubles
+                     behind their user pointer.
+    method           "auto" (the default), "stiff", "Tsit5", "DOP853", "Rodas5P", "Radau", "Radau5",
+                     "Radau9" or "Radau13"; with `step`, also "Euler", "RK4", "LinearizedEuler",
+                     "ImplicitEuler" or "Verlet".
+    rtol, atol       Numbers, or one for each component. The defaults are 1e-6 and 1e-9.
+    step             The length of fixed steps, taken with no control of the error.
+    first_step, max_step, step_limit
+                     The first and the greatest length of adaptive steps, and the most steps in one
+                     call (1,000,000).
+    nonnegative      The components that must stay at or above zero, or True for all.
+    jac              `jac(t, y, *args)` or a constant matrix, dense or scipy.sparse. The default
+                     is finite differences.
+    lband, uband     The diagonals of the Jacobian below and above the main one. `jac` may then
+                     give entry (i, j) at [uband + i - j, j].
+    jac_sparsity     A matrix that is nonzero where the Jacobian may be. `jac` may then give just
+                     those values, row by row.
+    linear_solver    "auto", "dense", "banded" or "sparse".
+    time_derivative  A function for df/dt. `autonomous=True` says that it is zero.
+    mass             M, which may be singular: a matrix, dense or sparse, or its diagonal.
+    events           One or more functions or `Event`s, looked at `event_samples` times a step (8).
+
+    A failed run raises a `physsim.Error` and keeps its last good state. A solver can be pickled if
+    its functions can, and then continues with the same bits.
+    """
+
+    def __init__(
+        self,
+        fun: Any,
+        y0: ArrayLike,
+        t0: float = 0.0,
+        *,
+        threads: int = 1,
+        **options: Unpack[Options],
+    ) -> None:
+        self._set_up(fun, 1, (t0, _as_series("y0", y0)), options)
+        if threads != 1:
+            self.threads = threads
+
+    @classmethod
+    def second_order(
+        cls,
+        force: Any,
+        q0: ArrayLike,
+        v0: ArrayLike,
+        t0: float = 0.0,
+        *,
+        threads: int = 1,
+        **options: Unpack[Options],
+    ) -> Self:
+        """A solver for M q'' = force(t, q, v, *args), whose state is q followed by v = q'.
+
+        `jac(t, q, v, *args)` gives the pair (df/dq, df/dv), with None for a zero matrix. Events and
+        `time_derivative` take the whole state.
+        """
+        positions = _as_series("q0", q0)
+        velocities = as_array("v0", _as_series("v0", v0), positions.shape)
+        ode = cls.__new__(cls)
+        ode._set_up(force, 2, (t0, np.concatenate([positions, velocities])), options)
+        ode.threads = threads
+        return ode
+
+    @property
+    def size(self) -> int:
+        """The length of the state."""
+        return int(self._value("ps_ode_size"))
+
+    @property
+    def state(self) -> FloatArray:
+        """The state at `time`, as a read-only copy. Assigning to it keeps the clock and events."""
+        state = self._get_state()
+        state.flags.writeable = False  # `ode.state[0] = 1` would be lost in silence
+        return state
+
+    @state.setter
+    def state(self, y: ArrayLike) -> None:
+        self._call("ps_ode_change_state", self._size, self._as_state("state", y))
+
+    def _as_state(self, name: str, y: ArrayLike) -> FloatArray:
+        return as_array(name, _as_series(name, y), (self._size,))
+
+    def reset(self, y0: ArrayLike, t0: float = 0.0) -> None:
+        """Start afresh, as a new solver with the same options would."""
+        self._call("ps_ode_set_state", as_float("t0", t0), self._size, self._as_state("y0", y0))
+
+    def advance(self, t: float, *, progress: Progress = False) -> int | None:
+        """Run to time t. If a terminal event stops the run first, return its number."""
+        end = as_float("t", t)
+        status = self._persisting(lambda: self._run("ps_ode_advance", end, progress=progress))
+        return self._stopping_event(status)
+
+    def step(self, limit: float) -> int | None:
+        """Take one step of `advance(limit)`, or none if none is left."""
+        end = as_float("limit", limit)
+        return self._stopping_event(self._persisting(lambda: self._run("ps_ode_step", end)))
+
+    def solve(self, times: ArrayLike, *, progress: Progress = False) -> FloatArray:
+        """Run to the last of `times`, and return a row of the state for each.
+
+        The times must be in order along the run. A terminal event leaves out the rows after it.
+        """
+        series = _as_series("times", times)
+        states, filled = np.empty((len(series), self._size)), 0
+
+        def attempt() -> None:
+            nonlocal filled
+            done = ctypes.c_size_t()
+            rest = len(series) - filled, series[filled:], states[filled:]
+            try:
+                self._run("ps_ode_solve", *rest, ctypes.byref(done), progress=progress)
+            finally:
+                filled += done.value
+
+        try:
+            self._persisting(attempt)
+        except Error as error:
+            vars(error)["partial"] = states[:filled]
+            raise
+        return states[:filled]
+
+    def record(
+        self,
+        t: float,
+        *,
+        times: ArrayLike | None = None,
+        dense_output: bool = False,
+        progress: Progress = False,
+    ) -> Trajectory:
+        """Run to time t, and return the state at every step, or else at `times`.
+
+        If this or `solve` fails, the exception's `partial` is the result up to there.
+        """
+        series = None if times is None else _as_series("times", times)
+        recorder = Recorder(self, as_float("t", t), series, dense_output)
+        try:
+            recorder.run(progress)
+        except Error as error:
+            vars(error)["partial"] = recorder.trajectory()
+            raise
+        return recorder.trajectory()
+
+    def interpolate(self, t: float) -> FloatArray:
+        """The state at a time within the latest step."""
+        state = np.empty(self._size)
+        self._call("ps_ode_interpolate", as_float("t", t), self._size, state)
+        return state
+
+    def take_events(self) -> EventLog:
+        """The occurrences of events since this was last called, oldest first."""
+        count = ctypes.c_size_t()
+        self._call("ps_ode_take_events", 0, None, None, None, ctypes.byref(count))
+        events, times = np.empty(count.value, np.uintp), np.empty(count.value)
+        states = np.empty((count.value, self._size))
+        if count.value:
+            self._call("ps_ode_take_events", len(times), events, times, states, ctypes.byref(count))
+        taken = slice(count.value)
+        return EventLog(events[taken].astype(np.intp), times[taken], states[taken])
+
+    def sweep(
+        self,
+        times: ArrayLike,
+        y0: ArrayLike | None = None,
+        args: Any = None,
+        *,
+        executor: Executor | None = None,
+        parts: int | None = None,
+        progress: Progress = False,
+    ) -> Sweep:
+        """Solve from `time` for each row of `y0`, of `args`, or of both, leaving this solver as is.
+
+        The solver's own state and args stand in for those not given. A member that fails gets a
+        status and does not hinder the others. They run on `threads` threads, which helps with
+        compiled functions only, or in `parts` tasks (64) on a `concurrent.futures` executor. Each
+        member gets the same bits however it is run.
+        """
+        members = gather_members(self, _as_series("times", times), y0, args)
+        if executor is None:
+            return sweep_here(self, members, progress)
+        return sweep_on(executor, self, members, parts, progress)
+
+    def check_jacobian(self, tolerance: float = 1e-4) -> JacobianCheck:
+        """Compare `jac` with finite differences at the present state.
+
+        If the worst entry's relative error is above `tolerance`, raise an error that names it.
+        """
+        row, column, error = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_double()
+        results = ctypes.byref(row), ctypes.byref(column), ctypes.byref(error)
+        arguments = as_float("tolerance", tolerance), *results
+        self._persisting(lambda: self._run("ps_ode_check_jacobian", *arguments))
+        return JacobianCheck(row.value, column.value, error.value)
+
+    @property
+    def counters(self) -> dict[str, int]:
+        """The work since the start or the latest `reset`."""
+        return {name: self._counter(constant) for name, constant in _COUNTERS.items()}
+
+    @property
+    def last_method(self) -> str:
+        """The method of the latest step, such as "Radau9"."""
+        method = ctypes.c_int()
+        self._call("ps_ode_get_last_method", ctypes.byref(method))
+        names = (name for name, value in METHODS.items() if value == method.value)
+        return next(names, f"method {method.value}")
+
+    @property
+    def last_step(self) -> float:
+        """The signed length of the latest step."""
+        return float(self._value("ps_ode_last_step"))
+
+    def __repr__(self) -> str:
+        try:
+            where = f"at t = {self.time:g}"
+        except Error:
+            where = "closed" if self.closed else "running"
+        order = "second order, " if self._order == 2 else ""
+        return f"<ODE of size {self._size}, {order}method {self._option('method')!r}, {where}>"

@@ -1,0 +1,135 @@
+"""Solves one problem for many initial states or parameter sets."""
+
+from collections import Counter
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arrays import FloatArray, as_array, as_count
+from .._declarations import CONSTANTS, ENUMS
+from .._progress import Progress, reporter
+from ..errors import ArgumentError, Error
+from .problem import Problem, Recipe, failed_in_c
+
+_STATUS_NAMES = {value: name for name, value in ENUMS["ps_status_t"].items()}
+_DEFAULT_PARTS = 64
+
+
+@dataclass(frozen=True, repr=False)
+class Sweep:
+    """The results of `ODE.sweep`.
+
+    `states[m, k]` is the state of member m at `t[k]`, or NaN if it did not get there. It ended at
+    `end_times[m]` in `end_states[m]`, with `statuses[m]`, such as "PS_OK", "PS_EVENT" or
+    "PS_EOVERFLOW".
+    """
+
+    t: FloatArray
+    states: FloatArray
+    end_times: FloatArray
+    end_states: FloatArray
+    statuses: NDArray[np.str_]
+
+    @property
+    def success(self) -> NDArray[np.bool_]:
+        """For each member, whether it reached the last time or a terminal event."""
+        return np.isin(self.statuses, ["PS_OK", "PS_EVENT"])
+
+    def __repr__(self) -> str:
+        tally = ", ".join(f"{count} {name}" for name, count in Counter(self.statuses).items())
+        return f"<Sweep of {len(self.states)} members at {len(self.t)} times: {tally}>"
+
+
+@dataclass(frozen=True)
+class Members:
+    """The input of a sweep: a row of `initial_states`, and of `args` unless None, for each."""
+
+    start: float
+    times: FloatArray
+    initial_states: FloatArray
+    args: Any
+
+    def part(self, first: int, stop: int) -> "Members":
+        args = None if self.args is None else self.args[first:stop]
+        return Members(self.start, self.times, self.initial_states[first:stop], args)
+
+
+def _as_rows(args: Any) -> Any:
+    """A table with a row for each member, or a list of tuples. A lone value is a row of one."""
+    if isinstance(args, np.ndarray) and args.ndim in (1, 2):
+        return args if args.ndim == 2 else args[:, None]
+    if not np.iterable(args):
+        raise ArgumentError("the args of a sweep must have an item for each member")
+    return [tuple(row) if np.iterable(row) else (row,) for row in args]
+
+
+def gather_members(ode: Problem, times: FloatArray, initial_states: Any, args: Any) -> Members:
+    rows = None if args is None else _as_rows(args)
+    states = as_array("y0", ode._get_state() if initial_states is None else initial_states)
+    if states.ndim < 2:
+        state = as_array("y0", states, (ode._size,))
+        states = np.tile(state, (1 if rows is None else len(rows), 1))
+    states = as_array("y0", states, (None if rows is None else len(rows), ode._size))
+    return Members(ode.time, times.copy(), states, rows)
+
+
+def _names(statuses: NDArray[np.intc]) -> NDArray[np.str_]:
+    values, places = np.unique(statuses, return_inverse=True)
+    return np.array([_STATUS_NAMES[value] for value in values], "U16")[places]
+
+
+def sweep_here(ode: Problem, members: Members, progress: Progress = False) -> Sweep:
+    count, times = len(members.initial_states), as_array("times", members.times)
+    states, ends = np.empty((count, len(times), ode._size)), np.empty((count, 1 + ode._size))
+    unfinished = CONSTANTS["PS_STOPPED"]
+    statuses = np.full(count, unfinished, np.intc)
+    python = not all(callback.compiled for callback in ode._callbacks.values())
+    with ode._arguments.for_members(members.args, python) as users:
+        try:
+            ode._run(
+                "ps_ode_sweep",
+                *(members.start, count, as_array("y0", members.initial_states), users),
+                *(len(times), times, states, ends, statuses),
+                progress=progress,
+            )
+        except Error as error:  # a member's failure is reported in its status
+            if not failed_in_c(error) or not count or unfinished in statuses:
+                raise
+    return Sweep(times, states, ends[:, 0].copy(), ends[:, 1:].copy(), _names(statuses))
+
+
+def _sweep_part(recipe: Recipe, threads: int, members: Members) -> Sweep:
+    with recipe.build() as ode:
+        ode.threads = threads
+        return sweep_here(ode, members)
+
+
+def sweep_on(
+    executor: Executor, ode: Problem, members: Members, parts: int | None, progress: Progress
+) -> Sweep:
+    count = len(members.initial_states)
+    parts = _DEFAULT_PARTS if parts is None else as_count("parts", parts)
+    if parts == 0:
+        raise ArgumentError("parts must be at least 1")
+    parts = max(1, min(parts, count))
+    bounds = [count * index // parts for index in range(parts + 1)]
+    recipe, threads = ode._recipe(), ode.threads
+    futures, results = [], []
+    try:
+        for first, stop in pairwise(bounds):
+            futures.append(executor.submit(_sweep_part, recipe, threads, members.part(first, stop)))
+        with reporter(progress, "ODE") as listener:
+            for future in futures:
+                results.append(future.result())
+                if listener:
+                    listener(len(results) / parts)
+    finally:
+        for future in futures[len(results) :]:
+            future.cancel()
+    fields = ("states", "end_times", "end_states", "statuses")
+    joined = (np.concatenate([getattr(result, name) for result in results]) for name in fields)
+    return Sweep(members.times, *joined)
