@@ -21,16 +21,17 @@ def test_step_sizes_are_the_solvers_even_with_output_times():
 
 def test_dense_output_smooths_the_lines():
     run = ps.ODE(lambda t, y: np.cos(t), 0, method="DOP853").record(9, dense_output=True)
-    (line,) = solution(run, step_sizes=False, log_time=True, ax=Figure().subplots())
+    line, steps = solution(run, log_time=True, ax=Figure().subplots())
     times, values = line.get_data()
     assert times[0] > 0
+    assert_array_equal(steps.get_xdata(), run.t[1:])
     assert np.diff(times).max() < 0.05
     assert_allclose(values, np.sin(times), atol=1e-4)
 
 
 def test_complex_component_has_two_lines():
     result = ps.solve_ivp(lambda t, y: 1j * y, (0, 1), [1 + 0j])
-    real, imaginary, _ = solution(result, ax=Figure().subplots())
+    real, imaginary = solution(result, step_sizes=False, ax=Figure().subplots())
     assert_array_equal(real.get_ydata() + 1j * imaginary.get_ydata(), result.y[0])
 
 

@@ -1,12 +1,12 @@
 """Ordinary differential equations, stiff or not: the class `ODE`, and `solve_ivp`."""
 
-from .dense_output import DenseOutput
-from .events import Event, EventLog
-from .ivp import solve_ivp
-from .recording import Trajectory
-from .result import ODEResult
-from .solver import ODE
-from .sweeps import Sweep
+from ._dense_output import DenseOutput
+from ._events import Event, EventLog
+from ._ivp import solve_ivp
+from ._recording import Trajectory
+from ._result import ODEResult
+from ._solver import ODE
+from ._sweeps import Sweep
 
 __all__ = [
     "ODE",

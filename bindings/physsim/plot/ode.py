@@ -27,12 +27,13 @@ def _curves(result: ODEResult | Trajectory) -> tuple[Any, Any]:
     return times, result.sol(times)
 
 
-def _draw_step_sizes(ax: Axes, ends: Any, first: int) -> Line2D:
+def _draw_step_sizes(ax: Axes, ends: Any, log_time: bool) -> Line2D:
     sizes = np.abs(np.diff(ends))
+    shown = ends > 0 if log_time else slice(None)
     twin = ax.twinx()
     (line,) = twin.plot(
-        ends[first:],
-        np.append(sizes[:1], sizes)[first:],
+        ends[shown],
+        np.append(sizes[:1], sizes)[shown],
         drawstyle="steps-pre",
         color="0.6",
         linewidth=1,
@@ -43,6 +44,8 @@ def _draw_step_sizes(ax: Axes, ends: Any, first: int) -> Line2D:
         twin.set_ylim(sizes.min() / 10, sizes.max() * 10)
     twin.set_ylabel("step size", color="0.4")
     twin.tick_params(axis="y", which="both", colors="0.4")
+    # The legend looks for room on `ax` alone, so an unseen copy there keeps it off this line.
+    ax.add_artist(Line2D(line.get_xdata(), line.get_ydata(), transform=twin.transData, lw=0))
     ax.set_zorder(twin.get_zorder() + 1)
     ax.patch.set_visible(False)
     return line
@@ -80,9 +83,7 @@ def solution(
             lines += ax.plot(times[shown], curve.imag, "--", color=color, label=f"Im {name}")
     ax.set(xlabel="t", ylabel="y", xscale="log" if log_time else "linear")
     if step_sizes and len(result.step_times) > 1:
-        lines.append(
-            _draw_step_sizes(ax, result.step_times, log_time and result.step_times[0] <= 0)
-        )
+        lines.append(_draw_step_sizes(ax, result.step_times, log_time))
     if 0 < len(lines) <= _MOST_LABELS:
         ax.legend(handles=lines)
     return lines

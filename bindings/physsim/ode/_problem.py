@@ -16,13 +16,13 @@ from .._declarations import CONSTANTS
 from .._library import library
 from .._simulator import Simulator
 from ..errors import ArgumentError, BusyError, Error
-from . import adapters
-from .arguments import Arguments, ArgumentTypeError, as_arguments
-from .events import Event, as_events
-from .functions import is_compiled, is_function, portable
-from .layouts import Banded, Dense, Layout, OutgrownPatternError, Sparse
-from .matrices import entries_of, is_sparse
-from .options import (
+from . import _adapters as adapters
+from ._arguments import Arguments, ArgumentTypeError, as_arguments
+from ._events import Event, as_events
+from ._functions import is_compiled, is_function, portable
+from ._layouts import Banded, Dense, Layout, OutgrownPatternError, Sparse
+from ._matrices import entries_of, is_sparse
+from ._options import (
     DEFAULTS,
     SCALARS,
     Options,

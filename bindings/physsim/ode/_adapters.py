@@ -13,7 +13,7 @@ import numpy as np
 
 from .._arrays import FloatArray, as_array, view
 from ..errors import ArgumentError
-from .layouts import Layout
+from ._layouts import Layout
 
 ArgumentsByUser = Mapping[int | None, tuple[Any, ...]]
 

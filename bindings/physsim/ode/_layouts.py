@@ -7,7 +7,7 @@ import numpy as np
 
 from .._arrays import FloatArray, as_array
 from ..errors import ArgumentError
-from .matrices import Entries, Indices, band_entries, entries_of, is_sparse
+from ._matrices import Entries, Indices, band_entries, entries_of, is_sparse
 
 
 def _gather(places: Indices, values: FloatArray, count: int) -> FloatArray:

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from .._arrays import FloatArray, as_array, as_count
 from ..errors import ArgumentError
-from .events import as_events
-from .functions import is_compiled
-from .matrices import Entries, band_entries, entries_of, is_sparse
-from .options import per_component
+from ._events import as_events
+from ._functions import is_compiled
+from ._matrices import Entries, band_entries, entries_of, is_sparse
+from ._options import per_component
 
 
 def as_complex(name: str, value: Any, shape: Any) -> NDArray[np.complex128]:

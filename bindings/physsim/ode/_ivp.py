@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from .._arrays import FloatArray
 from .._progress import Progress
 from ..errors import ArgumentError, CallbackError, Error, NumericalError
-from . import scipy_arguments
-from .complex_states import real_function, real_options
-from .dense_output import DenseOutput
-from .events import Event, as_events
-from .problem import failed_in_c
-from .recording import Recorder, Trajectory
-from .result import ODEResult
-from .solver import ODE
+from . import _scipy_arguments as scipy_arguments
+from ._complex_states import real_function, real_options
+from ._dense_output import DenseOutput
+from ._events import Event, as_events
+from ._problem import failed_in_c
+from ._recording import Recorder, Trajectory
+from ._result import ODEResult
+from ._solver import ODE
 
 _MESSAGES = {0: "The end of the span was reached.", 1: "A terminal event stopped the run."}
 

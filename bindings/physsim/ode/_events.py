@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .._arrays import FloatArray, as_count, as_float
 from ..errors import ArgumentError
-from .functions import is_function, portable
+from ._functions import is_function, portable
 
 
 @dataclass(frozen=True)

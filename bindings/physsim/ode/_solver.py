@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from .._arrays import FloatArray, as_array, as_float
 from .._progress import Progress
 from ..errors import Error
-from .events import EventLog
-from .options import METHODS, Options
-from .problem import Problem
-from .recording import Recorder, Trajectory
-from .sweeps import Sweep, gather_members, sweep_here, sweep_on
+from ._events import EventLog
+from ._options import METHODS, Options
+from ._problem import Problem
+from ._recording import Recorder, Trajectory
+from ._sweeps import Sweep, gather_members, sweep_here, sweep_on
 
 _COUNTERS = {
     "steps": "PS_ODE_STEPS",

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from .._arrays import FloatArray, as_array, as_float, choose
 from ..errors import ArgumentError
-from .complex_states import as_complex
-from .functions import is_compiled
-from .options import DEFAULTS, METHODS, Options
+from ._complex_states import as_complex
+from ._functions import is_compiled
+from ._options import DEFAULTS, METHODS, Options
 
 _METHODS = {
     "RK23": "Tsit5",

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from .._arrays import FloatArray, as_array, as_count, as_float, choose
 from .._declarations import CONSTANTS
 from ..errors import ArgumentError
-from .layouts import Sparse
-from .matrices import entries_of, is_sparse
+from ._layouts import Sparse
+from ._matrices import entries_of, is_sparse
 
 
 class Options(TypedDict, total=False):

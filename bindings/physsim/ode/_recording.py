@@ -11,9 +11,9 @@ from .._arrays import FloatArray
 from .._declarations import CONSTANTS
 from .._progress import Progress, reporter
 from ..errors import NumericalError
-from .dense_output import DenseOutput
-from .options import nonnegative_components
-from .problem import Problem
+from ._dense_output import DenseOutput
+from ._options import nonnegative_components
+from ._problem import Problem
 
 _FIRST_BLOCK_STEPS = 1024
 _BLOCK_VALUES = 1 << 22

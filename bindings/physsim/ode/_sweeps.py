@@ -13,7 +13,7 @@ from .._arrays import FloatArray, as_array, as_count
 from .._declarations import CONSTANTS, ENUMS
 from .._progress import Progress, reporter
 from ..errors import ArgumentError, Error
-from .problem import Problem, Recipe, failed_in_c
+from ._problem import Problem, Recipe, failed_in_c
 
 _STATUS_NAMES = {value: name for name, value in ENUMS["ps_status_t"].items()}
 _DEFAULT_PARTS = 64
