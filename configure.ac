@@ -63,6 +63,13 @@ AS_IF([test "x$enable_dispatch" != xno],
     [AC_LANG_PROGRAM([[#include <immintrin.h>]], [[return __builtin_cpu_supports("avx512dq");]])])])
 AS_IF([test $have_dispatch = yes],
   [AC_DEFINE([HAVE_X86_DISPATCH], [1], [Define to build the AVX2 and AVX-512 kernels.])])
+
+dnl With -fipa-ra, GCC 12 leaves out vzeroupper after a call to a local function, and
+dnl each later call into SSE code, such as a callback, stalls.
+PS_LINKS([-fno-ipa-ra], [have_ipa_ra], [-Werror -fno-ipa-ra], [AC_LANG_PROGRAM()])
+AVX_CFLAGS="-mavx2 -mfma"
+AS_IF([test $have_ipa_ra = yes], [AVX_CFLAGS="$AVX_CFLAGS -fno-ipa-ra"])
+AC_SUBST([AVX_CFLAGS])
 AM_CONDITIONAL([HAVE_X86_DISPATCH], [test $have_dispatch = yes])
 
 AC_ARG_WITH([klu],
