@@ -18,6 +18,27 @@ def _describe(shape: tuple[int | None, ...]) -> str:
     return str(shape).replace("None", "n")
 
 
+def _fits(wanted: tuple[int | None, ...], found: tuple[int, ...]) -> bool:
+    if wanted == (None,):
+        return len(found) == 1
+    return len(wanted) == len(found) and all(
+        length in (None, actual) for length, actual in zip(wanted, found, strict=True)
+    )
+
+
+def _convert(name: str, value: ArrayLike, dtype: Any) -> NDArray[Any]:
+    try:
+        given = np.asarray(value)
+        if given.dtype.kind not in "biufO" or (given.dtype.kind == "O" and None in given.ravel()):
+            raise TypeError(f"found {given.dtype if given.ndim else repr(value)}")
+        array = np.asarray(given, dtype, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ArgumentError(f"{name} must hold real numbers: {error}") from None
+    if array.dtype.kind in "iu" and not np.array_equal(array, given):
+        raise ArgumentError(f"{name} must hold whole numbers that fit {array.dtype}")
+    return array if array.flags.aligned else array.copy()
+
+
 def as_array(
     name: str,
     value: ArrayLike,
@@ -25,19 +46,11 @@ def as_array(
     dtype: Any = np.float64,
 ) -> NDArray[Any]:
     """A contiguous array, copied only if need be. None in `shape` matches any length."""
-    try:
-        given = np.asarray(value)
-        if given.dtype.kind not in "biufO" or (given.dtype.kind == "O" and None in given.ravel()):
-            raise TypeError(f"found {given.dtype if given.ndim else repr(value)}")
-        array = np.require(given, dtype, ["C", "A", "E"])
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ArgumentError(f"{name} must hold real numbers: {error}") from None
-    if array.dtype.kind in "iu" and not np.array_equal(array, given):
-        raise ArgumentError(f"{name} must hold whole numbers that fit {array.dtype}")
-    if shape is not None and not (
-        array.ndim == len(shape)
-        and all(wanted in (None, found) for wanted, found in zip(shape, array.shape, strict=True))
-    ):
+    if type(value) is np.ndarray and value.dtype == dtype and value.flags.carray:
+        array = value
+    else:
+        array = _convert(name, value, dtype)
+    if shape is not None and shape != array.shape and not _fits(shape, array.shape):
         raise ArgumentError(f"{name} must have shape {_describe(shape)}, not {array.shape}")
     return array
 

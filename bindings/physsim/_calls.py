@@ -1,7 +1,7 @@
 """Calls into C, turning failures, callbacks' exceptions and Ctrl-C into Python exceptions."""
 
+import _signal as signal  # type: ignore[import-not-found]  # `signal` adds 8 us a call for its enums
 import ctypes
-import signal
 import threading
 from collections.abc import Collection
 from types import FrameType

@@ -4,6 +4,7 @@ import ctypes
 import json
 import operator
 from collections.abc import Callable
+from functools import cache
 from importlib import resources
 from typing import Any
 
@@ -48,6 +49,7 @@ def plain_type(c_type: str) -> Any:
     raise KeyError(c_type)
 
 
+@cache
 def pointee_type(c_type: str) -> Any:
     """The ctypes type that a pointer points to, or None for void and handles."""
     target = c_type.removeprefix("const ").removesuffix("*").removesuffix("const ").strip()
@@ -76,10 +78,14 @@ def _pointer_parameter(c_type: str) -> _Parameter:
     dtype = None if pointee is None else np.dtype(pointee)
     written = not c_type.startswith("const ")
 
+    plain, byref, first_byte = ctypes.c_void_p.from_param, ctypes.byref, ctypes.c_char.from_buffer
+
     def convert(value: Any) -> Any:
         if not isinstance(value, np.ndarray):
-            return ctypes.c_void_p.from_param(value)
+            return plain(value)
         flags = value.flags
+        if flags.carray and value.dtype is dtype and value.size:  # quicker than value.ctypes
+            return byref(first_byte(value.data))
         # void * may be a strided window, whose stride is passed beside it.
         laid_out = dtype is None or (value.dtype == dtype and flags.c_contiguous)
         if not (laid_out and flags.aligned and (flags.writeable or not written)):
@@ -93,7 +99,8 @@ def parameter_type(c_type: str) -> Any:
     """The `argtypes` entry for a C type. A pointer takes a numpy array, byref() or None."""
     plain = plain_type(c_type)
     if plain is ctypes.c_void_p:
-        return plain if c_type in CALLBACKS else _pointer_parameter(c_type)
+        is_handle = c_type.removeprefix("const ").startswith("ps_") and not pointee_type(c_type)
+        return plain if c_type in CALLBACKS or is_handle else _pointer_parameter(c_type)
     if plain in (ctypes.c_double, ctypes.c_float, ctypes.c_char_p):
         return plain
     return _integer_parameter(plain)

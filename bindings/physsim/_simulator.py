@@ -81,13 +81,16 @@ class Simulator:
     ) -> int:
         """Call a C function that may run callbacks: those of the handle, and `callbacks`."""
 
-        def run() -> int:
-            with reporter(progress, type(self).__name__) as listener:
-                self._listeners[:] = [listener] if listener else []
-                reachable = [*self._callbacks.values(), *callbacks]
-                return call_with_callbacks(reachable, name, self._handle, *arguments)
+        def run(listener: Any = None) -> int:
+            self._listeners[:] = [listener] if listener else []
+            reachable = [*self._callbacks.values(), *callbacks]
+            return call_with_callbacks(reachable, name, self._handle, *arguments)
 
-        return self._exclusively(run)
+        def run_and_report() -> int:
+            with reporter(progress, type(self).__name__) as listener:
+                return run(listener)
+
+        return self._exclusively(run if progress is False else run_and_report)
 
     @property
     def closed(self) -> bool:
