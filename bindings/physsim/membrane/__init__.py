@@ -1,1 +1,8 @@
-__all__: list[str] = []
+"""Membranes of any shape: contact, sound and modes."""
+
+from ._attachment import Attachment
+from ._functions import Sinusoid
+from ._membrane import Membrane
+from ._spectrum import Matrices, Modes
+
+__all__ = ["Attachment", "Matrices", "Membrane", "Modes", "Sinusoid"]
