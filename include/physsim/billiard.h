@@ -99,6 +99,8 @@ PS_API ps_status_t ps_billiard_clear_holes(ps_billiard_t *billiard);
  * split among handles or machines.  Both start as 0. */
 PS_API ps_status_t ps_billiard_set_seed(ps_billiard_t *billiard, uint64_t seed,
                                         uint64_t first_index);
+PS_API ps_status_t ps_billiard_get_seed(const ps_billiard_t *billiard, uint64_t *seed,
+                                        uint64_t *first_index);
 
 /* Replace the ensemble, at the present time, by at most 2^31 particles.  Scattered ones are uniform
  * in position (in one cell of a periodic table) and direction.  A call that is stopped by the
@@ -158,6 +160,10 @@ PS_API ps_status_t ps_billiard_trace(ps_billiard_t *billiard, const double *star
 PS_API ps_status_t ps_billiard_trace_frames(ps_billiard_t *billiard, const double *start,
                                             double interval, size_t capacity, double *frames,
                                             size_t *count);
+
+/* As far as it was traced, the last orbit's fate, and when it stopped (INFINITY if it has not). */
+PS_API ps_status_t ps_billiard_get_orbit_fate(const ps_billiard_t *billiard, ps_fate_t *fate,
+                                              double *time);
 
 /* The next collision of a particle, with nothing changed and no wall law applied: the time until
  * then, the point, the inward unit normal, the wall and whether it is a corner.  If there is none,

@@ -110,3 +110,43 @@ ps_status_t psi_shape_find_corners(ps_shape_t *shape)
     }
     return PS_OK;
 }
+
+void psi_shape_link_corners(ps_shape_t *shape)
+{
+    int32_t count = (int32_t)shape->corner_count;
+    for (int32_t number = 0; number < count; number++) {
+        psi_corner_t *corner = &shape->corners[number];
+        psi_search_t search = {.box = psi_box_around(corner->point, 4 * shape->tolerance)};
+        int32_t least = count;
+        for (size_t i; psi_search_next(&shape->index, &search, &i);) {
+            int32_t other = shape->pieces[i].corners[0], ahead = (other - number + count) % count;
+            if (other != PSI_NONE && ahead > 0 && ahead < least &&
+                psi_is_near(shape->corners[other].point, corner->point, 4 * shape->tolerance)) {
+                least = ahead;
+                corner->to_twin = other - number;
+            }
+        }
+    }
+}
+
+bool psi_corner_admits(const psi_corner_t *corner, psi_point_t direction)
+{
+    double first = psi_dot(direction, corner->normals[0]);
+    double second = psi_dot(direction, corner->normals[1]);
+    double least = -PSI_PARALLEL * psi_norm(direction);
+    if (corner->reentrant)
+        return psi_max(first, second) >= least;
+    return psi_dot(direction, corner->bisector) > least &&
+           (psi_min(first, second) >= least ||
+            fabs(psi_cross(direction, corner->bisector)) <= -least);
+}
+
+/* Rounding can break a ring of corners that only nearly coincide, hence the count. */
+bool psi_twin_admits(const psi_corner_t *corner, psi_point_t direction)
+{
+    const psi_corner_t *twin = corner + corner->to_twin;
+    for (int tried = 0; twin != corner && tried < 1024; twin += twin->to_twin, tried++)
+        if (psi_corner_admits(twin, direction))
+            return true;
+    return false;
+}

@@ -27,7 +27,7 @@ psi_point_t psi_lattice_nearest(const ps_shape_t *shape, psi_point_t point)
 
 /* Lagrange's reduction, to the shortest vector and the shortest that is not parallel to it.  The
  * slack leaves alone a basis that is reduced to within rounding, such as a hexagonal one. */
-static void reduce(psi_point_t basis[2])
+void psi_reduce_basis(psi_point_t basis[2])
 {
     const double slack = 1 + 0x1p-30;
     for (;;) {
@@ -66,7 +66,7 @@ static ps_status_t fill_gas(ps_shape_t *shape, const void *recipe)
     PSI_TRY(check_gas(gas));
     shape->lattice[0] = gas->basis[0];
     shape->lattice[1] = gas->basis[1];
-    reduce(shape->lattice);
+    psi_reduce_basis(shape->lattice);
     double spacing = psi_norm(shape->lattice[0]), longer = psi_norm(shape->lattice[1]);
     if (!(spacing - 2 * gas->radius > 1e-9 * spacing))
         return psi_fail(PS_EINVAL, "discs of radius %g touch or overlap: the nearest are %g apart",

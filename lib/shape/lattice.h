@@ -20,6 +20,9 @@ static inline psi_point_t psi_lattice_coordinates(const ps_shape_t *shape, psi_p
         (psi_point_t){psi_cross(d, shape->lattice[1]), psi_cross(shape->lattice[0], d)});
 }
 
+/* Make two independent vectors the shortest anticlockwise basis of their lattice. */
+void psi_reduce_basis(psi_point_t basis[2]);
+
 psi_box_t psi_lattice_cell_box(const ps_shape_t *shape);
 
 /* The cell whose disc is nearest. */

@@ -244,3 +244,14 @@ double psi_piece_swept_area(const psi_piece_t *piece, psi_point_t pole)
                                        : 1 / (piece->bend[0] * piece->bend[1]);
     return triangle + copysign(product, piece->bend[0]) * angle_less_sine(piece->span) / 2;
 }
+
+psi_point_t psi_piece_centroid(const psi_piece_t *piece)
+{
+    if (psi_piece_is_straight(piece))
+        return psi_midpoint(piece->start, piece->end);
+    radii_t radii = conjugate_radii(piece, piece->start);
+    double half_sine = psi_direction(piece->span / 2).y;
+    psi_point_t sum = psi_along(psi_scale(2 * half_sine * half_sine, radii.forward),
+                                angle_less_sine(piece->span), radii.inward);
+    return psi_along(piece->start, 1 / piece->span, sum);
+}

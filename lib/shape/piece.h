@@ -137,6 +137,9 @@ psi_curve_t psi_piece_curve(const psi_piece_t *piece, double from, double to);
 
 psi_box_t psi_piece_box(const psi_piece_t *piece);
 
+/* The mean of its points over the shares. */
+psi_point_t psi_piece_centroid(const psi_piece_t *piece);
+
 /* The signed area that a line from `pole` sweeps along the piece. */
 double psi_piece_swept_area(const psi_piece_t *piece, psi_point_t pole);
 

@@ -129,6 +129,7 @@ static ps_status_t derive(ps_shape_t *shape)
         return psi_fail(PS_EINVAL, "the shape is empty, or too thin to tell from rounding");
     PSI_TRY(psi_shape_find_corners(shape));
     PSI_TRY(psi_index_build(&shape->index, shape->piece_count, piece_box, shape));
+    psi_shape_link_corners(shape);
     return psi_index_build(&shape->chords, shape->field_count ? 0 : shape->boundary_count,
                            chord_box, shape);
 }

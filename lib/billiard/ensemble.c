@@ -1,0 +1,229 @@
+/* Setting and reading particles. */
+#include "billiard/billiard.h"
+#include "billiard/sweep.h"
+#include "core/memory.h"
+#include "shape/contains.h"
+#include "shape/lattice.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_TRIES = 1 << 22
+};
+
+typedef struct {
+    const ps_billiard_t *billiard;
+    psi_start_fn start;
+    const void *context;
+    psi_particle_t *particles;
+    double fastest;
+} nursery_t;
+
+static ps_status_t start_block(void *context, size_t *first, size_t end, psi_shift_t *shift)
+{
+    const nursery_t *nursery = context;
+    const psi_table_t *table = &nursery->billiard->table;
+    for (; *first < end && !shift->over; ++*first) {
+        double row[4];
+        ps_status_t status = nursery->start(table, nursery->context, *first, row);
+        if (status == PS_OK)
+            status = psi_particle_start(table, row, nursery->billiard->time,
+                                        &nursery->particles[*first]);
+        if (status != PS_OK)
+            return psi_fail(status, "particle %zu: %s", *first, ps_last_error());
+        psi_shift_spend(shift, shift->step_cost);
+    }
+    return PS_OK;
+}
+
+/* The caller frees nursery->particles in any case. */
+static ps_status_t raise_particles(ps_billiard_t *billiard, size_t count, nursery_t *nursery)
+{
+    PSI_TRY(psi_check_limit("the number of particles", count, PSI_MAX_PARTICLES));
+    nursery->particles = psi_allocate(count, sizeof *nursery->particles);
+    if (!nursery->particles)
+        return PS_ENOMEM;
+    psi_progress_begin(&billiard->progress);
+    psi_sweep_t sweep = {&billiard->table,  billiard->pool,      &billiard->progress, 0, 1, count,
+                         .least_block = 64, .work = start_block, .context = nursery};
+    ps_status_t status = psi_sweep(&sweep);
+    if (status < 0 || !sweep.finished)
+        return status;
+    for (size_t i = 0; i < count; i++)
+        nursery->fastest = psi_max(nursery->fastest, psi_norm(nursery->particles[i].velocity));
+    return psi_check_clock(&billiard->table, nursery->fastest, billiard->time);
+}
+
+ps_status_t psi_billiard_populate(ps_billiard_t *billiard, size_t count, psi_start_fn start,
+                                  const void *context)
+{
+    nursery_t nursery = {billiard, start, context, NULL, 0};
+    ps_status_t status = raise_particles(billiard, count, &nursery);
+    free(status == PS_OK ? billiard->particles : nursery.particles);
+    if (status != PS_OK)
+        return status;
+    billiard->particles = nursery.particles;
+    billiard->count = count;
+    billiard->fastest = nursery.fastest;
+    billiard->lagging = false;
+    return PS_OK;
+}
+
+static ps_status_t copy_row(const psi_table_t *table, const void *rows, size_t index, double row[4])
+{
+    (void)table;
+    memcpy(row, (const double *)rows + 4 * index, 4 * sizeof *row);
+    return PS_OK;
+}
+
+ps_status_t ps_billiard_set_particles(ps_billiard_t *billiard, size_t count,
+                                      const double *particles)
+{
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(particles);
+    return psi_billiard_populate(billiard, count, copy_row, particles);
+}
+
+/* A point of the bounds, or of the cell, from one in the unit square. */
+static psi_point_t spread(const ps_shape_t *shape, psi_point_t unit)
+{
+    if (psi_shape_is_periodic(shape))
+        return psi_add(shape->pieces[0].anchor,
+                       psi_lattice_shift(shape, psi_subtract(unit, (psi_point_t){0.5, 0.5})));
+    psi_point_t sides = psi_subtract(shape->bounds.high, shape->bounds.low);
+    return psi_add(shape->bounds.low, (psi_point_t){unit.x * sides.x, unit.y * sides.y});
+}
+
+static ps_status_t draw_start(const psi_table_t *table, const void *speed, size_t index,
+                              double row[4])
+{
+    psi_point_t direction = psi_direction_of_turns(psi_start_draw(table, index, 0));
+    row[2] = *(const double *)speed * direction.x;
+    row[3] = *(const double *)speed * direction.y;
+    for (uint64_t attempt = 0; attempt < MOST_TRIES; attempt++) {
+        psi_point_t point =
+            spread(table->shape, (psi_point_t){psi_start_draw(table, index, 2 * attempt + 1),
+                                               psi_start_draw(table, index, 2 * attempt + 2)});
+        bool inside;
+        PSI_TRY(psi_shape_holds(table->shape, point, PSI_RIM_EITHER, &inside));
+        row[0] = point.x;
+        row[1] = point.y;
+        if (inside)
+            return PS_OK;
+    }
+    return psi_fail(PS_ELIMIT,
+                    "none of %d random points of the bounds was in the table, which fills "
+                    "too little of them",
+                    MOST_TRIES);
+}
+
+ps_status_t ps_billiard_scatter(ps_billiard_t *billiard, size_t count, double speed)
+{
+    PSI_ENTER(billiard);
+    PSI_TRY(psi_check_length("the speed", speed));
+    return psi_billiard_populate(billiard, count, draw_start, &speed);
+}
+
+size_t ps_billiard_particle_count(const ps_billiard_t *billiard)
+{
+    return billiard ? billiard->count : 0;
+}
+
+static ps_status_t open_range(ps_billiard_t *billiard, size_t first, size_t count)
+{
+    if (first > billiard->count || count > billiard->count - first)
+        return psi_fail(PS_EINVAL,
+                        "%zu particles from number %zu reach beyond the %zu that there are", count,
+                        first, billiard->count);
+    return psi_billiard_catch_up(billiard);
+}
+
+ps_status_t ps_billiard_set_range(ps_billiard_t *billiard, size_t first, size_t count,
+                                  const double *particles)
+{
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(particles);
+    PSI_TRY(open_range(billiard, first, count));
+    nursery_t nursery = {billiard, copy_row, particles, NULL, billiard->fastest};
+    ps_status_t status = raise_particles(billiard, count, &nursery);
+    for (size_t i = 0; status == PS_OK && i < count; i++) {
+        nursery.particles[i].collisions = billiard->particles[first + i].collisions;
+        billiard->particles[first + i] = nursery.particles[i];
+        billiard->fastest = nursery.fastest;
+    }
+    free(nursery.particles);
+    return status;
+}
+
+static ps_status_t read_range(ps_billiard_t *billiard, size_t first, size_t count,
+                              double *particles)
+{
+    PSI_REQUIRE_POINTER(particles);
+    PSI_TRY(open_range(billiard, first, count));
+    for (size_t i = 0; i < count; i++) {
+        const psi_particle_t *particle = &billiard->particles[first + i];
+        psi_particle_state(&billiard->table, particle, billiard->time - particle->time,
+                           particles + 4 * i);
+    }
+    return PS_OK;
+}
+
+ps_status_t ps_billiard_get_particles(ps_billiard_t *billiard, size_t capacity, double *particles)
+{
+    PSI_ENTER(billiard);
+    PSI_TRY(psi_check_capacity("particles", capacity, billiard->count));
+    return read_range(billiard, 0, billiard->count, particles);
+}
+
+ps_status_t ps_billiard_get_range(ps_billiard_t *billiard, size_t first, size_t count,
+                                  double *particles)
+{
+    PSI_ENTER(billiard);
+    return read_range(billiard, first, count, particles);
+}
+
+ps_status_t ps_billiard_get_collisions(ps_billiard_t *billiard, size_t first, size_t count,
+                                       uint64_t *collisions)
+{
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(collisions);
+    PSI_TRY(open_range(billiard, first, count));
+    for (size_t i = 0; i < count; i++)
+        collisions[i] = billiard->particles[first + i].collisions;
+    return PS_OK;
+}
+
+ps_status_t ps_billiard_get_fates(ps_billiard_t *billiard, size_t first, size_t count,
+                                  uint8_t *fates, double *times, int64_t *walls)
+{
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(fates);
+    PSI_TRY(open_range(billiard, first, count));
+    for (size_t i = 0; i < count; i++) {
+        const psi_particle_t *particle = &billiard->particles[first + i];
+        fates[i] = particle->fate;
+        if (times)
+            times[i] = particle->fate == PS_FLYING ? INFINITY : particle->time;
+        if (walls)
+            walls[i] = particle->wall;
+    }
+    return PS_OK;
+}
+
+ps_status_t ps_billiard_get_counter(ps_billiard_t *billiard, ps_billiard_counter_t counter,
+                                    uint64_t *value)
+{
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(value);
+    if ((unsigned)counter > PS_BILLIARD_LOST)
+        return psi_fail(PS_EINVAL, "there is no billiard counter %d", (int)counter);
+    PSI_TRY(psi_billiard_catch_up(billiard));
+    uint64_t sums[PS_BILLIARD_LOST + 1] = {0};
+    for (size_t i = 0; i < billiard->count; i++) {
+        sums[PS_BILLIARD_COLLISIONS] += billiard->particles[i].collisions;
+        sums[PS_BILLIARD_FLYING + billiard->particles[i].fate]++;
+    }
+    *value = sums[counter];
+    return PS_OK;
+}

@@ -1,0 +1,250 @@
+/* The loops of the fast path.  All share one step, so a particle gets the same bits in any lane of
+ * any instruction set. */
+#include "billiard/traverse.h"
+
+enum {
+    VECTORS = 4, /* in flight at once, to hide the latency of square roots and divisions */
+    ALL_LANES = (1 << PSI_DOUBLE_LANES) - 1
+};
+
+/* `active` has a bit for each lane that holds a particle. */
+PSI_INLINE void search_walls(const psi_quick_t *quick, int vectors, const state_t *states,
+                             uint32_t active, search_t *searches, bool with_pieces)
+{
+    for (int i = 0; i < vectors; i++)
+        begin_search(quick, &states[i], &searches[i]);
+    for (size_t wall = 0; wall < quick->count; wall++)
+        try_wall(&quick->walls[wall], vectors, states, searches, with_pieces);
+    for (; quick->grid.columns > 0 && active; active &= active - 1) {
+        int lane = __builtin_ctz(active), i = lane / PSI_DOUBLE_LANES;
+        traverse_grid(&quick->grid, &states[i], lane % PSI_DOUBLE_LANES, &searches[i]);
+    }
+}
+
+PSI_INLINE state_t in_every_lane(const psi_particle_t *particle)
+{
+    return (state_t){psi_broadcast(particle->position.x), psi_broadcast(particle->position.y),
+                     psi_broadcast(particle->velocity.x), psi_broadcast(particle->velocity.y)};
+}
+
+PSI_INLINE void store_lane(const state_t *state, int lane, psi_particle_t *particle)
+{
+    particle->position = (psi_point_t){state->x[lane], state->y[lane]};
+    particle->velocity = (psi_point_t){state->vx[lane], state->vy[lane]};
+}
+
+static bool find_hit(const psi_quick_t *quick, const psi_particle_t *particle, psi_hit_t *hit)
+{
+    state_t state = in_every_lane(particle), next;
+    search_t search;
+    search_walls(quick, 1, &state, 1, &search, true);
+    if (!(psi_mask_bits(reflect(&state, &search, &next)) & 1))
+        return false;
+    psi_point_t normal = psi_unit((psi_point_t){search.nx[0], search.ny[0]});
+    int32_t piece = (int32_t)search.piece[0];
+    normal = psi_scale(-copysign(1, psi_dot(normal, particle->velocity)), normal);
+    *hit = (psi_hit_t){.duration = search.time[0],
+                       .site = {{next.x[0], next.y[0]},
+                                psi_add(normal, (psi_point_t){0, 0}),
+                                quick->wall_of_piece[piece],
+                                piece,
+                                PSI_NONE},
+                       .incoming = particle->velocity,
+                       .mirrored = {next.vx[0], next.vy[0]}};
+    return true;
+}
+
+PSI_INLINE void trace_rows(const psi_table_t *table, psi_particle_t *particle, double until,
+                           size_t room, psi_rows_t *rows, bool has_grid)
+{
+    const psi_quick_t *quick = table->quick;
+    psi_rows_t list = *rows;
+    state_t state = in_every_lane(particle), next;
+    double time = particle->time;
+    for (size_t end = list.count + room; list.count < end; list.count++) {
+        search_t search;
+        search_walls(quick, 1, &state, has_grid, &search, true);
+        bool regular = psi_mask_bits(reflect(&state, &search, &next)) & 1;
+        int32_t wall = regular ? quick->wall_of_piece[(int32_t)search.piece[0]] : 0;
+        double later = time + search.time[0];
+        if (!regular || !(later <= until && later > time) || !table->plain[wall])
+            break;
+        state = next;
+        time = later;
+        double *row = list.values + 5 * list.count;
+        row[0] = time;
+        row[1] = state.x[0];
+        row[2] = state.y[0];
+        row[3] = state.vx[0];
+        row[4] = state.vy[0];
+        if (list.walls)
+            list.walls[list.count] = wall;
+        if (list.flags)
+            list.flags[list.count] = 0;
+    }
+    store_lane(&state, 0, particle);
+    particle->time = time;
+    particle->collisions += list.count - rows->count;
+    particle->stalls = list.count > rows->count ? 0 : particle->stalls;
+    rows->count = list.count;
+}
+
+static void trace(const psi_table_t *table, psi_particle_t *particle, double until, size_t room,
+                  psi_rows_t *rows)
+{
+    if (table->quick->grid.columns > 0)
+        trace_rows(table, particle, until, room, rows, true);
+    else
+        trace_rows(table, particle, until, room, rows, false);
+}
+
+/* The particles in flight.  When one leaves its lane, the next of the block takes it. */
+typedef struct {
+    state_t states[VECTORS];
+    lanes_t times[VECTORS];
+    uint32_t active;
+    uint64_t steps;
+    size_t owners[VECTORS * PSI_DOUBLE_LANES];
+    uint64_t entered[VECTORS * PSI_DOUBLE_LANES]; /* `steps` when the owner came in */
+    const psi_table_t *table;
+    psi_particle_t *particles;
+    size_t next, end;
+    double until;
+    psi_shift_t *shift;
+} fleet_t;
+
+static void board(fleet_t *fleet, int lane, size_t owner)
+{
+    const psi_particle_t *particle = &fleet->particles[owner];
+    int i = lane / PSI_DOUBLE_LANES, j = lane % PSI_DOUBLE_LANES;
+    fleet->states[i].x[j] = particle->position.x;
+    fleet->states[i].y[j] = particle->position.y;
+    fleet->states[i].vx[j] = particle->velocity.x;
+    fleet->states[i].vy[j] = particle->velocity.y;
+    fleet->times[i][j] = particle->time;
+    fleet->owners[lane] = owner;
+    fleet->entered[lane] = fleet->steps;
+    fleet->active |= UINT32_C(1) << lane;
+}
+
+static void board_next(fleet_t *fleet, int lane)
+{
+    while (fleet->next < fleet->end && fleet->particles[fleet->next].fate != PS_FLYING)
+        fleet->next++;
+    if (fleet->next < fleet->end)
+        board(fleet, lane, fleet->next++);
+    else
+        fleet->active &= ~(UINT32_C(1) << lane);
+}
+
+static void alight(fleet_t *fleet, uint32_t lanes)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes), i = lane / PSI_DOUBLE_LANES, j = lane % PSI_DOUBLE_LANES;
+        psi_particle_t *particle = &fleet->particles[fleet->owners[lane]];
+        store_lane(&fleet->states[i], j, particle);
+        particle->time = fleet->times[i][j];
+        particle->collisions += fleet->steps - fleet->entered[lane];
+        particle->stalls = fleet->steps > fleet->entered[lane] ? 0 : particle->stalls;
+    }
+}
+
+/* Lanes whose step was void have either finished, or a collision that needs more care.  After a
+ * failure or the end of the shift they only take their particles back. */
+static ps_status_t attend(fleet_t *fleet, uint32_t lanes, uint32_t finished)
+{
+    ps_status_t status = PS_OK;
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        size_t owner = fleet->owners[lane];
+        bool stays = !(finished >> lane & 1);
+        if (stays && status == PS_OK && !fleet->shift->over) {
+            psi_particle_t *particle = &fleet->particles[owner];
+            status = psi_particle_step(fleet->table, particle, owner, fleet->until,
+                                       &(psi_memo_t){0}, &stays);
+            stays = status != PS_OK || (stays && particle->fate == PS_FLYING);
+            psi_shift_spend(fleet->shift, fleet->shift->step_cost);
+        }
+        if (stays)
+            board(fleet, lane, owner);
+        else
+            board_next(fleet, lane);
+    }
+    return status;
+}
+
+static unsigned plain_lanes(const psi_table_t *table, const search_t *search, unsigned regular)
+{
+    unsigned plain = 0;
+    for (; regular; regular &= regular - 1) {
+        int lane = __builtin_ctz(regular);
+        plain |= (unsigned)table->plain[table->quick->wall_of_piece[(int32_t)search->piece[lane]]]
+                 << lane;
+    }
+    return plain;
+}
+
+PSI_INLINE ps_status_t step_fleet(fleet_t *fleet, int vectors, bool with_laws)
+{
+    search_t searches[VECTORS];
+    state_t states[VECTORS];
+    lanes_t times[VECTORS];
+    search_walls(fleet->table->quick, vectors, fleet->states, fleet->active, searches, with_laws);
+    uint32_t moved = 0, finished = 0;
+    for (int i = 0; i < vectors; i++) {
+        unsigned regular = psi_mask_bits(reflect(&fleet->states[i], &searches[i], &states[i]));
+        times[i] = fleet->times[i] + searches[i].time;
+        unsigned due = psi_mask_bits(times[i] <= fleet->until);
+        finished |= (regular & ~due) << i * PSI_DOUBLE_LANES;
+        regular &= due & psi_mask_bits(times[i] > fleet->times[i]);
+        if (with_laws)
+            regular = plain_lanes(fleet->table, &searches[i], regular);
+        moved |= regular << i * PSI_DOUBLE_LANES;
+    }
+    uint32_t waiting = fleet->active & ~moved;
+    if (waiting)
+        alight(fleet, waiting);
+    for (int i = 0; i < vectors; i++) {
+        fleet->states[i] = states[i];
+        fleet->times[i] = times[i];
+    }
+    fleet->steps++;
+    return waiting ? attend(fleet, waiting, finished) : PS_OK;
+}
+
+PSI_INLINE ps_status_t fly_fleet(fleet_t *fleet, int vectors, bool with_laws)
+{
+    for (int lane = 0; lane < vectors * PSI_DOUBLE_LANES; lane++)
+        board_next(fleet, lane);
+    while (fleet->active && !fleet->shift->over) {
+        PSI_TRY(step_fleet(fleet, vectors, with_laws));
+        psi_shift_spend(fleet->shift, 1);
+    }
+    return PS_OK;
+}
+
+static ps_status_t advance(const psi_table_t *table, psi_particle_t *particles, size_t *first,
+                           size_t end, double until, psi_shift_t *shift)
+{
+    fleet_t fleet = {.table = table,
+                     .particles = particles,
+                     .next = *first,
+                     .end = end,
+                     .until = until,
+                     .shift = shift};
+    ps_status_t status;
+    if (end - *first <= PSI_DOUBLE_LANES)
+        status = fly_fleet(&fleet, 1, true);
+    else if (table->special_walls > 0)
+        status = fly_fleet(&fleet, VECTORS, true);
+    else
+        status = fly_fleet(&fleet, VECTORS, false);
+    alight(&fleet, fleet.active);
+    *first = fleet.next;
+    for (uint32_t lanes = fleet.active; lanes; lanes &= lanes - 1)
+        if (fleet.owners[__builtin_ctz(lanes)] < *first)
+            *first = fleet.owners[__builtin_ctz(lanes)];
+    return status;
+}
+
+const psi_billiard_kernels_t PSI_KERNEL_TABLE(psi_billiard_kernels) = {advance, trace, find_hit};

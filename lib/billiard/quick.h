@@ -1,0 +1,91 @@
+/* The fast path: straight flight among a few segments and arcs, and any number of whole discs.
+ *
+ * It takes only regular collisions: well away from any end of a wall, not grazing, and after a
+ * flight that is not tiny.  It sees each wall a margin longer than it is, so it never overlooks the
+ * others, and leaves them to psi_shape_cast().  Which path a collision takes depends on the
+ * particle alone, so the result is the same in an ensemble and in a single orbit. */
+#ifndef PSI_BILLIARD_QUICK_H
+#define PSI_BILLIARD_QUICK_H
+
+#include "billiard/flight.h"
+#include "billiard/shift.h"
+#include "core/dispatch.h"
+
+enum {
+    PSI_MOST_QUICK_WALLS = 48,
+    PSI_MOST_LANES = 32,  /* that a kernel keeps in flight */
+    PSI_DISCS_AT_ONCE = 8 /* that it tries, reading on past the end of a cell */
+};
+
+typedef enum {
+    PSI_QUICK_VERTICAL, /* segments; two that face opposite ways, side by side, count as one */
+    PSI_QUICK_HORIZONTAL,
+    PSI_QUICK_SLANTED,
+    PSI_QUICK_CIRCLE,
+    PSI_QUICK_ARC,
+    PSI_QUICK_ELLIPSE,
+    PSI_QUICK_ELLIPTIC_ARC
+} psi_quick_kind_t;
+
+/* A hit at p has the clearance half - |guard.p - middle| on a segment, and guard.(p - center) -
+ * middle on an arc.  It is regular if that is positive, and misses if it is below `beyond`. */
+typedef struct {
+    psi_quick_kind_t kind;
+    int32_t pieces[2]; /* met against the normal and along it; an arc has only the first */
+    psi_point_t normal;
+    double offsets[2]; /* normal.p on each of those segments, or NaN */
+    psi_point_t center;
+    psi_point_t rows[2]; /* of the matrix that makes an ellipse the unit circle */
+    double square;       /* of the radius */
+    double side;         /* 1 if the table is inside the circle, or -1 */
+    double slack;        /* a ray that misses by this in the squared radius still counts */
+    psi_point_t guard;
+    double middle, half, beyond;
+} psi_quick_wall_t;
+
+/* Square cells, row by row.  Cell c lists the discs that may reach it, from starts[c]. */
+typedef struct {
+    psi_point_t low;
+    double side, inverse_side;
+    int32_t columns, rows;
+    uint32_t *starts;
+    double *x, *y, *squares;
+    int32_t *pieces;
+} psi_disc_grid_t;
+
+/* The rows of ps_billiard_trace(). */
+typedef struct {
+    double *values;
+    int64_t *walls;
+    uint8_t *flags;
+    size_t count;
+} psi_rows_t;
+
+typedef struct {
+    /* Fly particles *first to end - 1 to a time, as a psi_sweep_fn does. */
+    ps_status_t (*advance)(const psi_table_t *table, psi_particle_t *particles, size_t *first,
+                           size_t end, double until, psi_shift_t *shift);
+    /* Add up to `room` rows, for as long as the collisions are regular and with plain mirrors. */
+    void (*trace)(const psi_table_t *table, psi_particle_t *particle, double until, size_t room,
+                  psi_rows_t *rows);
+    /* Whether the next collision is regular.  Only then is the hit filled in. */
+    bool (*find_hit)(const psi_quick_t *quick, const psi_particle_t *particle, psi_hit_t *hit);
+} psi_billiard_kernels_t;
+
+PSI_DECLARE_KERNELS(psi_billiard_kernels_t, psi_billiard_kernels);
+
+struct psi_quick {
+    const psi_billiard_kernels_t *kernels;
+    const ps_shape_t *shape;
+    int32_t *wall_of_piece;
+    double margin;
+    psi_disc_grid_t grid; /* has no columns if the discs are few, and listed with the walls */
+    size_t count;
+    psi_quick_wall_t walls[PSI_MOST_QUICK_WALLS];
+};
+
+/* *quick stays NULL if the shape does not suit the kernels.  Destroy it even after a failure. */
+ps_status_t psi_quick_create(psi_quick_t **quick, const ps_shape_t *shape);
+void psi_quick_destroy(psi_quick_t *quick);
+
+#endif

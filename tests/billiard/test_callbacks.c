@@ -1,0 +1,134 @@
+/* Finding the wall of a callback. */
+#include "billiard/billiards.h"
+
+/* The unit disc less a slanted needle, 0.6 long and 2e-7 thick at most, as one function. */
+static double needle(double x, double y, void *user)
+{
+    (void)user;
+    double across = y - 0.1 * x - 0.013, along = x / 0.3;
+    return (1 - x * x - y * y) * (across * across + 1e-14 * (along * along - 1));
+}
+
+static int needle_gradient(double x, double y, double *gradient, void *user)
+{
+    (void)user;
+    double across = y - 0.1 * x - 0.013, along = x / 0.3, disc = 1 - x * x - y * y;
+    double outside = across * across + 1e-14 * (along * along - 1);
+    gradient[0] = -2 * x * outside + disc * (-0.2 * across + 2e-14 * along / 0.3);
+    gradient[1] = -2 * y * outside + disc * 2 * across;
+    return 0;
+}
+
+START_TEST(with_a_bound_no_wall_is_too_thin)
+{
+    const formula_t formula = {needle, needle_gradient, {-1, -1, 1, 1}, 30};
+    ps_billiard_t *billiard = billiard_in(implicit(&formula, WITH_BOUND, NULL));
+    uint64_t seed = 5;
+    for (int trial = 0; trial < 300; trial++) {
+        double x = 0.58 * next_uniform(&seed) - 0.29, from = next_uniform(&seed) - 0.5;
+        const row_t *row = &trace(billiard, from, 0.7, x - from, 0.1 * x + 0.013 - 0.7, 1)->rows[1];
+        assert_near(row->t, 1, 1e-6);
+        ck_assert_double_gt(row->vy, 0);
+    }
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+/* The unit disc with a ditch of half-width 1e-3 along x = 0.3001, which has no tails to betray it.
+ */
+static double ditch(double x, double y, void *user)
+{
+    (void)user;
+    double across = (x - 0.3001) / 2e-3, bump = across * across < 1 ? 1 - across * across : 0;
+    return (1 - x * x - y * y) * (1 - bump * bump / 0.5625) - (x * x + y * y > 1 ? 9 * bump : 0);
+}
+
+START_TEST(a_scan_sees_only_what_its_resolution_allows)
+{
+    ps_shape_t *shape;
+    const double bounds[4] = {-1, -1, 1, 1};
+    assert_ok(
+        ps_shape_create_implicit_detailed(&shape, ditch, NULL, NULL, bounds, INFINITY, 1.5e-3));
+    assert_near(trace_in(shape, 0, 0, 1, 0, 1)->rows[1].x, 0.2991, 1e-12);
+    assert_ok(ps_shape_create_implicit(&shape, ditch, NULL, -1, -1, 1, 1));
+    assert_near(trace_in(shape, 0, 0, 1, 0, 1)->rows[1].x, 1, 1e-12);
+}
+END_TEST
+
+static double shrinking_disc(double x, double y, void *radius)
+{
+    return *(double *)radius * *(double *)radius - x * x - y * y;
+}
+
+START_TEST(a_particle_left_outside_is_lost_and_the_others_fly_on)
+{
+    double radius = 1;
+    ps_shape_t *shape;
+    assert_ok(ps_shape_create_implicit(&shape, shrinking_disc, &radius, -1, -1, 1, 1));
+    ps_billiard_t *billiard = billiard_in(shape);
+    assert_ok(ps_billiard_set_particles(billiard, 2, (double[]){0.9, 0, -1, 0, 0, 0, 1, 0}));
+    radius = NAN;
+    assert_fails(ps_billiard_advance(billiard, 10), PS_ECALLBACK, "NaN");
+    radius = 0.5;
+    assert_ok(ps_billiard_advance(billiard, 10));
+    uint8_t fates[2];
+    assert_ok(ps_billiard_get_fates(billiard, 0, 2, fates, NULL, NULL));
+    ck_assert(fates[0] == PS_LOST && fates[1] == PS_FLYING);
+    ck_assert_uint_eq(counter(billiard, PS_BILLIARD_COLLISIONS), 10);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+static double weighted_ellipse(double x, double y, void *weight)
+{
+    return *(double *)weight * (1 - x * x / 4 - y * y);
+}
+
+START_TEST(the_scale_of_a_callback_does_not_matter)
+{
+    row_t expected = trace_in(ellipse(2, 1), 0.1, 0.2, 0.8, 0.6, 10)->rows[10];
+    double weights[] = {1e-250, 3e250};
+    for (int i = 0; i < 4; i++) {
+        ps_shape_t *shape;
+        assert_ok(ps_shape_create_implicit_detailed(&shape, weighted_ellipse, NULL, &weights[i / 2],
+                                                    ellipse_formula.bounds,
+                                                    i % 2 ? 2 * weights[i / 2] : INFINITY, 0));
+        expect_row(&trace_in(shape, 0.1, 0.2, 0.8, 0.6, 10)->rows[10], expected, 2e-11);
+    }
+}
+END_TEST
+
+/* The half plane's wall runs on beyond the dome, where it must not stop anything. */
+START_TEST(only_the_part_of_a_callback_that_remains_is_a_wall)
+{
+    ps_shape_t *dome =
+        intersection(implicit(&half_plane_formula, WITH_BOUND, NULL), circle(0.5, 0, 0));
+    ps_billiard_t *billiard = billiard_in(difference(rectangle(-1, -1, 1, 1), dome));
+    expect_row(&trace(billiard, 0.4, -0.5, 0, 1, 1)->rows[1], (row_t){0.5, 0.4, 0, 0, -1}, 1e-14);
+    expect_row(&trace(billiard, 0.6, -0.5, 0, 1, 1)->rows[1], (row_t){1.5, 0.6, 1, 0, -1}, 1e-14);
+    expect_row(&trace(billiard, 0.2, -0.2, 0, -1, 1)->rows[1], (row_t){0.8, 0.2, -1, 0, 1}, 1e-14);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+START_TEST(a_collision_takes_at_most_eight_calls_on_average)
+{
+    const formula_t *formulas[] = {&ellipse_formula, &superellipse_formula, &cassini_formula};
+    for (size_t i = 0; i < COUNT_OF(formulas); i++) {
+        long calls = 0;
+        ps_billiard_t *billiard = billiard_in(implicit(formulas[i], WITH_BOUND, &calls));
+        assert_ok(ps_billiard_scatter(billiard, 50, 1));
+        calls = 0;
+        assert_ok(ps_billiard_advance(billiard, 200));
+        ck_assert_uint_le(calls, 8 * counter(billiard, PS_BILLIARD_COLLISIONS));
+        ps_billiard_destroy(billiard);
+    }
+}
+END_TEST
+
+REGISTER_TESTS(callbacks, with_a_bound_no_wall_is_too_thin,
+               a_scan_sees_only_what_its_resolution_allows,
+               a_particle_left_outside_is_lost_and_the_others_fly_on,
+               the_scale_of_a_callback_does_not_matter,
+               only_the_part_of_a_callback_that_remains_is_a_wall,
+               a_collision_takes_at_most_eight_calls_on_average)
