@@ -60,13 +60,16 @@ def at_rung(solver: Solver, case: Case, rung: int) -> Contender:
     if solver.prepare is None:
         return Contender(solver.name)
     solve = solver.prepare(case, _tolerance(rung))
-
-    def run(repeats: int) -> int:
-        require(solve(repeats) is not None, f"{solver.name} failed on {case.name} in a repeat")
-        return repeats
-
     if (y := solve(1)) is None:
         return Contender(solver.name, absence="failed")
+    first = y.copy()
+
+    def run(repeats: int) -> int:
+        # Nothing learnt in one run, such as a good first step, may help the next.
+        same = np.array_equal(solve(repeats), first)
+        require(same, f"{solver.name} {solver.setting} does not repeat its result on {case.name}")
+        return repeats
+
     return Contender(solver.name, run, solver.setting, digits=case.digits(y))
 
 
