@@ -26,7 +26,7 @@ def as_arguments(args: Any) -> tuple[Any, ...]:
         raise ArgumentTypeError(f"args must be a tuple, such as args=({args!r},)") from None
 
 
-def _flatten(args: tuple[Any, ...]) -> list[float]:
+def flatten(args: tuple[Any, ...]) -> list[float]:
     values: list[float] = []
     for item in args:
         if isinstance(item, float):
@@ -55,7 +55,7 @@ class Arguments:
         """Choose the user pointer, which the handle keeps for life."""
         self.user = function.user
         if function.compiled and function.user is None:
-            self._memory = _padded(_flatten(args))
+            self._memory = _padded(flatten(args))
             self.user = self._memory.ctypes.data
         self._refuse_beside_user_data(args)
         self.by_user[self.user] = args
@@ -68,7 +68,7 @@ class Arguments:
         self._refuse_beside_user_data(args)
         if self._memory is not None:
             count = len(self._memory) - _PADDING
-            self._memory[:count] = as_array("args", _flatten(args), (count,))
+            self._memory[:count] = as_array("args", flatten(args), (count,))
         self.by_user[self.user] = args
 
     def user_for(self, name: str, callback: Callback) -> int | None:
@@ -83,7 +83,7 @@ class Arguments:
         if self._memory is None:
             return np.empty((len(rows), 1))
         count = len(self._memory) - _PADDING
-        flat = rows if isinstance(rows, np.ndarray) else [_flatten(row) for row in rows]
+        flat = rows if isinstance(rows, np.ndarray) else [flatten(row) for row in rows]
         return as_array("the args of a sweep", flat, (len(rows), count or None))
 
     @contextmanager

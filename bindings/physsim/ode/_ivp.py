@@ -16,6 +16,7 @@ from ._events import Event, as_events
 from ._problem import failed_in_c
 from ._recording import Recorder, Trajectory
 from ._result import ODEResult
+from ._reuse import with_solver
 from ._solver import ODE
 
 _MESSAGES = {0: "The end of the span was reached.", 1: "A terminal event stopped the run."}
@@ -56,19 +57,30 @@ def solve_ivp(
         fun = scipy_arguments.one_column_at_a_time(fun)
     if state.dtype.kind == "c":
         fun, options = real_function("fun", fun, len(state)), real_options(options, len(state))
-    with ODE(fun, state.view(float), start, **options) as ode:
-        run = _Run(ode, end, times, dense_output)
+    real_state = state.view(float)
+
+    def integrate(ode: ODE) -> ODEResult:
+        run = _Run(ode, (start, real_state), end, times, dense_output)
         run.integrate(progress)
         return run.result(state.dtype, events is not None)
+
+    return with_solver(fun, real_state, start, options, integrate)
 
 
 class _Run:
     """An integration, with scipy's rules where they differ from those of `ODE`."""
 
-    def __init__(self, ode: ODE, end: float, times: FloatArray | None, dense: bool) -> None:
+    def __init__(
+        self,
+        ode: ODE,
+        start: tuple[float, FloatArray],
+        end: float,
+        times: FloatArray | None,
+        dense: bool,
+    ) -> None:
         self._ode, self._end, self._times, self._dense = ode, end, times, dense
         self._events: tuple[Event, ...] = ode._option("events") or ()
-        self._recorder = Recorder(ode, end, times, dense)
+        self._recorder = Recorder(ode, start, end, times, dense)
         self._at_start: dict[int, tuple[float, FloatArray]] = {}
         self._stops_at_start = False
         self._failure: str | None = None
@@ -94,7 +106,7 @@ class _Run:
         if not failed_in_c(error):
             return False
         if isinstance(error, ArgumentError):  # either the options, or f is not finite at the start
-            return error.status == "PS_EINVAL" and self._ode._counter("PS_ODE_EVALUATIONS") > 0
+            return error.status == "PS_EINVAL" and self._ode._count("PS_ODE_EVALUATIONS") != [0]
         return isinstance(error, NumericalError | CallbackError)
 
     def _zeros_at_start(self, start: float, state: FloatArray) -> list[int]:
@@ -123,7 +135,7 @@ class _Run:
         self._stops_at_start = any(self._events[index].terminal == 1 for index in self._at_start)
         if self._stops_at_start:
             times = None if self._times is None else self._times[self._times == start]
-            self._recorder = Recorder(ode, start, times, self._dense)
+            self._recorder = Recorder(ode, (start, state), start, times, self._dense)
         elif self._at_start:
             ode.configure(
                 events=[
@@ -154,9 +166,9 @@ class _Run:
         result = _result(trajectory, -1 if self._failure else int(stopped), self._failure)
         if with_events:
             result["t_events"], result["y_events"] = self._occurrences(dtype)
-        result["nfev"] = self._ode._counter("PS_ODE_EVALUATIONS")
-        result["njev"] = self._ode._counter("PS_ODE_JACOBIANS")
-        result["nlu"] = self._ode._counter("PS_ODE_FACTORIZATIONS")
+        result["nfev"], result["njev"], result["nlu"] = self._ode._count(
+            "PS_ODE_EVALUATIONS", "PS_ODE_JACOBIANS", "PS_ODE_FACTORIZATIONS"
+        )
         return result
 
 

@@ -13,7 +13,7 @@ from .._arrays import FloatArray, as_array, as_count, as_float
 from .._callbacks import Callback
 from .._calls import call
 from .._declarations import CONSTANTS
-from .._library import library
+from .._library import error_for, library
 from .._simulator import Simulator
 from ..errors import ArgumentError, BusyError, Error
 from . import _adapters as adapters
@@ -32,6 +32,9 @@ from ._options import (
 )
 
 _Result = TypeVar("_Result")
+
+# Without the checks of its arguments, which would take a tenth of a small solve_ivp.
+_get_counter = library["ps_ode_get_counter"]
 
 # Up to this n a sparse Jacobian is treated as dense, unless a pattern is given.
 _SMALL = 32
@@ -285,10 +288,17 @@ class Problem(Simulator):
         self._call("ps_ode_get_state", self._size, state)
         return state
 
-    def _counter(self, name: str) -> int:
-        value = ctypes.c_uint64()
-        self._call("ps_ode_get_counter", CONSTANTS[name], ctypes.byref(value))
-        return value.value
+    def _count(self, *counters: str) -> list[int]:
+        value, counts = ctypes.c_uint64(), []
+
+        def read() -> None:
+            for counter in counters:
+                if status := _get_counter(self._handle, CONSTANTS[counter], ctypes.byref(value)):
+                    raise error_for(status)
+                counts.append(value.value)
+
+        self._exclusively(read)
+        return counts
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _FIRST_BLOCK_STEPS = 1024
 _BLOCK_VALUES = 1 << 22
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False, eq=False)
 class Trajectory:
     """A run: a row of `states` for each time in `t`.
 
@@ -49,13 +49,20 @@ class Trajectory:
 class Recorder:
     """One run to `end`. What it has recorded stays good whatever ends the run."""
 
-    def __init__(self, ode: Problem, end: float, times: FloatArray | None, dense: bool) -> None:
+    def __init__(
+        self,
+        ode: Problem,
+        start: tuple[float, FloatArray],
+        end: float,
+        times: FloatArray | None,
+        dense: bool,
+    ) -> None:
         self._ode, self._end, self._times = ode, end, times
         self._terms: int = ode._value("ps_ode_interpolant_terms") if dense else 0
         self._outputs = None if times is None else np.empty((len(times), ode._size))
         self._outputs_done = self._steps = 0
-        self._step_times = [np.array([ode.time])]
-        self._states = [ode._get_state()[None]]
+        self._step_times = [np.array(start[:1])]
+        self._states = [start[1][None]]
         self._interpolants: list[FloatArray] = []
         self._share_done = 0.0
         self._status = 0

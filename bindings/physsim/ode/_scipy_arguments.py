@@ -21,10 +21,12 @@ _METHODS = {
     **{name: name for name in METHODS},
 }
 
+_OPTIONS = frozenset(Options.__annotations__)
+
 # Stands in for an infinite end of the span, or an infinite tolerance.
 _HUGE = 1e300
 
-_LEAST_RTOL, _GREATEST_RTOL = 100 * np.finfo(float).eps, 0.5
+_LEAST_RTOL, _GREATEST_RTOL = 100 * math.ulp(1), 0.5
 
 
 def as_span(t_span: Any) -> tuple[float, float]:
@@ -82,8 +84,8 @@ def _absolute_tolerance(given: Any) -> Any:
 
 
 def _drop_unknown(options: dict[str, Any]) -> None:
-    if unknown := options.keys() - Options.__annotations__.keys():
-        _warn(f"these arguments have no effect: {', '.join(sorted(unknown))}")
+    unknown = sorted(options.keys() - _OPTIONS)
+    _warn(f"these arguments have no effect: {', '.join(unknown)}")
     for name in unknown:
         del options[name]
 
@@ -99,7 +101,8 @@ def _step_limit(options: dict[str, Any], length: float) -> int:
 def translate_options(method: Any, given: dict[str, Any], length: float) -> dict[str, Any]:
     """The result holds no None. `length` is that of the span."""
     options = {name: value for name, value in given.items() if value is not None}
-    _drop_unknown(options)
+    if not _OPTIONS.issuperset(options):
+        _drop_unknown(options)
     if method is not None:
         from_scipy = getattr(method, "__module__", "").startswith("scipy.")
         options["method"] = choose("method", method.__name__ if from_scipy else method, _METHODS)
@@ -107,6 +110,6 @@ def translate_options(method: Any, given: dict[str, Any], length: float) -> dict
     options["atol"] = _absolute_tolerance(options.get("atol", 1e-6))
     if "first_step" in options and not as_float("first_step", options["first_step"]) > 0:
         raise ArgumentError(f"first_step is {options['first_step']}; it must be positive")
-    if "step_limit" not in options and options.keys() & {"step", "max_step"}:
+    if "step_limit" not in options and ("step" in options or "max_step" in options):
         options["step_limit"] = _step_limit(options, length)
     return options

@@ -181,7 +181,9 @@ class ODE(Problem):
         If this or `solve` fails, the exception's `partial` is the result up to there.
         """
         series = None if times is None else _as_series("times", times)
-        recorder = Recorder(self, as_float("t", t), series, dense_output)
+        recorder = Recorder(
+            self, (self.time, self._get_state()), as_float("t", t), series, dense_output
+        )
         try:
             recorder.run(progress)
         except Error as error:
@@ -242,7 +244,7 @@ class ODE(Problem):
     @property
     def counters(self) -> dict[str, int]:
         """The work since the start or the latest `reset`."""
-        return {name: self._counter(constant) for name, constant in _COUNTERS.items()}
+        return dict(zip(_COUNTERS, self._count(*_COUNTERS.values()), strict=True))
 
     @property
     def last_method(self) -> str:

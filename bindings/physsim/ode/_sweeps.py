@@ -19,7 +19,7 @@ _STATUS_NAMES = {value: name for name, value in ENUMS["ps_status_t"].items()}
 _DEFAULT_PARTS = 64
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False, eq=False)
 class Sweep:
     """The results of `ODE.sweep`.
 
