@@ -3,6 +3,7 @@
 #define PHYSSIM_PHYSSIM_H
 
 #include <physsim/billiard.h>
+#include <physsim/billiard_measure.h>
 #include <physsim/core.h>
 #include <physsim/membrane.h>
 #include <physsim/ode.h>

@@ -1,0 +1,149 @@
+/* The calls that turn each row of one array into a row of another. */
+#include "billiard/billiard.h"
+#include "billiard/measure/birkhoff.h"
+#include "billiard/measure/tangent.h"
+
+#include <physsim/billiard_measure.h>
+
+static const uint64_t most_rows = UINT64_C(1) << 40;
+
+typedef struct conversion conversion_t;
+
+struct conversion {
+    ps_status_t (*convert)(const conversion_t *conversion, size_t row);
+    const double *input;
+    double *output;
+    double speed;
+    const psi_table_t *table;
+    size_t first, end, block; /* of the round in hand */
+};
+
+static ps_status_t convert_block(void *context, size_t block, size_t worker)
+{
+    (void)worker;
+    const conversion_t *conversion = context;
+    size_t first = conversion->first + block * conversion->block;
+    for (size_t row = first; row < first + conversion->block && row < conversion->end; row++) {
+        ps_status_t status = conversion->convert(conversion, row);
+        if (status != PS_OK)
+            return psi_fail(status, "row %zu: %s", row, ps_last_error());
+    }
+    return PS_OK;
+}
+
+/* In rounds, after each of which all rows so far are finished. */
+static ps_status_t convert_rows(ps_billiard_t *billiard, conversion_t *conversion, size_t count,
+                                size_t *done)
+{
+    PSI_TRY(psi_check_limit("the number of rows", count, most_rows));
+    const ps_shape_t *shape = billiard->table.shape;
+    size_t block = shape->field_count > 0 || psi_shape_is_periodic(shape) ? 8 : 512;
+    size_t round = 4 * block * psi_pool_threads(billiard->pool);
+    conversion->table = &billiard->table;
+    conversion->block = block;
+    psi_progress_begin(&billiard->progress);
+    for (size_t first = 0; first < count; first += round) {
+        if (first > 0)
+            PSI_TRY(psi_progress_report(&billiard->progress, (double)first / (double)count));
+        size_t size = count - first < round ? count - first : round;
+        conversion->first = first;
+        conversion->end = first + size;
+        PSI_TRY(
+            psi_pool_run(billiard->pool, (size + block - 1) / block, convert_block, conversion));
+        if (done)
+            *done = conversion->end;
+    }
+    return PS_OK;
+}
+
+static ps_status_t read_particle(const conversion_t *conversion, size_t row, psi_site_t *site,
+                                 psi_point_t *velocity)
+{
+    const double *particle = conversion->input + 4 * row;
+    *velocity = (psi_point_t){particle[2], particle[3]};
+    PSI_TRY(psi_check_coordinate("x", particle[0]));
+    PSI_TRY(psi_check_coordinate("y", particle[1]));
+    PSI_TRY(psi_check_length("the speed", psi_norm(*velocity)));
+    return psi_locate_particle(conversion->table->shape, particle, site);
+}
+
+static ps_status_t to_birkhoff(const conversion_t *conversion, size_t row)
+{
+    psi_site_t site;
+    psi_point_t velocity;
+    PSI_TRY(read_particle(conversion, row, &site, &velocity));
+    psi_birkhoff_t place = psi_birkhoff_at(conversion->table->shape, &site, velocity);
+    conversion->output[2 * row] = place.s;
+    conversion->output[2 * row + 1] = place.p;
+    return PS_OK;
+}
+
+static ps_status_t from_birkhoff(const conversion_t *conversion, size_t row)
+{
+    psi_birkhoff_t place = {conversion->input[2 * row], conversion->input[2 * row + 1]};
+    PSI_TRY(psi_check_finite("s", place.s));
+    if (!(fabs(place.p) <= 1))
+        return psi_fail(PS_EINVAL, "p is %.17g, but must be from -1 to 1", place.p);
+    return psi_birkhoff_particle(conversion->table->shape, place, conversion->speed,
+                                 conversion->output + 4 * row);
+}
+
+static ps_status_t tangent_map(const conversion_t *conversion, size_t row)
+{
+    const psi_table_t *table = conversion->table;
+    psi_site_t site;
+    psi_point_t velocity;
+    PSI_TRY(read_particle(conversion, row, &site, &velocity));
+    if (psi_dot(velocity, site.normal) < -0x1p-40 * psi_norm(velocity))
+        return psi_fail(PS_EINVAL,
+                        "the velocity (%g, %g) points into the wall; give the outgoing one",
+                        velocity.x, velocity.y);
+    psi_particle_t particle;
+    psi_hit_t hit;
+    PSI_TRY(psi_particle_start(table, conversion->input + 4 * row, 0, &particle));
+    PSI_TRY(psi_find_hit(table, &particle, INFINITY, &(psi_memo_t){0}, &hit));
+    double *matrix = conversion->output + 4 * row;
+    if (hit.duration < INFINITY && !hit.lost && !hit.corner &&
+        psi_rule_has_tangent_map(&table->rules[hit.site.wall]))
+        return psi_flight_derivative(table, &site, velocity, &hit, matrix);
+    matrix[0] = matrix[1] = matrix[2] = matrix[3] = NAN;
+    return PS_OK;
+}
+
+ps_status_t ps_billiard_to_birkhoff(ps_billiard_t *billiard, size_t count, const double *particles,
+                                    double *coordinates, size_t *done)
+{
+    if (done)
+        *done = 0;
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(particles);
+    PSI_REQUIRE_POINTER(coordinates);
+    conversion_t conversion = {.convert = to_birkhoff, .input = particles, .output = coordinates};
+    return convert_rows(billiard, &conversion, count, done);
+}
+
+ps_status_t ps_billiard_from_birkhoff(ps_billiard_t *billiard, size_t count,
+                                      const double *coordinates, double speed, double *particles,
+                                      size_t *done)
+{
+    if (done)
+        *done = 0;
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(coordinates);
+    PSI_REQUIRE_POINTER(particles);
+    PSI_TRY(psi_check_length("the speed", speed));
+    conversion_t conversion = {from_birkhoff, coordinates, particles, .speed = speed};
+    return convert_rows(billiard, &conversion, count, done);
+}
+
+ps_status_t ps_billiard_tangent_maps(ps_billiard_t *billiard, size_t count, const double *particles,
+                                     double *matrices, size_t *done)
+{
+    if (done)
+        *done = 0;
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(particles);
+    PSI_REQUIRE_POINTER(matrices);
+    conversion_t conversion = {.convert = tangent_map, .input = particles, .output = matrices};
+    return convert_rows(billiard, &conversion, count, done);
+}

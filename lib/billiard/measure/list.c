@@ -1,0 +1,144 @@
+/* Lists of each particle's collisions, and of its crossings of a line. */
+#include "billiard/measure/birkhoff.h"
+#include "billiard/measure/section.h"
+#include "billiard/measure/survey.h"
+
+static const double most_records = 0x1p40;
+
+typedef struct {
+    const ps_survey_t *survey;
+    size_t depth;
+    double *records;
+    size_t *filled;
+    psi_line_t line;
+} list_t;
+
+static ps_status_t check_list(const list_t *list, size_t count)
+{
+    if ((double)count * (double)list->depth > most_records)
+        return psi_fail(PS_ELIMIT,
+                        "%zu rows for each of %zu particles are beyond the limit of 2^40",
+                        list->depth, count);
+    if (count != list->survey->count)
+        return psi_fail(PS_EINVAL, "count is %zu, but the survey has %zu particles", count,
+                        list->survey->count);
+    if (list->depth == 0)
+        return psi_fail(PS_EINVAL, "the depth is 0, which leaves no room for a row");
+    for (size_t i = 0; i < count; i++)
+        if (list->filled[i] > list->depth)
+            return psi_fail(PS_EINVAL, "filled[%zu] is %zu, beyond the depth of %zu; start it at 0",
+                            i, list->filled[i], list->depth);
+    return PS_OK;
+}
+
+static bool is_full(const void *context, size_t index)
+{
+    const list_t *list = context;
+    return list->filled[index] == list->depth;
+}
+
+static double *append(const list_t *list, size_t index, size_t width)
+{
+    return list->records + (index * list->depth + list->filled[index]++) * width;
+}
+
+static ps_status_t fill_list(ps_survey_t *survey, double duration, uint64_t collisions,
+                             const psi_observer_t *observer)
+{
+    PSI_TRY(psi_survey_tour(survey, duration, collisions, observer));
+    for (size_t i = 0; i < survey->count; i++)
+        if (is_full(observer->context, i))
+            return PS_FULL;
+    return PS_OK;
+}
+
+static void list_collision(const void *context, const psi_leg_t *leg)
+{
+    const list_t *list = context;
+    psi_birkhoff_t place =
+        psi_birkhoff_at(list->survey->table.shape, &leg->hit->site, leg->walker->particle.velocity);
+    double *record = append(list, leg->index, 3);
+    record[0] = leg->now - list->survey->epoch;
+    record[1] = place.s;
+    record[2] = place.p;
+}
+
+ps_status_t ps_survey_list_collisions(ps_survey_t *survey, double duration, uint64_t collisions,
+                                      size_t count, size_t depth, double *records, size_t *filled)
+{
+    PSI_ENTER(survey);
+    PSI_REQUIRE_POINTER(records);
+    PSI_REQUIRE_POINTER(filled);
+    list_t list = {survey, depth, records, .filled = filled};
+    PSI_TRY(check_list(&list, count));
+    return fill_list(survey, duration, collisions,
+                     &(psi_observer_t){NULL, list_collision, is_full, &list});
+}
+
+/* The walker is on the line. */
+static void list_crossing(const list_t *list, const psi_leg_t *leg)
+{
+    const psi_walker_t *walker = leg->walker;
+    double row[4], *record = append(list, leg->index, 4);
+    psi_particle_state(&list->survey->table, &walker->particle, walker->flown, row);
+    psi_point_t offset = psi_subtract((psi_point_t){row[0], row[1]}, list->line.origin);
+    psi_point_t velocity = {row[2], row[3]};
+    record[0] = walker->particle.time + walker->flown - list->survey->epoch;
+    record[1] = psi_dot(list->line.direction, offset);
+    record[2] = psi_dot(list->line.direction, velocity);
+    record[3] = psi_cross(list->line.direction, velocity);
+}
+
+static ps_status_t watch_flight(const void *context, const psi_leg_t *leg, psi_shift_t *shift)
+{
+    const list_t *list = context;
+    psi_walker_t *walker = leg->walker;
+    psi_crossings_t crossings =
+        psi_find_crossings(&list->survey->table, &list->line, &walker->particle, leg->hit);
+    while (!shift->over && !is_full(list, leg->index)) {
+        double flown = psi_next_crossing(&crossings, walker->flown);
+        if (flown > leg->flown)
+            break;
+        if (!(flown > walker->flown))
+            return psi_fail(PS_ELIMIT,
+                            "particle %zu turns in %g, within the rounding of the time %g",
+                            leg->index, crossings.period, flown);
+        walker->flown = flown;
+        walker->now = psi_max(walker->now, psi_min(walker->particle.time + flown, leg->now));
+        list_crossing(list, leg);
+        psi_shift_spend(shift, 1);
+    }
+    return PS_OK;
+}
+
+static void watch_collision(const void *context, const psi_leg_t *leg)
+{
+    const list_t *list = context;
+    if (psi_collision_crosses(&list->survey->table, &list->line, &leg->walker->particle, leg->hit))
+        list_crossing(list, leg);
+}
+
+static ps_status_t read_line(const double values[4], psi_line_t *line)
+{
+    PSI_TRY(psi_check_coordinate("the line's x", values[0]));
+    PSI_TRY(psi_check_coordinate("the line's y", values[1]));
+    psi_point_t direction = {values[2], values[3]};
+    PSI_TRY(psi_check_length("the length of the line's direction", psi_norm(direction)));
+    *line = (psi_line_t){{values[0], values[1]}, psi_unit(direction)};
+    return PS_OK;
+}
+
+ps_status_t ps_survey_list_crossings(ps_survey_t *survey, double duration, const double line[4],
+                                     size_t count, size_t depth, double *records, size_t *filled)
+{
+    PSI_ENTER(survey);
+    PSI_REQUIRE_POINTER(line);
+    PSI_REQUIRE_POINTER(records);
+    PSI_REQUIRE_POINTER(filled);
+    list_t list = {survey, depth, records, .filled = filled};
+    PSI_TRY(psi_check_nonnegative("duration", duration));
+    PSI_TRY(read_line(line, &list.line));
+    PSI_TRY(check_list(&list, count));
+    return fill_list(survey, duration, UINT64_MAX,
+                     &(psi_observer_t){watch_flight, watch_collision, is_full, &list});
+}

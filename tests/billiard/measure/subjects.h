@@ -1,0 +1,56 @@
+/* The billiards that the measurements are tried on, and ways to read a survey. */
+#ifndef TESTS_BILLIARD_MEASURE_SUBJECTS_H
+#define TESTS_BILLIARD_MEASURE_SUBJECTS_H
+
+#include "support/support.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+#define PI 3.14159265358979323846
+
+typedef enum {
+    CIRCLE,   /* of radius 1 */
+    ELLIPSE,  /* with semi-axes 2 and 1 */
+    STADIUM,  /* of radius 1 and length 2 */
+    SINAI,    /* of side 2 and radius 0.5 */
+    LSHAPE,   /* three unit squares */
+    MUSHROOM, /* of radius 1, on a unit square */
+    CARDIOID,
+    GAS,              /* unit discs on a triangular lattice of spacing 2.2 */
+    CALLBACK_ELLIPSE, /* the ellipse, with a gradient and a bound */
+    CALLBACK_SINAI,   /* the Sinai table, whose disc is a bare function */
+    SUBJECT_COUNT,
+    SQUARE = SUBJECT_COUNT, /* [-1, 1]^2 */
+    WIDE_GAS                /* of spacing 2.3 */
+} subject_t;
+
+typedef enum {
+    STRAIGHT,
+    MAGNETIC,
+    FALLING,
+    MOTION_COUNT
+} motion_t;
+
+ps_shape_t *subject_shape(subject_t subject);
+ps_billiard_t *subject_billiard(subject_t subject, motion_t motion);
+double subject_perimeter(subject_t subject);
+
+/* It destroys the shape. */
+ps_billiard_t *billiard_in(ps_shape_t *shape);
+
+/* These destroy the billiard. */
+ps_survey_t *survey_of(ps_billiard_t *billiard, uint32_t options);
+ps_survey_t *survey_of_one(ps_billiard_t *billiard, const double particle[4], uint32_t options);
+
+double quantity_of(const ps_survey_t *survey, ps_quantity_t quantity, size_t particle);
+
+/* Make CALLBACK_SINAI pause so many times, each for long enough to bring a progress report. */
+void dawdle(int times);
+
+/* A progress callback that always asks to stop. */
+int always_stop(double fraction, void *user);
+
+ps_status_t measure_scenario(void);
+
+#endif
