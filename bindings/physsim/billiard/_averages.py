@@ -1,0 +1,202 @@
+"""Averages along orbits: free paths, Lyapunov exponents and histograms."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._arrays import FloatArray, as_array, as_count, as_float
+from .._progress import Progress
+from ..errors import ArgumentError
+from ._ensemble import Ensemble, allocate
+from ._estimates import Estimate, ratio
+from ._orbits import as_limits
+from ._survey import UNLIMITED, Limits, Survey, share_of, surveying
+
+# Samples behind an error, where it does not come from the particles one by one.
+_BATCHES = 32
+
+
+class Lyapunov(NamedTuple):
+    """The largest Lyapunov exponent."""
+
+    per_time: Estimate
+    per_collision: Estimate
+    each: FloatArray
+    """Each particle's own exponent per unit time, which tells chaotic orbits from regular ones."""
+
+
+class Histogram(NamedTuple):
+    """A probability density: density.value[j, i] is for the cell from (x[i], y[j])."""
+
+    density: Estimate
+    counts: NDArray[np.int64]
+    x: FloatArray
+    """The edges of the columns."""
+    y: FloatArray
+    """The edges of the rows."""
+
+
+def _positive_limits(duration: float | None, collisions: int | None) -> Limits:
+    limits = as_limits(duration, collisions)
+    if not (limits[0] > 0 and limits[1] > 0):
+        raise ArgumentError(f"duration ({duration}) and collisions ({collisions}) must be positive")
+    return limits
+
+
+def _gains(survey: Survey, skipped: Limits, limits: Limits, *names: str) -> FloatArray:
+    """The growth of each quantity after `skipped`: by particle, or by leg for a single particle."""
+    legs = 1 if survey.count > 1 else min(_BATCHES, limits[1])
+    readings = []
+    for leg in range(legs + 1):
+        duration, collisions = share_of(limits, leg, legs)
+        stop = skipped[0] + duration, min(skipped[1] + collisions, UNLIMITED)
+        span = max(leg - 1, 0) / legs, leg / legs
+        survey.follow("ps_survey_run", *stop, span=span)
+        readings.append([survey.quantity(name) for name in names])
+    return np.diff(readings, axis=0).swapaxes(0, 1).reshape(len(names), -1)
+
+
+def _histogram(
+    survey: Survey,
+    bins: ArrayLike,
+    bounds: list[float],
+    limits: Limits,
+    add: Callable[[Limits, NDArray[np.uint64], tuple[float, float]], None],
+) -> Histogram:
+    """Its layers hold groups of particles, or legs of the orbit of a single particle."""
+    sizes = as_array("bins", bins, dtype=np.int64)
+    pair = as_array("bins", sizes, (2,), np.int64).tolist() if sizes.ndim else [int(sizes)] * 2
+    columns, rows = (as_count("bins", size) for size in pair)
+    if survey.count > 1:
+        layers = allocate("bins", (min(survey.count, _BATCHES), rows, columns), np.uint64)
+        add(limits, layers, (0, 1))
+    else:
+        layers = allocate("bins", (_BATCHES, rows, columns), np.uint64)
+        for leg in range(_BATCHES):
+            span = leg / _BATCHES, (leg + 1) / _BATCHES
+            add(share_of(limits, leg + 1, _BATCHES), layers[leg : leg + 1], span)
+    if not layers.any():
+        raise ArgumentError("nothing fell into the histogram; run longer, or widen its bounds")
+    xmin, ymin, xmax, ymax = bounds
+    x, y = np.linspace(xmin, xmax, columns + 1), np.linspace(ymin, ymax, rows + 1)
+    cell = (xmax - xmin) / columns * (ymax - ymin) / rows
+    density = ratio(layers, layers.sum(axis=(1, 2)) * cell)
+    return Histogram(density, layers.sum(axis=0).astype(np.int64), x, y)
+
+
+class Averages(Ensemble):
+    """The part of `Billiard` that averages over a copy of the ensemble as it flies."""
+
+    def _per_flight(
+        self, name: str, duration: float | None, collisions: int | None, progress: Progress
+    ) -> Estimate:
+        limits = _positive_limits(duration, collisions)
+        if duration is not None and collisions is not None:
+            raise ArgumentError("give duration= or collisions=, not both")
+        with surveying(self, progress) as survey:
+            # A start in mid-flight would make the first of a fixed number of flights short.
+            gains = _gains(survey, (0, 1), limits, name, "collisions")
+            if survey.count > 1:
+                gains = gains[:, survey.quantity("free") == 0]
+        if not gains[1].any():
+            raise ArgumentError("no particle made a whole flight from wall to wall in this run")
+        return ratio(*gains)
+
+    def mean_free_path(
+        self,
+        duration: float | None = None,
+        collisions: int | None = None,
+        *,
+        progress: Progress = False,
+    ) -> Estimate:
+        """The mean length of a flight, leaving out particles that never collide.
+
+        For the invariant measure of any table, give `duration` after `scatter`, or `collisions`
+        after `scatter_on_boundary`. Other pairings agree with those only in an ergodic table.
+        """
+        return self._per_flight("distance", duration, collisions, progress)
+
+    def mean_free_time(
+        self,
+        duration: float | None = None,
+        collisions: int | None = None,
+        *,
+        progress: Progress = False,
+    ) -> Estimate:
+        """The mean time between collisions. See `mean_free_path`."""
+        return self._per_flight("time", duration, collisions, progress)
+
+    def lyapunov(
+        self,
+        duration: float | None = None,
+        collisions: int | None = None,
+        *,
+        progress: Progress = False,
+    ) -> Lyapunov:
+        """The largest Lyapunov exponent, from the tangent map. Walls must be mirrors or absorb.
+
+        The measured run follows one a tenth as long, in which the tangent vector turns into the
+        unstable direction. On a regular orbit the result falls to zero like 1 / duration.
+        """
+        limits = _positive_limits(duration, collisions)
+        with surveying(self, progress, tangents=True) as survey:
+            skipped = share_of(limits, 1, 10)
+            stretch, time, hits = _gains(survey, skipped, limits, "stretch", "time", "collisions")
+            totals = (values.reshape(survey.count, -1).sum(axis=1) for values in (stretch, time))
+        if not time.any():
+            raise ArgumentError("every particle stopped, or ceased to collide, before the run")
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return Lyapunov(ratio(stretch, time), ratio(stretch, hits), np.divide(*totals))
+
+    def occupancy(
+        self,
+        duration: float,
+        bins: ArrayLike = 64,
+        *,
+        interval: float | None = None,
+        bounds: ArrayLike | None = None,
+        progress: Progress = False,
+    ) -> Histogram:
+        """Where the particles spend their time, as a density within `bounds` (the shape's own).
+
+        `bins` is one number or (columns, rows). Positions are sampled every `interval`, by default
+        about ten times while the fastest particle crosses the table.
+        """
+        limits = _positive_limits(duration, None)
+        box = as_array("bounds", self.shape.bounds if bounds is None else bounds, (4,))
+        with surveying(self, progress) as survey:
+            step = self._interval(limits[0]) if interval is None else as_float("interval", interval)
+
+            def add(stop: Limits, layers: NDArray[Any], span: tuple[float, float]) -> None:
+                arguments = stop[0], step, box, *layers.shape, layers
+                survey.follow("ps_survey_count_positions", *arguments, span=span)
+
+            return _histogram(survey, bins, box.tolist(), limits, add)
+
+    def _interval(self, duration: float) -> float:
+        """Irrational in the table's size, so as not to keep step with a periodic orbit."""
+        xmin, ymin, xmax, ymax = self.shape.bounds
+        size = max(xmax - xmin, ymax - ymin)
+        fastest = float(np.hypot(*self.particles[:, 2:].T).max())
+        speed = math.sqrt(fastest**2 + 2 * math.hypot(*self.gravity) * size)
+        return min(size / speed, duration) / (4 * math.e)
+
+    def collision_density(
+        self,
+        duration: float | None = None,
+        collisions: int | None = None,
+        bins: ArrayLike = 64,
+        *,
+        progress: Progress = False,
+    ) -> Histogram:
+        """The density of collisions in Birkhoff coordinates, with s as x and p as y."""
+        limits = _positive_limits(duration, collisions)
+        with surveying(self, progress) as survey:
+
+            def add(stop: Limits, layers: NDArray[Any], span: tuple[float, float]) -> None:
+                survey.follow("ps_survey_count_collisions", *stop, *layers.shape, layers, span=span)
+
+            return _histogram(survey, bins, [0, -1, self.shape.perimeter, 1], limits, add)

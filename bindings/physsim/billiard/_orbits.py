@@ -1,0 +1,162 @@
+"""Single orbits, apart from the ensemble and its clock."""
+
+import ctypes
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._arrays import FloatArray, as_count, as_float
+from .._declarations import CONSTANTS
+from .._progress import Progress, reporter
+from ..errors import ArgumentError, BusyError
+from ._ensemble import allocate, as_start, warn_of_lost
+from ._reflection import Fate
+from ._setup import Setup
+
+_ROWS_PER_CALL = 1 << 16
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Orbit:
+    """Row 0 is the start, and each later row a collision."""
+
+    t: FloatArray
+    position: FloatArray
+    velocity: FloatArray
+    """The outgoing velocity, or the incoming one where the particle is absorbed."""
+    wall: NDArray[np.int64]
+    """The wall that was hit; -1 in row 0."""
+    corner: NDArray[np.bool_]
+    fate: Fate
+    """What had become of the particle at the last row."""
+
+    @property
+    def particles(self) -> FloatArray:
+        """Rows of (x, y, vx, vy)."""
+        return np.hstack([self.position, self.velocity])
+
+    def __len__(self) -> int:
+        return len(self.t)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Orbit: {len(self) - 1} collisions to t = {self.t[-1]:g}, {self.fate.name.lower()}>"
+        )
+
+
+class Collision(NamedTuple):
+    """Where a flight ends."""
+
+    time: float
+    position: FloatArray
+    normal: FloatArray
+    """The unit normal, which points into the table."""
+    wall: int
+    corner: bool
+
+
+def as_limits(duration: float | None, collisions: int | None) -> tuple[float, int]:
+    """The limits of a run as C takes them."""
+    time = math.inf if duration is None else as_float("duration", duration)
+    if time == math.inf and collisions is None:
+        raise ArgumentError("give collisions= or a finite duration=")
+    return time, 2**64 - 1 if collisions is None else as_count("collisions", collisions)
+
+
+def _assemble(pieces: list[tuple[NDArray[Any], ...]]) -> Orbit:
+    rows, walls, flags = (np.concatenate(column) for column in zip(*pieces, strict=True))
+    stops = (Fate.ABSORBED, Fate.STUCK, Fate.LOST)
+    ends = (fate for fate in stops if flags[-1] & CONSTANTS[f"PS_COLLISION_{fate.name}"])
+    corner = flags & CONSTANTS["PS_COLLISION_CORNER"] != 0
+    return Orbit(rows[:, 0], rows[:, 1:3], rows[:, 3:], walls, corner, next(ends, Fate.FLYING))
+
+
+class Orbits(Setup):
+    """The part of `Billiard` that follows one particle."""
+
+    def trace(
+        self,
+        position: ArrayLike,
+        velocity: ArrayLike,
+        collisions: int | None = None,
+        duration: float | None = None,
+        *,
+        progress: Progress = False,
+    ) -> Orbit:
+        """One orbit from time 0, for so many collisions or so long, whichever ends first.
+
+        It is shorter if the particle stops, or never collides again.
+        """
+        start, limits = as_start(position, velocity), as_limits(duration, collisions)
+        self._refuse_while_tracing()
+        with self._tracing, reporter(progress, "Orbit") as listener:
+            orbit = _assemble(self._trace_pieces(start, *limits, listener or (lambda _: None)))
+        warn_of_lost(orbit.fate is Fate.LOST, stacklevel=2)
+        return orbit
+
+    def _refuse_while_tracing(self) -> None:
+        if self._tracing.locked():
+            raise BusyError("this Billiard is tracing an orbit, on this thread or another")
+
+    def _trace_pieces(
+        self, start: FloatArray, duration: float, collisions: int, report: Any
+    ) -> list[tuple[NDArray[Any], ...]]:
+        pieces: list[tuple[NDArray[Any], ...]] = []
+        count, written, status = ctypes.c_size_t(), 0, CONSTANTS["PS_FULL"]
+        while status == CONSTANTS["PS_FULL"] and written <= collisions:
+            size = min(collisions + 1 - written, _ROWS_PER_CALL)
+            arrays = np.empty((size, 5)), np.empty(size, np.int64), np.empty(size, np.uint8)
+            first = None if pieces else start
+            status = self._run(
+                "ps_billiard_trace", first, duration, size, *arrays, ctypes.byref(count)
+            )
+            pieces.append(tuple(array[: count.value] for array in arrays))
+            written += count.value
+            if status == CONSTANTS["PS_FULL"]:
+                report(max(written / (collisions + 1), arrays[0][-1, 0] / (duration or 1)))
+        return pieces
+
+    def trace_frames(
+        self,
+        position: ArrayLike,
+        velocity: ArrayLike,
+        interval: float,
+        frames: int,
+        *,
+        progress: Progress = False,
+    ) -> FloatArray:
+        """One orbit as rows of (x, y, vx, vy) at times 0, interval, 2 interval and so on.
+
+        A particle that stops stays where it is.
+        """
+        start, interval = as_start(position, velocity), as_float("interval", interval)
+        rows = allocate("frames", (as_count("frames", frames), 4))
+        count = ctypes.byref(ctypes.c_size_t())
+        self._refuse_while_tracing()
+        fate, time = ctypes.c_int(), ctypes.c_double()
+        with self._tracing:
+            self._run(
+                "ps_billiard_trace_frames",
+                start,
+                interval,
+                len(rows),
+                rows,
+                count,
+                progress=progress,
+            )
+            self._call("ps_billiard_get_orbit_fate", ctypes.byref(fate), ctypes.byref(time))
+        warn_of_lost(fate.value == Fate.LOST, stacklevel=2)
+        return rows
+
+    def next_collision(self, position: ArrayLike, velocity: ArrayLike) -> Collision | None:
+        """The end of a particle's flight, or None if it never collides. Nothing is changed."""
+        time, wall, corner = ctypes.c_double(), ctypes.c_int64(), ctypes.c_int()
+        point, normal = np.empty(2), np.empty(2)
+        results = ctypes.byref(time), point, normal, ctypes.byref(wall), ctypes.byref(corner)
+        self._run("ps_billiard_next_collision", as_start(position, velocity), *results)
+        if time.value == math.inf:
+            return None
+        return Collision(time.value, point, normal, wall.value, bool(corner.value))

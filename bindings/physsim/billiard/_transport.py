@@ -1,0 +1,120 @@
+"""How particles leave a table or wander through it: escape and diffusion."""
+
+import copy
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._arrays import FloatArray, as_array, as_float
+from .._progress import Progress, reporter
+from ..errors import ArgumentError
+from ._ensemble import Ensemble
+from ._estimates import Estimate, mean
+from ._reflection import Fate
+from ._survey import require_particles
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Escape:
+    """When each particle that was flying was absorbed, counted from the start of the run."""
+
+    times: FloatArray
+    """Infinity for a particle that had not escaped by the end."""
+    collisions: NDArray[np.int64]
+    """How many it made, the exit included."""
+    wall: NDArray[np.int64]
+    """Where it left, or -1."""
+    duration: float
+
+    @property
+    def remaining(self) -> int:
+        """How many had not escaped by the end."""
+        return int(np.isinf(self.times).sum())
+
+    def _mean(self, values: NDArray[np.generic]) -> Estimate:
+        if self.remaining:
+            raise ArgumentError(
+                f"{self.remaining} of {len(self.times)} particles had not escaped after "
+                f"{self.duration:g}, so a mean would be too small; run longer or use survival()"
+            )
+        return mean(values)
+
+    def mean_time(self) -> Estimate:
+        """The mean stay. Every particle must have escaped."""
+        return self._mean(self.times)
+
+    def mean_collisions(self) -> Estimate:
+        """The mean number of collisions. Every particle must have escaped."""
+        return self._mean(self.collisions)
+
+    def survival(self, times: ArrayLike) -> Estimate:
+        """The share that had not escaped at each time, with its binomial error."""
+        moments, count = as_array("times", times), len(self.times)
+        if not np.all((moments >= 0) & (moments <= self.duration)):
+            raise ArgumentError(f"times must be from 0 to the run's duration, {self.duration:g}")
+        share = 1 - np.searchsorted(np.sort(self.times), moments, side="right") / count
+        with np.errstate(invalid="ignore"):
+            error = np.sqrt(share * (1 - share) / np.float64(count - 1))
+        return Estimate(share, error) if moments.ndim else Estimate(float(share), float(error))
+
+    def __repr__(self) -> str:
+        left = len(self.times) - self.remaining
+        return f"<Escape: {left} of {len(self.times)} particles within {self.duration:g}>"
+
+
+class Transport(Ensemble):
+    """The part of `Billiard` that advances a copy of the ensemble, and compares."""
+
+    def escape(self, duration: float, *, progress: Progress = False) -> Escape:
+        """Escape times through the holes and absorbing walls. The ensemble stays put."""
+        duration = as_float("duration", duration)
+        if not duration > 0:
+            raise ArgumentError(f"duration is {duration}; it must be positive")
+        require_particles(self)
+        with copy.copy(self) as twin:
+            flying, start, before = twin.fates.fate == Fate.FLYING, twin.time, twin.collisions
+            if not flying.any():
+                raise ArgumentError("every particle has already stopped")
+            twin.advance(start + duration, progress=progress)
+            fate, time, wall = (values[flying] for values in twin.fates)
+            collisions = (twin.collisions - before)[flying]
+        left = fate == Fate.ABSORBED
+        times = np.where(left, time - start, np.inf)
+        return Escape(times, collisions, np.where(left, wall, -1), duration)
+
+    def _square_displacements(self, times: FloatArray, progress: Progress) -> Iterator[FloatArray]:
+        if not (len(times) and times[0] >= 0 and np.all(np.diff(times) >= 0)):
+            raise ArgumentError("times must be one or more, in ascending order, and not negative")
+        require_particles(self)
+        with copy.copy(self) as twin, reporter(progress, "Displacement") as listener:
+            start, origins, total = twin.time, twin.particles[:, :2], times[-1] or 1
+            for before, time in zip([0, *times], times, strict=False):
+
+                def report(share: float, before: float = before, time: float = time) -> None:
+                    if listener:
+                        listener((before + share * (time - before)) / total)
+
+                twin.advance(start + time, progress=report)
+                yield ((twin.particles[:, :2] - origins) ** 2).sum(axis=1)
+
+    def mean_square_displacement(self, times: ArrayLike, *, progress: Progress = False) -> Estimate:
+        """The mean of |r(t) - r(0)|^2 at ascending times from now. The ensemble stays put."""
+        moments = as_array("times", times)
+        if moments.ndim == 0:
+            return mean(*self._square_displacements(moments[None], progress))
+        squares = self._square_displacements(as_array("times", moments, (None,)), progress)
+        return Estimate(*np.transpose([mean(values) for values in squares]))
+
+    def diffusion(self, early: float, late: float, *, progress: Progress = False) -> Estimate:
+        """The diffusion coefficient (MSD(late) - MSD(early)) / (4 (late - early)).
+
+        Choose `early` well beyond the time between collisions. Where flights have no bound the
+        result grows like log(late), and there is no coefficient. The ensemble stays put.
+        """
+        early, late = as_float("early", early), as_float("late", late)
+        if not 0 <= early < late:
+            raise ArgumentError(f"need 0 <= early < late, not {early} and {late}")
+        first, second = self._square_displacements(np.array([early, late]), progress)
+        return mean((second - first) / (4 * (late - early)))
