@@ -1,0 +1,70 @@
+"""Pictures of shapes."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from numpy.typing import ArrayLike
+
+from .._arrays import FloatArray, as_array
+from ..errors import LimitError
+from ..shape._shape import Shape, require_shape
+
+__all__ = ["shape"]
+
+_MOST_CELLS = 100_000
+_MARGIN = 0.03
+
+
+def _loops(points: FloatArray) -> Path:
+    """One path for an outline whose loops are parted by rows of NaN."""
+    gap = np.isnan(points[:, 0])
+    codes = np.full(len(points), Path.LINETO)
+    codes[np.r_[True, gap[:-1]]] = Path.MOVETO
+    codes[np.r_[gap[1:], True]] = Path.CLOSEPOLY
+    return Path(points[~gap], codes[~gap])
+
+
+def _repeated(region: Shape, lattice: FloatArray, view: FloatArray) -> Path:
+    """The view, less the obstacle of every cell that it touches."""
+    # Wider than the view, so that the frame stays out of sight.
+    reach = 2 * np.abs(lattice).sum(axis=0)
+    (xmin, ymin), (xmax, ymax) = view[:2] - reach, view[2:] + reach
+    frame = np.array([(xmin, ymin), (xmax, ymin), (xmax, ymax), (xmin, ymax), (xmin, ymin)])
+    indices = (frame - np.reshape(region.bounds, (2, 2)).mean(axis=0)) @ np.linalg.inv(lattice)
+    low, high = np.floor(indices.min(axis=0)), np.ceil(indices.max(axis=0)) + 1
+    if np.prod(high - low) > _MOST_CELLS:
+        raise LimitError(f"the view spans more than {_MOST_CELLS} cells; draw a smaller one")
+    shifts = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T @ lattice
+    obstacle = np.vstack([region.outline(1e-3 * np.hypot(*lattice[0])).points, [np.nan] * 2])
+    discs = (shifts[:, None] + obstacle).reshape(-1, 2)
+    return _loops(np.vstack([discs, frame]))
+
+
+def _default_view(region: Shape, points: FloatArray) -> FloatArray:
+    low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
+    lattice = region.lattice
+    margin = _MARGIN * np.max(high - low) if lattice is None else 1.5 * np.hypot(*lattice[1])
+    return np.concatenate([low - margin, high + margin])
+
+
+def shape(
+    region: Shape, ax: Axes | None = None, *, view: ArrayLike | None = None, **style: Any
+) -> PathPatch:
+    """Draw a shape, filled and with its walls, on equal axes.
+
+    `view` is (xmin, ymin, xmax, ymax); a periodic shape is repeated to fill it. `style` goes to
+    matplotlib's PathPatch.
+    """
+    lattice, points = require_shape("region", region).lattice, region.outline().points
+    box = _default_view(region, points) if view is None else as_array("view", view, (4,))
+    path = _loops(points) if lattice is None else _repeated(region, lattice, box)
+    ax = ax or plt.gca()
+    patch = PathPatch(path, facecolor="#f3f0e8", edgecolor="#222222", linewidth=1.2)
+    patch.set(**style)
+    ax.add_artist(patch)  # add_patch would walk a large path in Python to find its limits
+    ax.set(xlim=box[::2], ylim=box[1::2], aspect="equal", xlabel="x", ylabel="y")
+    return patch
