@@ -207,3 +207,24 @@ def test_compiled_sweep_has_the_same_bits_on_threads():
     assert_array_equal(ode.sweep([1], args=rates).states, alone.states)
     with pytest.raises(ps.ArgumentError, match=r"\(200, 1\), not \(200, 2\)"):
         ode.sweep([1], args=np.ones((200, 2)))
+
+
+def test_repeated_calls_with_compiled_functions_do_not_affect_each_other():
+    calls = [
+        {"args": (1,)},
+        {"args": (np.nan,)},
+        {"args": (5000,)},
+        {"args": (2, 0)},
+        {"args": (2,), "rtol": 1e-9},
+        {"args": (2,), "method": "Rodas5P"},
+        {"args": (2,), "method": "Rodas5P", "jac": compiled_jacobian},
+        {"args": (2,), "method": "Euler", "step": 1e-4, "step_limit": 3000},
+    ]
+    for options in calls * 2:
+        again = ps.solve_ivp(compiled_decay, (0, 1), [1], **options)
+        fresh = ps.solve_ivp(scipy.LowLevelCallable(compiled_decay.ctypes), (0, 1), [1], **options)
+        assert_array_equal(again.y, fresh.y)
+        assert (again.nfev, again.message) == (fresh.nfev, fresh.message)
+    for rate in (1, 2, 3):
+        result = ps.solve_ivp(compiled_decay, (rate, rate + 1), [rate], args=(rate,), rtol=1e-6)
+        assert_allclose(result.y[0, -1], rate * math.exp(-rate), rtol=1e-4)

@@ -208,11 +208,14 @@ def test_fixed_steps_are_all_returned():
     result = ps.solve_ivp(lambda t, y: -1000 * y, (0, 1), [1], method="Euler", step=0.0015)
     assert_allclose(result.t, 0.0015 * np.arange(667), rtol=1e-14)
     assert_allclose(result.y[0], (-0.5) ** np.arange(667), rtol=1e-12)
+    assert "t = 0.999" in result.message
 
 
 def test_fixed_steps_cover_every_output_time():
-    result = ps.solve_ivp(lambda t, y: 2, (0, 1), [0], "Euler", [0.5, 1], step=0.3)
+    beyond = ps.Event(lambda t, y: t - 1.1, terminal=True)
+    result = ps.solve_ivp(lambda t, y: 2, (0, 1), [0], "Euler", [0.5, 1], events=beyond, step=0.3)
     assert_allclose(result.y, [[1, 2]])
+    assert (result.status, len(result.t_events[0])) == (0, 0)
 
 
 def test_singular_mass():

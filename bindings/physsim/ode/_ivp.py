@@ -79,6 +79,7 @@ class _Run:
         dense: bool,
     ) -> None:
         self._ode, self._end, self._times, self._dense = ode, end, times, dense
+        self._start = start[0]
         self._events: tuple[Event, ...] = ode._option("events") or ()
         self._recorder = Recorder(ode, start, end, times, dense)
         self._at_start: dict[int, tuple[float, FloatArray]] = {}
@@ -144,11 +145,16 @@ class _Run:
                 ]
             )
 
+    def _within_span(self, times: Any) -> Any:
+        """A fixed step may pass the end, to cover the last output time."""
+        return times <= self._end if self._end >= self._start else times >= self._end
+
     def _occurrences(self, dtype: Any) -> tuple[list[FloatArray], list[NDArray[Any]]]:
         log = self._ode.take_events()
         t_events, y_events = [], []
         for index in range(len(self._events)):
-            times, states = log.t[log.event == index], log.states[log.event == index]
+            chosen = (log.event == index) & self._within_span(log.t)
+            times, states = log.t[chosen], log.states[chosen]
             if index in self._at_start:
                 start, state = self._at_start[index]
                 times, states = np.append(start, times), np.vstack([state, states])
@@ -158,12 +164,16 @@ class _Run:
 
     def result(self, dtype: Any, with_events: bool) -> ODEResult:
         trajectory = self._recorder.trajectory(dtype)
-        stopped = self._stops_at_start or trajectory.event is not None
-        no_span = self._stops_at_start or self._end == trajectory.step_times[0]
+        stopped = self._stops_at_start or (
+            trajectory.event is not None and self._within_span(trajectory.step_times[-1])
+        )
+        no_span = self._stops_at_start or self._end == self._start
         if no_span and self._times is None and not self._failure:  # scipy has one empty step
             t, states = trajectory.t.repeat(2), trajectory.states.repeat(2, axis=0)
             trajectory = replace(trajectory, t=t, states=states)
         result = _result(trajectory, -1 if self._failure else int(stopped), self._failure)
+        if result["status"] == 0 and self._ode._options.get("step"):
+            result["message"] = f"The fixed steps ended at t = {trajectory.step_times[-1]:.15g}."
         if with_events:
             result["t_events"], result["y_events"] = self._occurrences(dtype)
         result["nfev"], result["njev"], result["nlu"] = self._ode._count(
