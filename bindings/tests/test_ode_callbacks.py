@@ -228,3 +228,11 @@ def test_repeated_calls_with_compiled_functions_do_not_affect_each_other():
     for rate in (1, 2, 3):
         result = ps.solve_ivp(compiled_decay, (rate, rate + 1), [rate], args=(rate,), rtol=1e-6)
         assert_allclose(result.y[0, -1], rate * math.exp(-rate), rtol=1e-4)
+
+
+def test_compiled_sweep_has_the_same_bits_in_other_processes(process_pool):
+    ode = ps.ODE(compiled_decay, 1, args=(0,), jac=compiled_jacobian, events=compiled_half)
+    rates = np.geomspace(0.1, 1e5, 9)
+    there = ode.sweep([0.5, 1], args=rates, executor=process_pool)
+    assert there.success.all()
+    assert_array_equal(there.states, ode.sweep([0.5, 1], args=rates).states)
