@@ -161,6 +161,7 @@ def test_errors_match_the_scatter_among_seeds(count):
 def test_an_estimate_prints_to_its_error():
     assert str(Estimate(0.170412, 0.00123)) == "0.1704 +- 0.0012"
     assert str(Estimate(1e-9, 2e-11)) == "1.000e-09 +- 2.0e-11"
+    assert str(Estimate(123.4, 12)) == "123 +- 12"
     assert str(Estimate(2.0, math.nan)) == "2 +- nan"
 
 

@@ -36,6 +36,12 @@ def test_a_long_trace_is_joined_without_a_seam():
     assert len(billiard.trace((0, 0), (1, 0), collisions=0)) == 1
 
 
+def test_an_endless_trace_is_refused_before_memory_runs_out(monkeypatch):
+    monkeypatch.setattr("physsim.billiard._orbits._MOST_ROWS", 100_000)
+    with pytest.raises(ps.OutOfMemoryError, match="shorten"):
+        Billiard(SQUARE).trace((0, 0), (1, 0), duration=1e300)
+
+
 def test_frames_and_the_next_collision():
     billiard = Billiard(SQUARE)
     frames = billiard.trace_frames((0, 0), (1, 0), interval=4.25, frames=3)

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_array, as_count, as_float
+from .._arrays import FloatArray, as_array, as_float
 from .._progress import Progress
 from ..errors import ArgumentError
-from ._ensemble import Ensemble, allocate
+from ._arguments import UNLIMITED, Limits, allocate, as_duration, as_length, as_limits
+from ._ensemble import Ensemble
 from ._estimates import Estimate, ratio
-from ._orbits import as_limits
-from ._survey import UNLIMITED, Limits, Survey, share_of, surveying
+from ._survey import Survey, share_of, surveying
 
 # Samples behind an error, where it does not come from the particles one by one.
 _BATCHES = 32
@@ -69,7 +69,7 @@ def _histogram(
     """Its layers hold groups of particles, or legs of the orbit of a single particle."""
     sizes = as_array("bins", bins, dtype=np.int64)
     pair = as_array("bins", sizes, (2,), np.int64).tolist() if sizes.ndim else [int(sizes)] * 2
-    columns, rows = (as_count("bins", size) for size in pair)
+    columns, rows = (as_length("bins", size) for size in pair)
     if survey.count > 1:
         layers = allocate("bins", (min(survey.count, _BATCHES), rows, columns), np.uint64)
         add(limits, layers, (0, 1))
@@ -165,7 +165,7 @@ class Averages(Ensemble):
         `bins` is one number or (columns, rows). Positions are sampled every `interval`, by default
         about ten times while the fastest particle crosses the table.
         """
-        limits = _positive_limits(duration, None)
+        limits = as_duration(duration), UNLIMITED
         box = as_array("bounds", self.shape.bounds if bounds is None else bounds, (4,))
         with surveying(self, progress) as survey:
             step = self._interval(limits[0]) if interval is None else as_float("interval", interval)

@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from .._arrays import FloatArray, as_count, as_float
 from .._progress import Progress, reporter
 from ..errors import ArgumentError
+from ._arguments import as_length, as_particles
 from ._billiard import Billiard
-from ._ensemble import Fates, as_particles
+from ._ensemble import Fates
 
 _Result = TypeVar("_Result")
 Scatter = Callable[[Billiard, int], object]
@@ -49,9 +50,7 @@ def _split(starts: int | ArrayLike, parts: int | None) -> list[tuple[int, int | 
     """The first index of each part, and its count or its rows."""
     rows = None if np.isscalar(starts) else as_particles(starts)
     count = as_count("starts", starts) if rows is None else len(rows)
-    parts = 4 * (os.cpu_count() or 1) if parts is None else as_count("parts", parts)
-    if parts == 0:
-        raise ArgumentError("parts is 0; it must be at least 1")
+    parts = 4 * (os.cpu_count() or 1) if parts is None else as_length("parts", parts)
     parts = max(min(parts, count), 1)
     edges = pairwise(count * part // parts for part in range(parts + 1))
     return [(first, end - first if rows is None else rows[first:end]) for first, end in edges]

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_array, as_count, as_float, as_pair
+from .._arrays import FloatArray, as_count, as_float, as_pair
 from .._declarations import CONSTANTS
 from .._progress import Progress
-from ..errors import ArgumentError, OutOfMemoryError
+from ..errors import ArgumentError
+from ._arguments import as_particles, as_start
 from ._setup import Setup
 
 
@@ -23,24 +24,6 @@ class Fates(NamedTuple):
     """When it stopped, or infinity."""
     wall: NDArray[np.int64]
     """Where it stopped, or -1."""
-
-
-def as_particles(value: ArrayLike) -> FloatArray:
-    """Rows of (x, y, vx, vy). One particle may be given without the outer brackets."""
-    rows = as_array("particles", value)
-    return as_array("particles", rows[None] if rows.shape == (4,) else rows, (None, 4))
-
-
-def as_start(position: ArrayLike, velocity: ArrayLike) -> FloatArray:
-    return np.array([*as_pair("position", position), *as_pair("velocity", velocity)])
-
-
-def allocate(name: str, shape: tuple[int, ...], dtype: Any = np.float64) -> NDArray[Any]:
-    """Zeros, for a result whose size the user chose."""
-    try:
-        return np.zeros(shape, dtype)
-    except (MemoryError, ValueError):
-        raise OutOfMemoryError(f"an array of shape {shape} does not fit; reduce {name}") from None
 
 
 def warn_of_lost(count: int, stacklevel: int) -> None:

@@ -18,9 +18,12 @@ class Estimate(NamedTuple):
             return f"{self.value} +- {self.error}"
         if not 0 < self.error < math.inf:
             return f"{self.value:g} +- {self.error:g}"
+        last_place = math.floor(math.log10(self.error)) - 1
         magnitude = math.floor(math.log10(max(abs(self.value), self.error)))
-        digits = min(magnitude - math.floor(math.log10(self.error)) + 2, 17)
-        return f"{self.value:#.{digits}g} +- {self.error:#.2g}"
+        if -4 <= magnitude <= 5:
+            decimals = max(-last_place, 0)
+            return f"{self.value:.{decimals}f} +- {self.error:.{decimals}f}"
+        return f"{self.value:.{magnitude - last_place}e} +- {self.error:.1e}"
 
 
 def ratio(numerators: NDArray[Any], denominators: NDArray[Any]) -> Estimate:
@@ -30,11 +33,10 @@ def ratio(numerators: NDArray[Any], denominators: NDArray[Any]) -> Estimate:
     """
     count = len(numerators)
     weights = np.reshape(denominators, (count,) + (1,) * (numerators.ndim - 1)).astype(float)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        value = numerators.sum(axis=0) / weights.sum()
-        squares = ((numerators - value * weights) ** 2).sum(axis=0)
-        error = np.sqrt(squares * count / np.float64(count - 1)) / weights.sum()
-    error = error if count > 1 else error * math.nan
+    total = weights.sum() or math.nan
+    value = numerators.sum(axis=0) / total
+    squares = ((numerators - value * weights) ** 2).sum(axis=0)
+    error = np.sqrt(squares * count / (count - 1 or math.nan)) / total
     return Estimate(value, error) if np.ndim(value) else Estimate(float(value), float(error))
 
 

@@ -2,21 +2,25 @@
 
 import ctypes
 import math
+import os
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_count, as_float
+from .._arrays import FloatArray, as_float
 from .._declarations import CONSTANTS
 from .._progress import Progress, reporter
-from ..errors import ArgumentError, BusyError
-from ._ensemble import allocate, as_start, warn_of_lost
+from ..errors import BusyError, OutOfMemoryError
+from ._arguments import allocate, as_length, as_limits, as_start
+from ._ensemble import warn_of_lost
 from ._reflection import Fate
 from ._setup import Setup
 
 _ROWS_PER_CALL = 1 << 16
+# A row takes about 100 bytes while an orbit is put together, which may fill half of the memory.
+_MOST_ROWS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,14 +60,6 @@ class Collision(NamedTuple):
     """The unit normal, which points into the table."""
     wall: int
     corner: bool
-
-
-def as_limits(duration: float | None, collisions: int | None) -> tuple[float, int]:
-    """The limits of a run as C takes them."""
-    time = math.inf if duration is None else as_float("duration", duration)
-    if time == math.inf and collisions is None:
-        raise ArgumentError("give collisions= or a finite duration=")
-    return time, 2**64 - 1 if collisions is None else as_count("collisions", collisions)
 
 
 def _assemble(pieces: list[tuple[NDArray[Any], ...]]) -> Orbit:
@@ -107,6 +103,8 @@ class Orbits(Setup):
         pieces: list[tuple[NDArray[Any], ...]] = []
         count, written, status = ctypes.c_size_t(), 0, CONSTANTS["PS_FULL"]
         while status == CONSTANTS["PS_FULL"] and written <= collisions:
+            if written > _MOST_ROWS:
+                raise OutOfMemoryError(f"an orbit of over {written} rows does not fit; shorten it")
             size = min(collisions + 1 - written, _ROWS_PER_CALL)
             arrays = np.empty((size, 5)), np.empty(size, np.int64), np.empty(size, np.uint8)
             first = None if pieces else start
@@ -133,7 +131,7 @@ class Orbits(Setup):
         A particle that stops stays where it is.
         """
         start, interval = as_start(position, velocity), as_float("interval", interval)
-        rows = allocate("frames", (as_count("frames", frames), 4))
+        rows = allocate("frames", (as_length("frames", frames), 4))
         count = ctypes.byref(ctypes.c_size_t())
         self._refuse_while_tracing()
         fate, time = ctypes.c_int(), ctypes.c_double()

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import FloatArray, as_array, as_count, as_float, as_pair
+from .._arrays import FloatArray, as_array, as_float, as_pair
 from .._progress import Progress
 from ..errors import ArgumentError
-from ._ensemble import Ensemble, allocate
-from ._orbits import as_limits
+from ._arguments import allocate, as_duration, as_length, as_limits
+from ._ensemble import Ensemble
 from ._survey import surveying
 
 
@@ -94,7 +94,7 @@ class PhaseSpace(Ensemble):
         self, collisions: int, duration: float | None = None, *, progress: Progress = False
     ) -> Portrait:
         """The Birkhoff coordinates of each particle's next collisions. The ensemble stays put."""
-        limits = as_limits(duration, as_count("collisions", collisions))
+        limits = as_limits(duration, as_length("collisions", collisions))
         t, s, p = self._list("ps_survey_list_collisions", limits[1], 3, progress, *limits)
         return Portrait(t, s, p, self.shape.perimeter)
 
@@ -112,5 +112,5 @@ class PhaseSpace(Ensemble):
         The ensemble stays put.
         """
         line = np.array([*as_pair("point", point), *as_pair("direction", direction)])
-        depth, duration = as_count("crossings", crossings), as_float("duration", duration)
+        depth, duration = as_length("crossings", crossings), as_duration(duration)
         return Section(*self._list("ps_survey_list_crossings", depth, 4, progress, duration, line))

@@ -12,12 +12,9 @@ from .._declarations import CONSTANTS
 from .._progress import Progress, reporter
 from .._simulator import Simulator
 from ..errors import ArgumentError
+from ._arguments import UNLIMITED, Limits
 from ._ensemble import Ensemble, warn_of_lost
 from ._reflection import Fate
-
-UNLIMITED = 2**64 - 1
-
-Limits = tuple[float, int]  # a duration and a number of collisions
 
 
 def require_particles(billiard: Ensemble) -> None:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._arrays import FloatArray, as_array, as_float
 from .._progress import Progress, reporter
 from ..errors import ArgumentError
+from ._arguments import as_duration
 from ._ensemble import Ensemble
 from ._estimates import Estimate, mean
 from ._reflection import Fate
@@ -55,8 +56,7 @@ class Escape:
         if not np.all((moments >= 0) & (moments <= self.duration)):
             raise ArgumentError(f"times must be from 0 to the run's duration, {self.duration:g}")
         share = 1 - np.searchsorted(np.sort(self.times), moments, side="right") / count
-        with np.errstate(invalid="ignore"):
-            error = np.sqrt(share * (1 - share) / np.float64(count - 1))
+        error = np.sqrt(share * (1 - share) / (count - 1 or np.nan))
         return Estimate(share, error) if moments.ndim else Estimate(float(share), float(error))
 
     def __repr__(self) -> str:
@@ -69,9 +69,7 @@ class Transport(Ensemble):
 
     def escape(self, duration: float, *, progress: Progress = False) -> Escape:
         """Escape times through the holes and absorbing walls. The ensemble stays put."""
-        duration = as_float("duration", duration)
-        if not duration > 0:
-            raise ArgumentError(f"duration is {duration}; it must be positive")
+        duration = as_duration(duration)
         require_particles(self)
         with copy.copy(self) as twin:
             flying, start, before = twin.fates.fate == Fate.FLYING, twin.time, twin.collisions
