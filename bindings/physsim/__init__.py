@@ -1,5 +1,8 @@
 """Billiards, stiff ODEs and membranes, simulated by libphyssim."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
 from ._library import __version__ as __version__
 from ._library import has_feature as has_feature
 from ._library import instruction_set as instruction_set
@@ -9,3 +12,14 @@ from .errors import *  # noqa: F403
 from .membrane import *  # noqa: F403
 from .ode import *  # noqa: F403
 from .shape import *  # noqa: F403
+
+if not _TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Load `physsim.plot`, and with it matplotlib, on first use."""
+        if name == "plot":
+            return _import_module(".plot", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+else:
+    from . import plot as plot

@@ -66,4 +66,4 @@ class Callback:
         failure = {"int": -1, "double": math.nan, "void": None}[CALLBACKS[typedef][0]]
         trapped = _trap(adapter(self.function), failure, self.worker_errors)
         self._pointer = _function_type(typedef)(trapped)
-        return ctypes.cast(self._pointer, ctypes.c_void_p).value or 0
+        return ctypes.c_void_p.from_buffer(self._pointer).value or 0  # cast() would make a cycle
