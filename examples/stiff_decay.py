@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import physsim as ps
-from physsim.plot.ode import solution
+from physsim.plot import solution
 
 K = 1000
 JACOBIAN = np.diag([-1, -K])

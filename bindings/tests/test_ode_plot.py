@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 
 import physsim as ps
-from physsim.plot.ode import solution
+from physsim.plot import solution
 
 
 def test_step_sizes_are_the_solvers_even_with_output_times():

@@ -1,5 +1,5 @@
 """Pictures, drawn with matplotlib. Each takes `ax=` and returns its artists or animation."""
 
-from .billiard import *  # noqa: F403
-from .ode import *  # noqa: F403
-from .shape import *  # noqa: F403
+from ._billiard import *  # noqa: F403
+from ._ode import *  # noqa: F403
+from ._shape import *  # noqa: F403

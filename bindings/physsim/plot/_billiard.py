@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from .._arrays import FloatArray, as_array
 from ..billiard import Billiard, Orbit, Portrait
 from ..errors import ArgumentError
-from .shape import shape
+from ._shape import shape
 
 __all__ = ["ensemble", "orbit", "phase_portrait"]
 
