@@ -62,7 +62,8 @@ void psi_engine_read_all(const psi_engine_t *engine, const void *array, double *
 void psi_engine_write_all(const psi_engine_t *engine, void *array, const double *packed);
 
 /* How many of the remaining steps to take in the next sweep, with this many nodes touched. */
-size_t psi_engine_depth(const psi_engine_t *engine, size_t touched, uint64_t remaining);
+size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size_t touched,
+                        uint64_t remaining);
 
 /* Take `depth` steps.  The schedule may be NULL.  Returns false if the result is not finite. */
 bool psi_engine_sweep(psi_engine_t *engine, const psi_schedule_t *schedule, psi_pool_t *pool,

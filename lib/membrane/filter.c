@@ -53,7 +53,7 @@ ps_status_t psi_filter_run(psi_filter_t *filter, const psi_schedule_t *schedule,
 {
     size_t touched = schedule ? psi_grid_free_nodes(filter->engine.grid) : 0;
     while (steps > 0) {
-        size_t depth = psi_engine_depth(&filter->engine, touched, steps);
+        size_t depth = psi_engine_depth(&filter->engine, filter->membrane->pool, touched, steps);
         if (!psi_engine_sweep(&filter->engine, schedule, filter->membrane->pool, depth))
             return psi_fail(PS_EOVERFLOW, "the loads are too large for a finite static shape");
         steps -= depth;

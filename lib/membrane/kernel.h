@@ -9,7 +9,7 @@
 
 enum {
     PSI_GROUP_ROWS = 4, /* rows that are updated together, and share their loads */
-    PSI_MAX_DEPTH = 16  /* steps in one sweep of the wavefront */
+    PSI_MAX_DEPTH = 32  /* steps in one sweep of the wavefront */
 };
 
 /* With r the least density over a node's own, w = 1 / mass and c = u - u_previous,

@@ -6,7 +6,7 @@
 #include "membrane/kernel_real.h"
 
 typedef struct {
-    reals_t stiffness, ratio, centre, diagonal, lift, damping, drag, implicit_drag;
+    reals_t stiffness, ratio, centre, diagonal, lift, memory, drag, implicit_drag;
 } coefficients_t;
 
 /* Column 1 of the group's first row. */
@@ -34,8 +34,8 @@ PSI_INLINE coefficients_t round_scheme(const psi_scheme_t *scheme, bool uniform)
                             .centre = broadcast(-2 * sum),
                             .diagonal = broadcast(2 * sum * stiffness),
                             .lift = broadcast((real_t)(-scheme->gravity / divisor)),
-                            .damping = broadcast((real_t)-loss),
-                            .drag = broadcast((real_t)-scheme->drag),
+                            .memory = broadcast((real_t)(1 - loss)),
+                            .drag = broadcast((real_t)(scheme->implicit_drag - scheme->drag)),
                             .implicit_drag = broadcast((real_t)scheme->implicit_drag)};
 }
 
@@ -56,9 +56,10 @@ PSI_INLINE reals_t next_level(const coefficients_t *k, const rows_t *rows, ptrdi
         lift = fused(r * fused(*weight, k->diagonal, -k->diagonal), u, *weight * lift);
     }
     if (uniform)
-        return u + fused(stiffness, curvature, fused(k->damping, change, change + lift));
-    reals_t push = fused(r * stiffness, curvature, fused(fused(k->drag, r, k->damping), change, lift));
-    return u + (change + push / fused(k->implicit_drag, r, broadcast(1)));
+        return u + fused(stiffness, curvature, fused(k->memory, change, lift));
+    reals_t push =
+        fused(r * stiffness, curvature, fused(fused(k->drag, r, k->memory), change, lift));
+    return u + push / fused(k->implicit_drag, r, broadcast(1));
 }
 
 /* One vector of each of `count` rows.  `places` indexes the pool, or is NULL in the interior. */

@@ -126,8 +126,8 @@ static ps_status_t run(ps_membrane_t *membrane, uint64_t steps, const block_t *b
     PSI_TRY(psi_hold_previous(membrane));
     psi_progress_begin(&membrane->progress);
     for (uint64_t done = 0; done < steps;) {
-        size_t depth =
-            psi_engine_depth(&membrane->engine, membrane->attachments.node_count, steps - done);
+        size_t depth = psi_engine_depth(&membrane->engine, membrane->pool,
+                                        membrane->attachments.node_count, steps - done);
         PSI_TRY(sweep(membrane, block, (size_t)done, depth));
         done += depth;
         ps_status_t status = psi_progress_report(&membrane->progress, (double)done / (double)steps);

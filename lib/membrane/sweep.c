@@ -5,9 +5,10 @@
 #include "core/call.h"
 
 enum {
-    MIN_BAND_WORK = 1 << 17,  /* updates; less is not worth waking a thread for */
-    MAX_SWEEP_WORK = 1 << 29, /* more would keep the progress callback waiting */
-    BANDS_PER_THREAD = 8      /* to even out rows of unequal length */
+    MIN_BAND_WORK = 1 << 17, /* updates; less is not worth waking a thread for */
+    MIN_DEPTH = 4,
+    MAX_THREAD_WORK = 1 << 28, /* more would keep the progress callback waiting */
+    BANDS_PER_THREAD = 8       /* to even out rows of unequal length */
 };
 
 typedef struct {
@@ -17,10 +18,21 @@ typedef struct {
     atomic_bool overflowed;
 } job_t;
 
-size_t psi_engine_depth(const psi_engine_t *engine, size_t touched, uint64_t remaining)
+static size_t least(size_t first, size_t second)
 {
-    size_t depth = MAX_SWEEP_WORK / (psi_grid_free_nodes(engine->grid) + 4 * touched);
-    depth = depth < 2 ? 2 : depth > PSI_MAX_DEPTH ? PSI_MAX_DEPTH : depth;
+    return first < second ? first : second;
+}
+
+/* A band must be twice as high as the sweep is deep. */
+size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size_t touched,
+                        uint64_t remaining)
+{
+    const psi_grid_t *grid = engine->grid;
+    size_t threads = psi_pool_threads(pool);
+    size_t depth = MAX_THREAD_WORK / ((psi_grid_free_nodes(grid) + 4 * touched) / threads + 1);
+    if (threads > 1)
+        depth = least(depth, (grid->rows - 2) / (2 * threads));
+    depth = least(depth < MIN_DEPTH ? MIN_DEPTH : depth, PSI_MAX_DEPTH);
     return remaining < depth ? (size_t)remaining : depth;
 }
 
@@ -28,13 +40,13 @@ static size_t count_bands(const psi_grid_t *grid, size_t threads, size_t depth)
 {
     size_t by_height = (grid->rows - 2) / (2 * depth);
     size_t by_work = psi_grid_free_nodes(grid) / (MIN_BAND_WORK / depth);
-    size_t most = by_height < by_work ? by_height : by_work;
+    size_t most = least(by_height, by_work);
     if (threads == 1 || most < 2)
         return 1;
     if (most <= threads)
         return most;
     size_t each = (most / 4 + threads - 1) / threads;
-    return threads * (each < 1 ? 1 : each > BANDS_PER_THREAD ? BANDS_PER_THREAD : each);
+    return threads * (each < 1 ? 1 : least(each, BANDS_PER_THREAD));
 }
 
 static ptrdiff_t band_start(const job_t *job, size_t band)
