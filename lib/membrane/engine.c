@@ -4,7 +4,6 @@
 #include "core/call.h"
 #include "core/memory.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,24 +103,35 @@ void psi_engine_read(const psi_engine_t *engine, const void *array, size_t row, 
             values[i] = ((const double *)array)[at + i] + 0.0;
 }
 
-/* Adding zero flushes a subnormal, so the kernels never meet one. */
+/* x - x is 0 if x is finite and NaN otherwise.  Unlike isfinite, gathering its bits vectorises. */
+static uint64_t bits_unless_finite(double value)
+{
+    double same = value, difference = value - same;
+    uint64_t bits;
+    memcpy(&bits, &difference, sizeof bits);
+    return bits;
+}
+
+bool psi_store_values(void *target, ps_precision_t precision, size_t at, size_t count,
+                      const double *values)
+{
+    uint64_t non_finite = 0;
+    if (precision == PS_FLOAT32)
+        for (size_t i = 0; i < count; i++)
+            non_finite |= bits_unless_finite(((float *)target)[at + i] = (float)values[i]);
+    else
+        for (size_t i = 0; i < count; i++)
+            non_finite |= bits_unless_finite(((double *)target)[at + i] = values[i] + 0.0);
+    return non_finite == 0;
+}
+
+/* Converting, or adding zero, flushes a subnormal here, so the kernels never meet one. */
 bool psi_engine_write(const psi_engine_t *engine, void *array, size_t row, size_t column,
                       size_t count, const double *values)
 {
     PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
-    size_t at = row * engine->arrays.pitch + column;
-    int non_finite = 0;
-    if (engine->precision == PS_FLOAT32)
-        for (size_t i = 0; i < count; i++) {
-            float value = ((float *)array)[at + i] = (float)values[i];
-            non_finite |= !isfinite(value);
-        }
-    else
-        for (size_t i = 0; i < count; i++) {
-            double value = ((double *)array)[at + i] = values[i] + 0.0;
-            non_finite |= !isfinite(value);
-        }
-    return !non_finite;
+    return psi_store_values(array, engine->precision, row * engine->arrays.pitch + column, count,
+                            values);
 }
 
 void psi_engine_read_all(const psi_engine_t *engine, const void *array, double *packed)
@@ -136,6 +146,7 @@ void psi_engine_read_all(const psi_engine_t *engine, const void *array, double *
 
 void psi_engine_write_all(const psi_engine_t *engine, void *array, const double *packed)
 {
+    PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS); /* once, rather than for each run */
     for (size_t j = 0; j < engine->grid->rows; j++) {
         PSI_FOR_EACH_RUN (run, engine->grid, j) {
             psi_engine_write(engine, array, j, run->start, run->end - run->start, packed);

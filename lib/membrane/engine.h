@@ -50,6 +50,10 @@ static inline double psi_engine_round(const psi_engine_t *engine, double value)
     return engine->precision == PS_FLOAT32 ? (float)value : value;
 }
 
+/* Store doubles from item `at` of an array of either precision.  False if one is not finite. */
+bool psi_store_values(void *target, ps_precision_t precision, size_t at, size_t count,
+                      const double *values);
+
 /* Copy `count` nodes of a row out of or into one of the arrays.  Zeros come out positive, since
  * their sign may depend on the instruction set.  Writing returns false if one is not finite. */
 void psi_engine_read(const psi_engine_t *engine, const void *array, size_t row, size_t column,

@@ -52,21 +52,26 @@ static void add_products(size_t count, size_t stride, const double *left, const 
 
 static void combine_tile(size_t count, const double *factors, const double *slices, double *result)
 {
-    reals_t sums[TILE] = {{0}};
+    reals_t sums[TILE];
+#pragma GCC unroll 8
+    for (size_t v = 0; v < TILE; v++)
+        sums[v] = broadcast(0);
     for (size_t b = 0; b < count; b++)
 #pragma GCC unroll 8
         for (size_t v = 0; v < TILE; v++)
             sums[v] =
                 fused(broadcast(factors[b]), load(slices + b * PSI_SLICE + v * LANES), sums[v]);
-    memcpy(result, sums, sizeof sums);
+#pragma GCC unroll 8
+    for (size_t v = 0; v < TILE; v++)
+        *(reals_t *)(result + v * LANES) = sums[v];
 }
 
 static void combine(size_t count, size_t stride, const double *matrix, double *block, double *spare)
 {
     for (size_t a = 0; a < count; a++)
         memcpy(spare + a * PSI_SLICE, block + a * stride, PSI_SLICE * sizeof *spare);
-    for (size_t a = 0; a < count; a++)
-        for (size_t i = 0; i < PSI_SLICE; i += (size_t)TILE * LANES)
+    for (size_t i = 0; i < PSI_SLICE; i += (size_t)TILE * LANES)
+        for (size_t a = 0; a < count; a++)
             combine_tile(count, matrix + a * count, spare + i, block + a * stride + i);
 }
 

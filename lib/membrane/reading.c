@@ -25,23 +25,6 @@ static ps_status_t check_window(const psi_grid_t *grid, window_t window)
                               (window.height - 1) * window.stride + window.width);
 }
 
-static bool copy_row(const double *row, size_t count, ps_precision_t precision, void *values,
-                     size_t at)
-{
-    int non_finite = 0;
-    if (precision == PS_FLOAT32)
-        for (size_t i = 0; i < count; i++) {
-            float value = ((float *)values)[at + i] = (float)row[i];
-            non_finite |= !isfinite(value);
-        }
-    else
-        for (size_t i = 0; i < count; i++) {
-            ((double *)values)[at + i] = row[i];
-            non_finite |= !isfinite(row[i]);
-        }
-    return !non_finite;
-}
-
 static ps_status_t copy_window(const ps_membrane_t *membrane, ps_field_t field, window_t window,
                                ps_precision_t precision, void *values)
 {
@@ -51,7 +34,7 @@ static ps_status_t copy_window(const ps_membrane_t *membrane, ps_field_t field, 
     PSI_TRY(psi_prepare_reading(membrane, field));
     for (size_t j = 0; j < window.height; j++) {
         const double *row = psi_read_row(membrane, field, window.row + j) + window.column;
-        if (!copy_row(row, window.width, precision, values, j * window.stride))
+        if (!psi_store_values(values, precision, j * window.stride, window.width, row))
             return psi_fail(PS_EOVERFLOW, "a value in row %zu is too large for the array's type",
                             window.row + j);
     }

@@ -61,11 +61,7 @@ static bool write_outputs(const psi_attachments_t *list, const block_t *block, s
     bool finite = true;
     for (size_t c = 0, at = frame * block->output_count; c < block->output_count; c++, at++) {
         double reading = psi_attachments_search(list, block->output_ids[c])->reading;
-        if (block->precision == PS_FLOAT32)
-            reading = ((float *)block->outputs)[at] = (float)reading;
-        else
-            ((double *)block->outputs)[at] = reading;
-        finite &= isfinite(reading) != 0;
+        finite &= psi_store_values(block->outputs, block->precision, at, 1, &reading);
     }
     return finite;
 }

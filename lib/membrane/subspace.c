@@ -18,7 +18,7 @@ static const double tolerance = 1e-9, noise = 200 * DBL_EPSILON;
 
 /* In powers of e, for one pass of the filter.  More growth of the lowest component would make the
  * vectors dependent, and more decay would underflow their squares. */
-static const double max_growth = 12, max_decay = 250;
+static const double max_growth = 15, max_decay = 250;
 
 /* Vectors that were less independent than this come out of a Ritz step short of orthonormal. */
 static const double enough_independence = 1e-3;
