@@ -1,0 +1,35 @@
+"""Four moving rods push a square membrane about. Writes four_rods.gif and four_rods.png."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+import physsim as ps
+from physsim import plot
+
+square = ps.Shape.rectangle(0, 0, 99, 99)
+drum = ps.Membrane(
+    square,
+    spacing=1,
+    tension=20,
+    density=5,
+    drag=0.25,
+    gravity=0.02,
+    dt=0.1,
+    damping="backward",
+    threads=0,
+)
+drum.add_rod((25, 25), ps.Sinusoid(amplitude=6, omega=1))
+drum.add_rod((75, 75), ps.Sinusoid(amplitude=-8, omega=0.7, phase=np.pi / 2))
+drum.add_rod((55, 45), ps.Sinusoid(amplitude=-8, omega=0.2, phase=np.pi / 2))
+drum.add_rod((48, 52), lambda t: 10 * np.cos(0.6 * t), pushes="down")
+drum.previous_height = 0  # the classic start, with both levels flat
+
+drum.advance(100)
+print(f"height of the centre at t = {drum.time:g}: {drum.sample(50, 50):.9f}")
+
+figure = plt.figure(figsize=(5.2, 4.2))
+ax = figure.add_axes((-0.05, 0, 1, 0.93), projection="3d")
+ax.view_init(elev=18, azim=-28)
+movie = plot.membrane_animation(drum, 100 + 0.7 * np.arange(30), ax, surface=True, limit=10)
+movie.save("four_rods.gif", writer="pillow", fps=8, dpi=90)
+figure.savefig("four_rods.png", dpi=130)
