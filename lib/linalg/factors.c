@@ -11,12 +11,12 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-/* The planes follow each other, with one spare column each.  calloc leaves the pages of factors
- * that are never used untouched. */
+/* The planes follow each other, padded with columns of zeros, at least one each.  calloc leaves the
+ * pages of factors that are never used untouched. */
 static ps_status_t allocate_entries(psi_factors_t *factors, size_t column_length)
 {
     const size_t alignment = 64;
-    factors->length = psi_padded((factors->size + 1) * column_length);
+    factors->length = (psi_padded(factors->size) + 1) * column_length;
     size_t doubles = factors->length * (factors->is_complex ? 2 : 1);
     size_t extra = alignment / sizeof(double) + factors->size;
     factors->block = psi_allocate(doubles + extra, sizeof(double));
@@ -39,7 +39,8 @@ static ps_status_t set_up_dense(psi_factors_t *factors)
                         "Jacobian banded or sparse",
                         size, PSI_MAX_DENSE_SIZE);
     factors->column_step = psi_padded(size);
-    if (size <= PSI_LARGEST_INVERSE) {
+    factors->is_inverse = size <= PSI_LARGEST_INVERSE;
+    if (factors->is_inverse) {
         const psi_inverse_kernels_t *kernels = PSI_SELECT_KERNELS(psi_inverse_kernels);
         factors->methods = kernels->by_size[(size - 1) / PSI_PADDING][factors->is_complex];
     } else {

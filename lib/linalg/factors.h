@@ -44,6 +44,7 @@ struct psi_factors {
     psi_pencil_t pencil;
     size_t size;
     bool is_complex;
+    bool is_inverse; /* the entries become those of A^-1, which callers may read */
     /* Dense and banded: entry (i, j) is at [offset + i + j column_step]. */
     psi_planes_t entries;
     size_t length, offset, column_step;

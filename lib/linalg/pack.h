@@ -97,6 +97,16 @@ PSI_INLINE psi_pack_mask_t psi_all_but(size_t first, size_t index)
 
 #endif
 
+/* Load what a callback has just written.  A processor can hand a pending store straight on to a
+ * load that lies within it, but must wait for one that spans several. */
+PSI_INLINE psi_pack_t psi_load_fresh(const volatile double *source)
+{
+    psi_pack_t pack = {0};
+    for (size_t lane = 0; lane < PSI_PACK_LANES; lane++)
+        pack[lane] = source[lane];
+    return pack;
+}
+
 /* sum + factor a. */
 PSI_INLINE psi_pack_t psi_add_scaled(psi_pack_t sum, double factor, psi_pack_t a)
 {

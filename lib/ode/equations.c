@@ -3,6 +3,18 @@
 #include <math.h>
 #include <string.h>
 
+/* Only a step that starts at zero holds a component there, and it lets go well above zero, so that
+ * neither the approach nor the stay meets a jump in f. */
+static void hold_at_zero(const psi_integrator_t *integrator, const double *y, double *f)
+{
+    const psi_problem_t *problem = integrator->problem;
+    for (size_t k = 0; k < problem->nonnegative_count; k++) {
+        size_t i = problem->nonnegative[k];
+        if (integrator->state[i] == 0 && f[i] < 0 && y[i] <= 100 * problem->absolute[i])
+            f[i] = 0;
+    }
+}
+
 static int evaluate_rhs(double t, const double *y, double *result, void *context)
 {
     const psi_integrator_t *integrator = context;
@@ -12,11 +24,8 @@ static int evaluate_rhs(double t, const double *y, double *result, void *context
                                 : problem->rhs(t, y, result, integrator->user);
     if (problem->force)
         memcpy(result, y + n, n * sizeof *y);
-    for (size_t k = 0; k < problem->nonnegative_count && !problem->mass.values; k++) {
-        size_t i = problem->nonnegative[k];
-        if (y[i] <= 0 && result[i] < 0)
-            result[i] = 0;
-    }
+    if (!problem->mass.values)
+        hold_at_zero(integrator, y, result);
     return answer;
 }
 

@@ -12,8 +12,9 @@ PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *
     PSI_FOR_PACKS (i, stride) {
         psi_pack_t older = psi_add_weighted(psi_splat(0), weights, newest, slopes + i, stride);
         psi_pack_t partial = psi_add_scaled(psi_load(state + i), step, older);
-        psi_store(argument + i, psi_add_scaled(partial, step * weights[newest],
-                                               psi_load(slopes + newest * stride + i)));
+        psi_store(argument + i,
+                  psi_add_scaled(partial, step * weights[newest],
+                                 psi_load_value(slopes + newest * stride + i, stride)));
     }
 }
 
@@ -36,7 +37,7 @@ PSI_INLINE ps_status_t evaluate_stages(psi_integrator_t *integrator, const psi_a
 PSI_INLINE void copy_vector(double *target, const double *source, size_t stride)
 {
     PSI_FOR_PACKS (i, stride)
-        psi_store(target + i, psi_load(source + i));
+        psi_store(target + i, psi_load_value(source + i, stride));
 }
 
 /* A second estimate, of lower order, tempers the first as in Hairer's DOP853.  The last stage and
@@ -63,7 +64,7 @@ PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *atte
         error *= error / (error + 0.01 * psi_mean(integrator, errors[1]));
     attempt->error = error;
     attempt->error_order = tableau->error_order;
-    attempt->safety = 0.9;
+    attempt->safety = 0.8;
     attempt->stiffness = psi_total(run) > 0 ? psi_total(rise) / psi_total(run) : 0;
 }
 
@@ -73,11 +74,14 @@ PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t 
     copy_vector(integrator->work, integrator->derivative, stride);
     PSI_TRY(evaluate_stages(integrator, attempt, tableau, 1, tableau->stages, stride));
     form_stage(integrator, tableau, tableau->stages, attempt->step, integrator->trial, stride);
+    if (tableau->estimates == 0 || !attempt->controlled)
+        PSI_TRY(psi_require_finite(integrator->trial, stride));
     if (tableau->estimates == 0)
-        return psi_require_finite(integrator->trial, stride);
+        return PS_OK;
     PSI_TRY(psi_evaluate_end(integrator, integrator->slope, attempt, stride));
     copy_vector(integrator->work + tableau->stages * stride, integrator->trial_derivative, stride);
-    estimate(integrator, attempt, tableau, stride);
+    if (attempt->controlled)
+        estimate(integrator, attempt, tableau, stride);
     return PS_OK;
 }
 

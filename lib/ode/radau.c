@@ -22,6 +22,10 @@ static const double interior_allowance = 3;
 
 static const double newton_tolerance = 0.03;
 
+/* The first corrections can shrink much faster than later ones would, so no rate below this is
+ * relied on. */
+static const double least_rate = 0.03;
+
 PSI_INLINE double *set_of(const psi_integrator_t *integrator, const tableau_t *tableau, size_t set,
                           size_t stride)
 {
@@ -177,8 +181,8 @@ typedef enum {
 
 /* The error that remains is about rate / (1 - rate) times the latest change.  The rate is always
  * measured, since an old Jacobian that is too stiff makes every correction look small. */
-static verdict_t judge(const psi_integrator_t *integrator, newton_t *newton, double change,
-                       bool controlled)
+PSI_INLINE verdict_t judge(const psi_integrator_t *integrator, newton_t *newton, double change,
+                           bool controlled)
 {
     const psi_problem_t *problem = integrator->problem;
     double previous = newton->change, rounding = 4 * DBL_EPSILON / problem->precision;
@@ -191,7 +195,7 @@ static verdict_t judge(const psi_integrator_t *integrator, newton_t *newton, dou
         return CONVERGED;
     newton->rate = newton->iterations == 2 ? rate : sqrt(rate * newton->rate);
     rate = newton->rate;
-    if (rate < 1 && rate * change <= tolerance * (1 - rate))
+    if (rate < 1 && psi_worse(rate, least_rate) * change <= tolerance * (1 - rate))
         return CONVERGED;
     /* An algebraic equation passes the rounding of its largest term on to its smallest. */
     bool noisy = change <= rounding || (problem->may_be_algebraic && change < 0.3);

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    LARGEST_TINY = 2 * PSI_PADDING
+};
+
 /* The vectors of `work` that follow the increments k. */
 enum {
     TIME_DERIVATIVE = MAX_STAGES,
@@ -13,14 +17,15 @@ enum {
     VECTORS
 };
 
-/* The interpolant may err by this many tolerances where it is probed. */
-static const double interior_allowance = 1;
-static const double probe = 0.5;
+/* Where in the step the interpolant is checked.  Near the middle its error peaks, and so has no
+ * slope to show in the defect of a component that is not stiff. */
+static const double probe = 0.8;
 
-static ps_status_t call_time_derivative(psi_integrator_t *integrator, double *result)
+PSI_INLINE ps_status_t call_time_derivative(psi_integrator_t *integrator, double *result,
+                                            size_t stride)
 {
     const psi_problem_t *problem = integrator->problem;
-    memset(result, 0, integrator->stride * sizeof *result);
+    memset(result, 0, stride * sizeof *result);
     if (problem->autonomous)
         return PS_OK;
     int answer = problem->time_derivative(integrator->time, integrator->state,
@@ -36,51 +41,86 @@ PSI_INLINE ps_status_t find_time_derivative(psi_integrator_t *integrator,
     const psi_problem_t *problem = integrator->problem;
     double *result = integrator->work + TIME_DERIVATIVE * stride;
     if (problem->autonomous || problem->time_derivative)
-        return call_time_derivative(integrator, result);
+        return call_time_derivative(integrator, result, stride);
     double time = integrator->time;
     double fraction = 0x1p-24 * sqrt(1 + fabs(time / attempt->step));
     double later = fraction < 1 ? time + fraction * attempt->step : attempt->end;
     PSI_TRY(psi_evaluate(integrator, integrator->rhs, later, integrator->state, result));
     double scale = 1 / (later - time);
     PSI_FOR_PACKS (i, stride)
-        psi_store(result + i,
-                  scale * (psi_load(result + i) - psi_load(integrator->derivative + i)));
+        psi_store(result + i, scale * (psi_load_value(result + i, stride) -
+                                       psi_load(integrator->derivative + i)));
     return PS_OK;
 }
 
-/* Fill ARGUMENT, COUPLING, and the stage's increment with the terms that need no f and no M. */
+/* Fill ARGUMENT, and the stage's increment with the terms of its equation other than f.  The newest
+ * increment is added last, so that only one multiply-add waits for it. */
 PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *tableau,
-                           size_t stage, double step, size_t stride)
+                           size_t stage, double step, bool has_mass, size_t stride)
 {
-    double *work = integrator->work;
+    double *work = integrator->work, rate = 1 / step;
     const double *state = integrator->state;
+    size_t older = stage > 0 ? stage - 1 : 0;
     PSI_FOR_PACKS (i, stride) {
         psi_pack_t change =
-            psi_add_weighted(psi_splat(0), tableau->a[stage], stage, work + i, stride);
+            psi_add_weighted(psi_splat(0), tableau->a[stage], older, work + i, stride);
         psi_pack_t coupling =
             psi_add_weighted(psi_splat(0), tableau->g[stage], stage, work + i, stride);
-        psi_store(work + ARGUMENT * stride + i, psi_load(state + i) + change);
-        psi_store(work + COUPLING * stride + i, coupling);
-        psi_store(work + stage * stride + i,
-                  step * tableau->d[stage] * psi_load(work + TIME_DERIVATIVE * stride + i));
+        psi_pack_t terms = {0};
+        if (stage > 0)
+            psi_store(work + ARGUMENT * stride + i,
+                      psi_add_scaled(psi_load(state + i) + change, tableau->a[stage][older],
+                                     psi_load(work + older * stride + i)));
+        if (tableau->d[stage] != 0)
+            terms = step * tableau->d[stage] * psi_load(work + TIME_DERIVATIVE * stride + i);
+        if (has_mass)
+            psi_store(work + COUPLING * stride + i, coupling);
+        else
+            terms = psi_add_scaled(terms, rate, coupling);
+        psi_store(work + stage * stride + i, terms);
     }
+    if (has_mass)
+        psi_add_mass_product(integrator->problem, rate, work + COUPLING * stride,
+                             work + stage * stride);
 }
 
-PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, const psi_attempt_t *attempt,
-                                    const tableau_t *tableau, size_t stride)
+/* x = inverse (x + f), in two interleaved sums.  It is the inner loop of a small stiff problem. */
+PSI_INLINE void apply_inverse(const double *inverse, const volatile double *f, double *x,
+                              size_t stride)
 {
-    double *work = integrator->work, step = attempt->step, rate = 1 / step;
+    psi_pack_t sums[2][LARGEST_TINY / PSI_PACK_LANES] = {0};
+    PSI_UNROLL
+    for (size_t j = 0; j < stride; j++) {
+        psi_pack_t factor = psi_splat(f[j]) + psi_splat(x[j]);
+        PSI_FOR_PACKS (i, stride) {
+            psi_pack_t *sum = &sums[j % 2][i / PSI_PACK_LANES],
+                       column = psi_load(inverse + j * stride + i);
+            *sum = psi_add_product(*sum, factor, column);
+        }
+    }
+    PSI_FOR_PACKS (i, stride)
+        psi_store(x + i, sums[0][i / PSI_PACK_LANES] + sums[1][i / PSI_PACK_LANES]);
+}
+
+/* `tiny` says that the stride is a constant, M is the identity, and the factors are the inverse. */
+PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                                    const tableau_t *tableau, bool tiny, size_t stride)
+{
+    double *work = integrator->work, step = attempt->step;
+    const double *inverse = integrator->system.factors[0]->entries.real;
+    bool has_mass = !tiny && integrator->problem->mass.values;
     PSI_UNROLL
     for (size_t stage = 0; stage < tableau->stages; stage++) {
         double *increment = work + stage * stride;
         double *f = stage == 0 ? integrator->derivative : work + VALUE * stride;
-        form_stage(integrator, tableau, stage, step, stride);
-        if (stage > 0) {
+        form_stage(integrator, tableau, stage, step, has_mass, stride);
+        if (stage > 0)
             PSI_TRY(psi_evaluate(integrator, integrator->rhs,
                                  psi_stage_time(integrator, attempt, tableau->c[stage]),
                                  work + ARGUMENT * stride, f));
-            psi_add_mass_term(integrator, increment, rate, work + COUPLING * stride, increment,
-                              stride);
+        if (tiny) {
+            apply_inverse(inverse, f, increment, stride);
+            continue;
         }
         PSI_FOR_PACKS (i, stride)
             psi_store(increment + i, psi_load(increment + i) + psi_load(f + i));
@@ -114,34 +154,46 @@ PSI_INLINE void finish_step(psi_integrator_t *integrator, const tableau_t *table
     integrator->trial_segment.terms = DENSE_ROWS + 2;
 }
 
-PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t *attempt,
-                                    const tableau_t *tableau, size_t stride)
+PSI_INLINE ps_status_t take_stages(psi_integrator_t *integrator, psi_attempt_t *attempt,
+                                   const tableau_t *tableau, bool tiny, size_t stride)
 {
-    PSI_TRY(psi_update_jacobian(integrator));
-    PSI_TRY(psi_factorize_system(integrator, 0,
-                                 (psi_complex_t){1 / (tableau->gamma * attempt->step), 0}));
     PSI_TRY(find_time_derivative(integrator, attempt, stride));
-    PSI_TRY(solve_stages(integrator, attempt, tableau, stride));
+    PSI_TRY(solve_stages(integrator, attempt, tableau, tiny, stride));
     finish_step(integrator, tableau, stride);
     if (!attempt->controlled)
         return psi_require_finite(integrator->trial, stride);
 
     double *work = integrator->work, interior;
     attempt->error_order = tableau->error_order;
-    attempt->safety = 0.9;
+    attempt->safety = 0.85;
     attempt->error = psi_error_norm(integrator, work + (tableau->stages - 1) * stride, stride);
     if (!(attempt->error <= 1))
         return PS_OK;
     PSI_TRY(psi_interior_error(integrator, attempt, probe, DENSE_ROWS + 2, work + ARGUMENT * stride,
                                &interior, stride));
-    attempt->error =
-        psi_worse(attempt->error, interior / (interior_allowance * interior_allowance));
+    attempt->error = psi_worse(attempt->error, interior);
     return psi_evaluate_end(integrator, integrator->rhs, attempt, stride);
+}
+
+PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t *attempt,
+                                    const tableau_t *tableau)
+{
+    const psi_problem_t *problem = integrator->problem;
+    PSI_TRY(psi_update_jacobian(integrator));
+    PSI_TRY(psi_factorize_system(integrator, 0,
+                                 (psi_complex_t){1 / (tableau->gamma * attempt->step), 0}));
+    bool plain =
+        integrator->system.factors[0]->is_inverse && !problem->force && !problem->mass.values;
+    if (plain && integrator->stride == PSI_PADDING)
+        return take_stages(integrator, attempt, tableau, true, PSI_PADDING);
+    if (plain && integrator->stride == LARGEST_TINY)
+        return take_stages(integrator, attempt, tableau, true, LARGEST_TINY);
+    return take_stages(integrator, attempt, tableau, false, integrator->stride);
 }
 
 static ps_status_t attempt_rodas5p(psi_integrator_t *integrator, psi_attempt_t *attempt)
 {
-    return PSI_WITH_STRIDE(attempt_step, integrator, attempt, &rodas5p);
+    return attempt_step(integrator, attempt, &rodas5p);
 }
 
 const psi_stepper_t PSI_KERNEL_TABLE(psi_rodas5p) = {.name = "Rodas5P",

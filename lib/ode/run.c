@@ -2,6 +2,7 @@
 
 #include "ode/consistency.h"
 #include "ode/control.h"
+#include "ode/equations.h"
 #include "ode/events.h"
 #include "ode/segment.h"
 #include "ode/selection.h"
@@ -42,25 +43,32 @@ static ps_status_t check_signs(const psi_integrator_t *integrator)
     return PS_OK;
 }
 
+/* A move of a few tolerances only mends the interpolant's error at an event. */
+static ps_status_t make_consistent(psi_integrator_t *integrator)
+{
+    const psi_problem_t *problem = integrator->problem;
+    double *move = integrator->trial, *state = integrator->state;
+    memcpy(move, state, problem->size * sizeof *move);
+    integrator->history.can_extrapolate = false;
+    PSI_TRY(psi_make_consistent(integrator));
+    integrator->history.consistent = true;
+    integrator->has_derivative = !psi_cut_dips(problem, state);
+    for (size_t i = 0; i < problem->size; i++)
+        move[i] -= state[i];
+    return psi_look_at_events(integrator, psi_weighted_norm(problem, move, state, state) < 100);
+}
+
 /* If f is not what it was when the last call ended, the caller has changed the equations. */
 static ps_status_t keep_consistent(psi_integrator_t *integrator)
 {
-    psi_history_t *history = &integrator->history;
     size_t bytes = integrator->problem->size * sizeof(double);
-    bool comparable = integrator->has_derivative;
+    bool comparable = integrator->has_derivative && integrator->history.consistent;
+    integrator->history.consistent = false;
     memcpy(integrator->trial_derivative, integrator->derivative, bytes);
-    history->consistent &= !comparable || psi_find_derivative(integrator) == PS_OK;
-    if (comparable && memcmp(integrator->trial_derivative, integrator->derivative, bytes) != 0)
-        history->consistent = false;
-    if (history->consistent)
-        return PS_OK;
-    history->can_extrapolate = false;
-    if (!integrator->has_derivative)
-        PSI_TRY(psi_find_derivative(integrator));
-    PSI_TRY(psi_make_consistent(integrator));
-    integrator->has_derivative = !psi_cut_dips(integrator->problem, integrator->state);
-    history->consistent = true;
-    return psi_look_at_events(integrator, true);
+    PSI_TRY(psi_find_derivative(integrator));
+    integrator->history.consistent =
+        comparable && memcmp(integrator->trial_derivative, integrator->derivative, bytes) == 0;
+    return integrator->history.consistent ? PS_OK : make_consistent(integrator);
 }
 
 /* What the callbacks read may have changed since the last call, so they are asked again.  If it has
@@ -167,6 +175,18 @@ static ps_status_t face(psi_integrator_t *integrator, double direction)
     return psi_find_derivative(integrator);
 }
 
+/* f is another function for a step that starts at zero, so nothing of it is carried in or out. */
+static void keep_nonnegative(psi_integrator_t *integrator, psi_attempt_t *attempt)
+{
+    const psi_problem_t *problem = integrator->problem;
+    psi_cut_dips(problem, integrator->trial);
+    for (size_t k = 0; k < problem->nonnegative_count; k++) {
+        size_t i = problem->nonnegative[k];
+        if (integrator->state[i] == 0 || integrator->trial[i] == 0)
+            attempt->has_derivative = attempt->keeps_jacobian = false;
+    }
+}
+
 static ps_status_t take_step(psi_integrator_t *integrator, psi_run_t *run)
 {
     const psi_problem_t *problem = integrator->problem;
@@ -175,8 +195,8 @@ static ps_status_t take_step(psi_integrator_t *integrator, psi_run_t *run)
         PSI_TRY(face(integrator, run->direction));
     PSI_TRY(problem->fixed_step > 0 ? psi_find_fixed_step(integrator, run, &attempt)
                                     : psi_find_adaptive_step(integrator, run, &attempt));
-    if (problem->nonnegative_count > 0 && psi_cut_dips(problem, integrator->trial))
-        attempt.has_derivative = false;
+    if (problem->nonnegative_count > 0)
+        keep_nonnegative(integrator, &attempt);
     double end = attempt.end;
     integrator->trial_segment.start = integrator->time;
     integrator->trial_segment.step = end - integrator->time;
@@ -186,11 +206,15 @@ static ps_status_t take_step(psi_integrator_t *integrator, psi_run_t *run)
     commit(integrator, &attempt, end);
     record_step(integrator, run);
     write_outputs(integrator, run);
-    if (status == PS_EVENT)
+    if (status == PS_EVENT) {
         psi_restart(integrator);
-    else
-        plan_next(integrator, &attempt);
-    return status;
+        return PS_EVENT;
+    }
+    plan_next(integrator, &attempt);
+    bool next_call_compares =
+        problem->may_be_algebraic && psi_current_stepper(integrator)->factors > 0;
+    return next_call_compares && !integrator->has_derivative ? psi_find_derivative(integrator)
+                                                             : PS_OK;
 }
 
 static ps_status_t take_steps(psi_integrator_t *integrator, psi_run_t *run,

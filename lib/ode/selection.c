@@ -8,9 +8,9 @@
 #include "ode/system.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
+    LARGEST_FOR_ROSENBROCK = 64,
     STEPS_BETWEEN_LOOKS = 4, /* at the Jacobian's spectrum */
     LASTING_STEPS = 20,      /* an implicit stretch shorter than this was a false alarm */
     SETTLING_STEPS = 10      /* before the order rises again */
@@ -18,25 +18,26 @@ enum {
 
 static ps_ode_method_t explicit_method(const psi_problem_t *problem)
 {
-    return problem->precision > 2e-5 ? PS_ODE_TSIT5 : PS_ODE_DOP853;
+    return problem->precision > 3e-4 ? PS_ODE_TSIT5 : PS_ODE_DOP853;
 }
 
-/* The highest order that pays at this tolerance. */
+/* The highest order that pays at this tolerance.  Each needs one more complex factorisation. */
 static ps_ode_method_t radau_method(const psi_problem_t *problem)
 {
-    return problem->precision > 2e-5   ? PS_ODE_RADAU5
-           : problem->precision > 2e-8 ? PS_ODE_RADAU9
-                                       : PS_ODE_RADAU13;
+    double precision = problem->precision * (psi_factors_are_costly(problem) ? 10 : 1);
+    return precision > 2e-5 ? PS_ODE_RADAU5 : precision > 2e-8 ? PS_ODE_RADAU9 : PS_ODE_RADAU13;
 }
 
-/* A Rosenbrock method owes its order to the Jacobian, and one from differences is not reliably
- * good enough.  Radau needs it only to converge. */
+/* A Rosenbrock method owes its order to the Jacobian, and one from differences is not reliably good
+ * enough.  It also factorises at every step, which suits only small systems.  Among those, the
+ * larger ones keep it down to tighter tolerances, since Radau's complex factors cost them more. */
 static ps_ode_method_t implicit_method(const psi_problem_t *problem)
 {
     bool exact = problem->jacobian || problem->force_jacobian;
-    if (problem->method != PS_ODE_RADAU && exact && problem->precision > 2e-7)
-        return PS_ODE_RODAS5P;
-    return radau_method(problem);
+    size_t n = problem->equations;
+    bool suits =
+        exact && n <= LARGEST_FOR_ROSENBROCK && problem->precision > (n > 12 ? 5e-8 : 2e-6);
+    return suits && problem->method != PS_ODE_RADAU ? PS_ODE_RODAS5P : radau_method(problem);
 }
 
 ps_ode_method_t psi_first_method(const psi_problem_t *problem)
@@ -72,17 +73,32 @@ bool psi_turn_implicit(psi_integrator_t *integrator)
     return true;
 }
 
-/* At a tight tolerance, a stiff problem holds an explicit method well short of its limit. */
+/* The |step| times rate beyond which the fastest mode is no longer being followed, only endured.
+ * At a tight tolerance, stiffness holds an explicit method well short of its limit of stability. */
+static double telling_reach(const psi_problem_t *problem, ps_ode_method_t method)
+{
+    double following = 10 * sqrt(sqrt(sqrt(problem->precision)));
+    double stable = 0.4 * problem->steppers[method]->stable_reach;
+    return following < stable ? following : stable;
+}
+
+/* How many explicit steps cost as much as one of this method. */
+static double cost_of(const psi_problem_t *problem, ps_ode_method_t method)
+{
+    return psi_implicit_cost(problem) * (1 + 0.5 * (problem->steppers[method]->factors - 1));
+}
+
 static void review_explicit(psi_integrator_t *integrator, const psi_attempt_t *attempt)
 {
+    const psi_problem_t *problem = integrator->problem;
     psi_history_t *history = &integrator->history;
-    double reach = psi_current_stepper(integrator)->stable_reach, limit = reach * reach;
-    if (attempt->stiffness < 0.3 * 0.3 * limit) {
+    double telling = telling_reach(problem, history->method);
+    if (attempt->stiffness < telling * telling) {
         history->doubt = history->doubt > 0.5 ? history->doubt - 0.5 : 0;
         return;
     }
-    history->doubt += attempt->stiffness > 0.7 * 0.7 * limit ? 1 : 0.5;
-    double needed = 1.5 * psi_implicit_cost(integrator->problem);
+    history->doubt += attempt->stiffness > 4 * telling * telling ? 1 : 0.5;
+    double needed = cost_of(problem, implicit_method(problem));
     if (history->doubt >= needed * (1 << history->false_alarms))
         psi_turn_implicit(integrator);
 }
@@ -94,8 +110,8 @@ static void review_implicit(psi_integrator_t *integrator)
     if (history->kind_age % STEPS_BETWEEN_LOOKS != 0)
         return;
     ps_ode_method_t method = explicit_method(problem);
-    double reach = problem->steppers[method]->stable_reach;
-    double even_rate = 0.25 * reach * psi_implicit_cost(problem) / history->step;
+    double reach = telling_reach(problem, method);
+    double even_rate = 0.7 * reach * cost_of(problem, history->method) / history->step;
     double rate = psi_fastest_rate(integrator, even_rate);
     history->doubt = rate < even_rate ? history->doubt + 1 : 0;
     if (history->doubt < 2)
@@ -104,7 +120,7 @@ static void review_implicit(psi_integrator_t *integrator)
         history->false_alarms = 0;
     else if (history->false_alarms < PSI_MOST_FALSE_ALARMS)
         history->false_alarms++;
-    history->step = fmin(history->step, 0.5 * reach / rate);
+    history->step = fmin(history->step, reach / rate);
     history->anchored = false;
     change_kind(integrator, method);
 }

@@ -106,16 +106,18 @@ ps_status_t psi_find_fixed_step(psi_integrator_t *integrator, psi_run_t *run,
 }
 
 /* Stretch a step a little rather than leave a sliver before the end. */
-static psi_attempt_t plan_attempt(const psi_integrator_t *integrator, const psi_run_t *run)
+static void plan_attempt(const psi_integrator_t *integrator, const psi_run_t *run,
+                         psi_attempt_t *attempt)
 {
     double time = integrator->time, shortest = psi_shortest_step(time);
     double length = integrator->history.step, largest = integrator->problem->largest_step;
     length = length < shortest ? shortest : length > largest ? largest : length;
     double remaining = fabs(run->end - time);
-    if (remaining <= 1.05 * length && remaining <= largest + shortest)
-        return (psi_attempt_t){run->end - time, run->end, run->end - time, .controlled = true};
-    double nominal = run->direction * length, end = time + nominal;
-    return (psi_attempt_t){end - time, end, nominal, .controlled = true};
+    bool lands = remaining <= 1.05 * length && remaining <= largest + shortest;
+    *attempt = (psi_attempt_t){.controlled = true};
+    attempt->nominal = lands ? run->end - time : run->direction * length;
+    attempt->end = lands ? run->end : time + attempt->nominal;
+    attempt->step = attempt->end - time;
 }
 
 /* Over a span that is only rounding, M / h would overflow or drown the algebraic equations. */
@@ -161,7 +163,7 @@ ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_run_t *run,
         PSI_TRY(psi_choose_first_step(integrator, run->end));
     }
     for (int singular = 0;;) {
-        *attempt = plan_attempt(integrator, run);
+        plan_attempt(integrator, run, attempt);
         ps_status_t cause = try_step(integrator, run, attempt);
         if (cause == PS_OK ? attempt->error <= 1 : !psi_may_retry(cause))
             return cause;

@@ -23,6 +23,12 @@ PSI_INLINE double psi_stage_time(const psi_integrator_t *integrator, const psi_a
     return fraction == 1 ? attempt->end : integrator->time + fraction * attempt->step;
 }
 
+/* Part of a value of f.  In a long vector the callback's stores have had time to settle. */
+PSI_INLINE psi_pack_t psi_load_value(const double *source, size_t stride)
+{
+    return __builtin_constant_p(stride) ? psi_load_fresh(source) : psi_load(source);
+}
+
 /* sum + the first `count` of these vectors, weighted. */
 PSI_INLINE psi_pack_t psi_add_weighted(psi_pack_t sum, const double *weights, size_t count,
                                        const double *vectors, size_t stride)
@@ -72,7 +78,7 @@ PSI_INLINE ps_status_t psi_require_finite(const double *vector, size_t stride)
 {
     psi_pack_t sum = {0};
     PSI_FOR_PACKS (i, stride)
-        sum += 0 * psi_load(vector + i);
+        sum += 0 * psi_load_value(vector + i, stride);
     return psi_total(sum) == 0 ? PS_OK : PS_EOVERFLOW;
 }
 
@@ -93,7 +99,8 @@ PSI_INLINE void psi_add_mass_term(const psi_integrator_t *integrator, const doub
     const psi_problem_t *problem = integrator->problem;
     double direct = problem->mass.values ? 0 : factor;
     PSI_FOR_PACKS (i, stride)
-        psi_store(result + i, psi_add_scaled(psi_load(f + i), direct, psi_load(x + i)));
+        psi_store(result + i,
+                  psi_add_scaled(psi_load_value(f + i, stride), direct, psi_load(x + i)));
     if (problem->mass.values)
         psi_add_mass_product(problem, factor, x, result);
 }

@@ -31,7 +31,7 @@ double psi_implicit_cost(const psi_problem_t *problem)
         return 2 + n * n / 1000;
     if (solver == PSI_BANDED)
         return 3 + band * band / 200;
-    return 4 + fmin(band * band, (double)pattern->entries / n * sqrt(n) * 10) / 200;
+    return 4 + fmin(band * band, (double)pattern->entries / n * sqrt(n) * 60) / 200;
 }
 
 void psi_free_system(psi_system_t *system)
@@ -54,9 +54,9 @@ static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *pr
             psi_create_factors(&system->factors[k], psi_chosen_solver(problem), &pencil, k > 0));
     if (!psi_has_jacobian(problem))
         PSI_TRY(psi_group_columns(&problem->pattern, &system->group_count, &system->groups));
-    bool costly = psi_implicit_cost(problem) > 5;
-    system->tolerable_rate = costly ? 0.1 : psi_has_jacobian(problem) ? 0.001 : 0.01;
-    system->hold_ratio = costly ? 2 : 1.2;
+    bool costly = psi_factors_are_costly(problem);
+    system->tolerable_rate = costly ? 0.2 : psi_has_jacobian(problem) ? 0.001 : 0.01;
+    system->hold_ratio = costly ? 4 : 1.2;
     return PS_OK;
 }
 

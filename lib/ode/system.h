@@ -9,6 +9,11 @@ psi_layout_t psi_chosen_solver(const psi_problem_t *problem);
 /* Roughly how many explicit steps cost as much as an implicit one. */
 double psi_implicit_cost(const psi_problem_t *problem);
 
+static inline bool psi_factors_are_costly(const psi_problem_t *problem)
+{
+    return psi_implicit_cost(problem) > 10;
+}
+
 /* Allocate the Jacobian and the factors, unless they are there.  A failure leaves neither. */
 ps_status_t psi_set_up_system(psi_integrator_t *integrator);
 void psi_free_system(psi_system_t *system);
