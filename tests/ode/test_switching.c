@@ -1,0 +1,68 @@
+#include "ode/systems.h"
+
+static ps_ode_method_t last_method(const ps_ode_t *ode)
+{
+    ps_ode_method_t method;
+    assert_ok(ps_ode_get_last_method(ode, &method));
+    return method;
+}
+
+/* The solution is sin t, and it attracts at a rate of 1e7 from t = 5 to 10, but of 1 elsewhere. */
+static int stiff_for_a_while(double t, const double *y, double *dydt, void *user)
+{
+    (void)user;
+    dydt[0] = cos(t) - (t > 5 && t < 10 ? 1e7 : 1) * (y[0] - sin(t));
+    return 0;
+}
+
+START_TEST(the_method_follows_the_stiffness_both_ways)
+{
+    double tolerance = pow(10, -3 - _i);
+    ps_ode_t *ode = start_system(1, stiff_for_a_while, NULL, (double[]){0}, tolerance);
+    const double ends[] = {4.5, 9, 60};
+    for (size_t k = 0; k < COUNT_OF(ends); k++) {
+        assert_ok(ps_ode_advance(ode, ends[k]));
+        assert_near(component_of(ode, 0), sin(ends[k]), 30 * tolerance);
+        assert_that((last_method(ode) >= PS_ODE_RODAS5P) == (k == 1), "method %d at t = %g",
+                    (int)last_method(ode), ends[k]);
+    }
+    ck_assert_uint_lt(counter_of(ode, PS_ODE_STEPS), 2000); /* explicit steps would number 1e7 */
+    ps_ode_destroy(ode);
+}
+END_TEST
+
+START_TEST(an_oscillator_is_not_taken_for_stiff)
+{
+    ps_ode_t *ode = start_system(2, rotation, NULL, (double[]){0, 1}, pow(10, -3 - _i));
+    assert_ok(ps_ode_advance(ode, 300));
+    ck_assert_uint_lt(counter_of(ode, PS_ODE_IMPLICIT_STEPS), counter_of(ode, PS_ODE_STEPS) / 10);
+    ps_ode_destroy(ode);
+}
+END_TEST
+
+START_TEST(many_short_calls_still_find_the_stiffness)
+{
+    ps_ode_t *ode = start_problem(problem_named("prothero"), pow(10, -3 - _i), false);
+    for (int frame = 1; frame <= 500; frame++)
+        assert_ok(ps_ode_advance(ode, frame * 1e-3));
+    ck_assert_uint_lt(counter_of(ode, PS_ODE_STEPS), 700);
+    ps_ode_destroy(ode);
+}
+END_TEST
+
+START_TEST(tighter_tolerances_get_higher_orders)
+{
+    const double tolerances[] = {1e-3, 1e-7, 1e-11};
+    const ps_ode_method_t methods[] = {PS_ODE_RODAS5P, PS_ODE_RADAU9, PS_ODE_RADAU13};
+    for (size_t k = 0; k < COUNT_OF(methods); k++) {
+        ps_ode_t *ode = start_problem(problem_named("rober"), tolerances[k], true);
+        assert_ok(ps_ode_advance(ode, 1e6));
+        ck_assert_int_eq(last_method(ode), methods[k]);
+        ps_ode_destroy(ode);
+    }
+}
+END_TEST
+
+REGISTER_LOOPS(switching, 9, the_method_follows_the_stiffness_both_ways,
+               an_oscillator_is_not_taken_for_stiff, many_short_calls_still_find_the_stiffness)
+REGISTER_TESTS(choice, tighter_tolerances_get_higher_orders)
