@@ -41,7 +41,8 @@ def _parse() -> argparse.Namespace:
 def _measure(comparison: Comparison, tiny: bool) -> Comparison:
     effort = timing.ONCE if tiny else timing.THOROUGH if comparison.has_target else timing.LIGHT
     timing.alternate(comparison.contenders, effort)
-    comparison.contenders = timing.best_settings(comparison.contenders)
+    if comparison.has_target:  # a plot shows every setting
+        comparison.contenders = timing.best_settings(comparison.contenders)
     return results.figures_only(comparison)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator
 from PIL import Image
 
 from .comparison import OURS, Comparison, Contender
@@ -71,7 +72,11 @@ def _draw_roofline(axes: Axes, dtype: str, lines: list[Comparison]) -> None:
     axes.set(
         title=f"{LARGE} x {LARGE}, {dtype}, two threads", xlabel="flop per byte of a full sweep"
     )
-    axes.grid(alpha=0.3, which="both")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_locator(NullLocator())
+    axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
 
 

@@ -1,6 +1,5 @@
 """Turns measurements into tables, and puts them into the manual."""
 
-import re
 import sys
 
 from . import machine, results
@@ -31,12 +30,9 @@ def tables(measured: Measured) -> str:
 
 def _fill(text: str, name: str, content: str) -> str:
     """Replace what stands between the comments `<!-- name -->` and `<!-- end -->`."""
-    text, count = re.subn(
-        f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", lambda _: f"\n{content}\n\n", text, flags=re.S
-    )
-    if count != 1:
-        raise ValueError(f"{_MANUAL} must have one place for {name}")
-    return text
+    opening, closing = f"<!-- {name} -->", "<!-- end -->"
+    start = text.index(opening) + len(opening)
+    return f"{text[:start]}\n\n{content}\n\n{text[text.index(closing, start) :]}"
 
 
 def write_manual() -> int:

@@ -47,8 +47,7 @@ def _smooth(case: Case, levels: tuple[int, ...], tiny: bool) -> Iterator[Compari
 def _curves(case: Case, tiny: bool) -> Iterator[Comparison]:
     """The points of a work-precision diagram."""
     for rung in [case.tiny_rung] if tiny else LADDER[4:-4:2]:
-        for solver in _stiff_solvers():
-            yield Comparison(case.name, [at_rung(solver, case, rung)])
+        yield Comparison(case.name, [at_rung(solver, case, rung) for solver in _stiff_solvers()])
 
 
 def _with_python_callbacks(case: Case, tiny: bool) -> Iterator[Comparison]:
