@@ -10,6 +10,7 @@ from .._arrays import FloatArray
 from .._progress import Progress
 from ..errors import ArgumentError, CallbackError, Error, NumericalError
 from . import _scipy_arguments as scipy_arguments
+from ._arguments import as_arguments
 from ._complex_states import real_function, real_options
 from ._dense_output import DenseOutput
 from ._events import Event, as_events
@@ -49,15 +50,19 @@ def solve_ivp(
     start, end = scipy_arguments.as_span(t_span)
     state = scipy_arguments.as_initial_state(y0)
     times = None if t_eval is None else scipy_arguments.as_output_times(t_eval, start, end)
-    options.update(args=args, events=None if events is None else as_events(events))
+    if args is not None:
+        options["args"] = as_arguments(args)
+    if events is not None:
+        options["events"] = as_events(events)
     options = scipy_arguments.translate_options(method, options, abs(end - start))
     if not len(state):
         return _without_equations(state, (start, end), times, dense_output, options.get("events"))
     if vectorized:
         fun = scipy_arguments.one_column_at_a_time(fun)
+    real_state = state
     if state.dtype.kind == "c":
+        real_state = state.view(float)
         fun, options = real_function("fun", fun, len(state)), real_options(options, len(state))
-    real_state = state.view(float)
 
     def integrate(ode: ODE) -> ODEResult:
         run = _Run(ode, (start, real_state), end, times, dense_output)
@@ -80,7 +85,7 @@ class _Run:
     ) -> None:
         self._ode, self._end, self._times, self._dense = ode, end, times, dense
         self._start = start[0]
-        self._events: tuple[Event, ...] = ode._option("events") or ()
+        self._events: tuple[Event, ...] = ode._options.get("events", ())
         self._recorder = Recorder(ode, start, end, times, dense)
         self._at_start: dict[int, tuple[float, FloatArray]] = {}
         self._stops_at_start = False
@@ -129,7 +134,7 @@ class _Run:
     def _report_zeros_at_start(self) -> None:
         """scipy counts a zero at the start as an occurrence, and C does not."""
         ode = self._ode
-        if ode._option("mass") is not None:
+        if ode._options.get("mass") is not None:
             ode.advance(ode.time)
         start, state = ode.time, ode._get_state()
         self._at_start = dict.fromkeys(self._zeros_at_start(start, state), (start, state))

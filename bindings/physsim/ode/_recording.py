@@ -70,7 +70,7 @@ class Recorder:
 
     def run(self, progress: Progress = False) -> None:
         ode = self._ode
-        if ode._option("mass") is not None:  # the first row is the consistent state
+        if ode._options.get("mass") is not None:  # the first row is the consistent state
             ode._persisting(lambda: ode._run("ps_ode_advance", ode.time))
             self._states = [ode._get_state()[None]]
         if not progress:
@@ -85,11 +85,10 @@ class Recorder:
     def _record_blocks(self, progress: Progress) -> None:
         """C counts the step limit for each block, and here it is held over all of them."""
         ode = self._ode
-        limit = int(ode._option("step_limit"))
-        start = self._step_times[0][0]
         ode._persisting(lambda: self._record_block(progress))
         if self._status != CONSTANTS["PS_FULL"]:
             return
+        limit, start = int(ode._option("step_limit")), self._step_times[0][0]
         try:
             while self._status == CONSTANTS["PS_FULL"]:
                 if self._steps >= limit:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from .._arrays import FloatArray
-from ._arguments import as_arguments, flatten
+from ._arguments import flatten
 from ._functions import is_compiled
 from ._solver import ODE
 
@@ -46,9 +46,7 @@ def with_solver(
     options: dict[str, Any],
     use: Callable[[ODE], _Result],
 ) -> _Result:
-    """Call `use` with what `ODE(fun, state, start, **options)` would give."""
-    if "args" in options:
-        options = options | {"args": as_arguments(options["args"])}
+    """Call `use` with what `ODE(fun, state, start, **options)` would give. `args` is a tuple."""
     key = _key(fun, len(state), options)
     if key is None:
         with ODE(fun, state, start, **options) as ode:
