@@ -2,12 +2,14 @@
  *
  * Reusing a choice of pivots is much faster than making one, but pivots taken from an earlier
  * matrix would make the bits depend on the history.  So the choice that is reused is the diagonal,
- * and a matrix for which that proves unstable is factorised from scratch. */
+ * and a matrix for which that proves unstable is factorised from scratch.
+ * Where the fill is heavy, the diagonal pivots are tried on supernodes, in KLU's order. */
 #include "linalg/solvers.h"
 
 #ifdef HAVE_KLU
 
 #include "core/memory.h"
+#include "linalg/supernodes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,13 +24,18 @@
 /* Diagonal pivots are given up when they let the entries grow by more than its reciprocal. */
 static const double least_reciprocal_growth = 1e-4;
 
+/* Supernodes pay from this many operations for each entry of L. */
+static const double heavy_fill = 30;
+
 typedef struct psi_sparse_factors {
     int *starts, *indices;
     int *mass_places, *other_places; /* where each value of M, and of K or D, is added */
     double *values, *pairs;
     klu_common common;
     klu_symbolic *symbolic;
-    klu_numeric *diagonal, *pivoted; /* the second, where there is one, is the valid one */
+    psi_supernodes_t *supernodes; /* these, or else the next, hold the diagonal pivots */
+    klu_numeric *diagonal;
+    klu_numeric *pivoted; /* where there is one, it is the valid one */
 } sparse_t;
 
 /* Give each entry of one row a place, sharing those that the row has already. */
@@ -129,15 +136,24 @@ static ps_status_t factorize_afresh(psi_factors_t *factors, klu_numeric **numeri
     return *numeric ? PS_OK : klu_failure(&sparse->common);
 }
 
-/* Order the pattern, and fix the diagonal pivots by factorising the identity on it. */
 static ps_status_t analyze(psi_factors_t *factors)
 {
     sparse_t *sparse = factors->sparse;
-    if (!sparse->symbolic)
-        sparse->symbolic =
-            klu_analyze((int)factors->size, sparse->starts, sparse->indices, &sparse->common);
-    if (!sparse->symbolic)
+    klu_symbolic *symbolic = sparse->symbolic =
+        klu_analyze((int)factors->size, sparse->starts, sparse->indices, &sparse->common);
+    if (!symbolic)
         return klu_failure(&sparse->common);
+    if (symbolic->est_flops < heavy_fill * symbolic->lnz)
+        return PS_OK;
+    psi_ordered_pattern_t pattern = {factors->size, sparse->starts, sparse->indices, symbolic->Q,
+                                     1.5 * symbolic->lnz};
+    return psi_create_supernodes(&sparse->supernodes, &pattern, factors->is_complex);
+}
+
+/* Fix KLU's pivots on the diagonal, by factorising the identity. */
+static ps_status_t choose_diagonal(psi_factors_t *factors)
+{
+    sparse_t *sparse = factors->sparse;
     clear_values(factors);
     for (size_t i = 0; i < factors->size; i++)
         sparse->values[parts_of(factors) * (size_t)sparse->starts[i]] = 1;
@@ -147,6 +163,8 @@ static ps_status_t analyze(psi_factors_t *factors)
 static bool diagonal_pivots_serve(psi_factors_t *factors)
 {
     sparse_t *sparse = factors->sparse;
+    if (sparse->supernodes)
+        return sparse->supernodes->methods.factorize(sparse->supernodes, sparse->values);
     return (factors->is_complex ? klu_z_refactor : klu_refactor)(
                sparse->starts, sparse->indices, sparse->values, sparse->symbolic, sparse->diagonal,
                &sparse->common) &&
@@ -160,8 +178,8 @@ static bool diagonal_pivots_serve(psi_factors_t *factors)
 static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift)
 {
     sparse_t *sparse = factors->sparse;
-    if (!sparse->diagonal)
-        PSI_TRY(analyze(factors));
+    if (!sparse->supernodes && !sparse->diagonal)
+        PSI_TRY(choose_diagonal(factors));
     klu_free_numeric(&sparse->pivoted, &sparse->common);
     if (!assemble(factors, shift))
         return PS_ESINGULAR;
@@ -171,6 +189,10 @@ static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift)
 static void solve(psi_factors_t *factors, psi_planes_t x)
 {
     sparse_t *sparse = factors->sparse;
+    if (sparse->supernodes && !sparse->pivoted) {
+        sparse->supernodes->methods.solve(sparse->supernodes, x);
+        return;
+    }
     klu_numeric *numeric = sparse->pivoted ? sparse->pivoted : sparse->diagonal;
     int size = (int)factors->size;
     if (!factors->is_complex) {
@@ -202,7 +224,8 @@ ps_status_t psi_set_up_sparse(psi_factors_t *factors)
         !sparse->values || !sparse->pairs)
         return PS_ENOMEM;
     factors->methods = (psi_factor_methods_t){factorize, solve};
-    return merge_patterns(sparse, pencil, size);
+    PSI_TRY(merge_patterns(sparse, pencil, size));
+    return analyze(factors);
 }
 
 void psi_free_sparse(sparse_t *sparse)
@@ -211,6 +234,7 @@ void psi_free_sparse(sparse_t *sparse)
         return;
     klu_free_numeric(&sparse->pivoted, &sparse->common);
     klu_free_numeric(&sparse->diagonal, &sparse->common);
+    psi_destroy_supernodes(sparse->supernodes);
     klu_free_symbolic(&sparse->symbolic, &sparse->common);
     free(sparse->starts);
     free(sparse->indices);

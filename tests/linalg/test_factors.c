@@ -134,6 +134,55 @@ START_TEST(bands_are_solved)
 }
 END_TEST
 
+/* Scattered entries, mirrored or not, fill in heavily enough for supernodes. */
+START_TEST(scattered_matrices_are_solved)
+{
+    enum {
+        SIZE = 150,
+        MOST = 12 * SIZE
+    };
+    psi_layout_t solver;
+    uint64_t seed = 4;
+    if (!choose_solver(_i, &solver))
+        return;
+    for (int variant = 0; variant < 8; variant++) {
+        bool present[SIZE][SIZE] = {0};
+        size_t starts[SIZE + 1] = {0}, columns[MOST], count = 0;
+        for (int k = 0; k < SIZE * (1 + variant / 2); k++) {
+            size_t i = (size_t)(SIZE * next_uniform(&seed)),
+                   j = (size_t)(SIZE * next_uniform(&seed));
+            present[i][j] = true;
+            present[j][i] |= variant % 2;
+        }
+        for (size_t i = 0; i < SIZE; starts[++i] = count)
+            for (size_t j = 0; j < SIZE; j++)
+                if (present[i][j] || i == j)
+                    columns[count++] = j;
+        psi_pattern_t pattern;
+        assert_ok(psi_sparse_pattern(&pattern, SIZE, starts, count, columns));
+        check_pattern(pattern, solver, variant / 2, &seed);
+        psi_free_pattern(&pattern);
+    }
+}
+END_TEST
+
+/* A full matrix is one supernode. */
+START_TEST(a_tiny_diagonal_is_avoided)
+{
+    psi_layout_t solver;
+    uint64_t seed = 5;
+    if (!choose_solver(_i, &solver))
+        return;
+    system_t system;
+    fill_system(&system, psi_dense_pattern(70), 0, &seed);
+    for (size_t i = 0; i < 70; i++)
+        system.values[71 * i] = 0;
+    check_residual(&system.pencil, solver, 1e-14, &seed);
+    check_residual(&system.pencil, solver, 1e-14 * I, &seed);
+    free(system.values);
+}
+END_TEST
+
 START_TEST(singular_and_infinite_matrices_are_reported)
 {
     psi_layout_t solver;
@@ -181,4 +230,5 @@ START_TEST(a_tiny_pivot_is_avoided)
 END_TEST
 
 REGISTER_LOOPS(factors, SOLVERS *INSTRUCTION_SETS, full_matrices_are_solved, bands_are_solved,
+               scattered_matrices_are_solved, a_tiny_diagonal_is_avoided,
                singular_and_infinite_matrices_are_reported, a_tiny_pivot_is_avoided)

@@ -60,6 +60,28 @@ static ps_status_t use_masses(ps_ode_t *ode)
     return ps_ode_set_mass(ode, 2, (double[]){1, 0, 0, 1});
 }
 
+enum {
+    CROWD = 60
+};
+
+static int crowd(double t, const double *y, double *dydt, void *user)
+{
+    (void)t, (void)user;
+    for (size_t i = 0; i < CROWD; i++)
+        dydt[i] = -y[i];
+    return 0;
+}
+
+/* A full matrix has enough fill for the sparse solver's supernodes. */
+static ps_status_t use_supernodes(ps_ode_t *ode)
+{
+    TRY(ps_ode_set_linear_solver(ode, PS_ODE_SOLVER_SPARSE));
+    TRY(ps_ode_set_method(ode, PS_ODE_LINEARIZED_EULER));
+    TRY(ps_ode_set_fixed_step(ode, 1));
+    TRY(ps_ode_set_state(ode, 0, CROWD, (double[CROWD]){1}));
+    return run_on(ode, 1);
+}
+
 static ps_status_t use_everything(ps_ode_t *ode)
 {
     const double starts[] = {1, 0, 0, 1};
@@ -84,6 +106,11 @@ ps_status_t ode_scenario(void)
     ps_ode_t *ode;
     TRY(ps_ode_create(&ode, 2, spring, NULL));
     ps_status_t status = use_everything(ode);
+    ps_ode_destroy(ode);
+    if (status != PS_OK || !ps_has_feature("klu"))
+        return status;
+    TRY(ps_ode_create(&ode, CROWD, crowd, NULL));
+    status = use_supernodes(ode);
     ps_ode_destroy(ode);
     return status;
 }
