@@ -8,11 +8,11 @@
  * entries in any matrix; 10,000 events; 1,000,000,000 output times, recorded steps or members of
  * a sweep in one call.
  *
- * Settings may be made in any order and between runs.  Each of them, but for the threads, the
- * progress callback and the step limit, makes the solver choose its step and method afresh.
- * Those that do not suit each other are refused by the next run.  The first run after a change
- * allocates the workspace, and steps allocate nothing, with three exceptions: KLU's own memory,
- * a growing log of events, and dense matrices with n above 500, which the automatic method
+ * Settings may be made in any order and between runs.  Each of them, but for the events, the
+ * threads, the progress callback and the step limit, makes the solver choose its step and method
+ * afresh.  Those that do not suit each other are refused by the next run.  The first run after a
+ * change allocates the workspace, and steps allocate nothing, with three exceptions: KLU's own
+ * memory, a growing log of events, and dense matrices with n above 500, which the automatic method
  * allocates when it first finds the problem stiff.
  *
  * Results do not depend on the number of threads or on a save and restore.  Their last bits do
@@ -161,7 +161,8 @@ PS_API ps_status_t ps_ode_set_nonnegative(ps_ode_t *ode, size_t count, const siz
 /* ---- Jacobian ---- */
 
 /* For a first-order system.  NULL, the default, means finite differences, which need one
- * evaluation of f for each group of columns that the layout lets share no row. */
+ * evaluation of f for each group of columns that the layout lets share no row, and sometimes two.
+ * They allow for an f that computes in single precision. */
 PS_API ps_status_t ps_ode_set_jacobian(ps_ode_t *ode, ps_ode_jacobian_fn jacobian);
 
 /* The same for a second-order system. */

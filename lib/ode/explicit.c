@@ -2,19 +2,34 @@
 #include "ode/explicit_tableaux.h"
 #include "ode/step_kernels.h"
 
+typedef double pair_t __attribute__((vector_size(16), aligned(8), may_alias));
+
+/* target = partial + factor slope, two lanes at a time.  In a small mechanical system the positions
+ * then need not wait for the newest forces, and successive evaluations overlap. */
+PSI_INLINE void add_in_pairs(double *target, psi_pack_t partial, double factor,
+                             const volatile double *slope)
+{
+    PSI_UNROLL
+    for (size_t lane = 0; lane < PSI_PACK_LANES; lane += 2)
+        *(volatile pair_t *)(target + lane) =
+            (pair_t){psi_add_scalar_product(partial[lane], factor, slope[lane]),
+                     psi_add_scalar_product(partial[lane + 1], factor, slope[lane + 1])};
+}
+
 /* The newest slope is added last, so that only one multiply-add waits for it. */
 PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *tableau,
                            size_t stage, double step, double *argument, size_t stride)
 {
     const double *slopes = integrator->work, *state = integrator->state;
-    const double *weights = tableau->a[stage];
-    size_t newest = stage - 1;
+    const double *weights = tableau->a[stage], *newest = slopes + (stage - 1) * stride;
+    double factor = step * weights[stage - 1];
     PSI_FOR_PACKS (i, stride) {
-        psi_pack_t older = psi_add_weighted(psi_splat(0), weights, newest, slopes + i, stride);
+        psi_pack_t older = psi_add_weighted(psi_splat(0), weights, stage - 1, slopes + i, stride);
         psi_pack_t partial = psi_add_scaled(psi_load(state + i), step, older);
-        psi_store(argument + i,
-                  psi_add_scaled(partial, step * weights[newest],
-                                 psi_load_value(slopes + newest * stride + i, stride)));
+        if (__builtin_constant_p(stride))
+            add_in_pairs(argument + i, partial, factor, newest + i);
+        else
+            psi_store(argument + i, psi_add_scaled(partial, factor, psi_load(newest + i)));
     }
 }
 
@@ -50,13 +65,15 @@ PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *atte
     psi_pack_t errors[2] = {0}, rise = {0}, run = {0};
     PSI_FOR_PACKS (i, stride) {
         psi_pack_t end = psi_load(integrator->trial + i);
-        psi_pack_t weights = psi_error_weights(integrator, i, end), scale = attempt->step * weights;
-        for (size_t row = 0; row < tableau->estimates; row++)
-            errors[row] = psi_add_square(errors[row],
-                                         scale * psi_add_weighted(psi_splat(0), tableau->error[row],
-                                                                  last + 2, slopes + i, stride));
-        rise = psi_add_square(rise, scale * (psi_load(slopes + (last + 1) * stride + i) -
-                                             psi_load(slopes + last * stride + i)));
+        psi_pack_t weights = psi_error_weights(integrator, i, end);
+        for (size_t row = 0; row < tableau->estimates; row++) {
+            psi_pack_t sum =
+                psi_add_weighted(psi_splat(0), tableau->error[row], last + 2, slopes + i, stride);
+            errors[row] = psi_add_square(errors[row], attempt->step * sum * weights);
+        }
+        psi_pack_t gap =
+            psi_load(slopes + (last + 1) * stride + i) - psi_load(slopes + last * stride + i);
+        rise = psi_add_square(rise, attempt->step * gap * weights);
         run = psi_add_square(run, weights * (end - psi_load(argument + i)));
     }
     double error = psi_mean(integrator, errors[0]);

@@ -15,10 +15,6 @@ ps_status_t psi_call_jacobian(const psi_integrator_t *integrator, double t, cons
 ps_status_t psi_evaluate_jacobian(psi_integrator_t *integrator, double t, const double *y,
                                   const double *f);
 
-/* The rounding to expect in equation i, judged by the size of its terms. */
-double psi_rounding_of(const psi_problem_t *problem, const double *values, const double *y,
-                       const double *f, size_t i);
-
 /* Whether some entry is NaN or Inf.  If so, give its place. */
 bool psi_find_bad_entry(const psi_problem_t *problem, const double *values, size_t *row,
                         size_t *column);

@@ -3,6 +3,7 @@
 #include "ode/handle.h"
 
 #include "core/memory.h"
+#include "ode/differences.h"
 #include "ode/equations.h"
 #include "ode/groups.h"
 #include "ode/jacobian.h"
@@ -118,7 +119,8 @@ static ps_status_t check_all(check_t *check, psi_progress_t *progress)
     memcpy(check->moved, y, problem->size * sizeof *y);
     PSI_TRY(evaluate_at(check, check->f[0]));
     for (size_t i = 0; i < problem->equations; i++)
-        check->rounding[i] = psi_rounding_of(problem, check->values, y, check->f[0], i);
+        check->rounding[i] =
+            DBL_EPSILON * psi_size_of_terms(problem, check->values, y, check->f[0], i);
     size_t count = check->group_count * (problem->force ? 2 : 1);
     for (size_t k = 0; k < count; k++) {
         PSI_TRY(check_group(check, k < check->group_count ? 0 : problem->equations,

@@ -78,7 +78,7 @@ bool psi_turn_implicit(psi_integrator_t *integrator)
 static double telling_reach(const psi_problem_t *problem, ps_ode_method_t method)
 {
     double following = 10 * sqrt(sqrt(sqrt(problem->precision)));
-    double stable = 0.4 * problem->steppers[method]->stable_reach;
+    double stable = 0.6 * problem->steppers[method]->stable_reach;
     return following < stable ? following : stable;
 }
 
@@ -88,19 +88,23 @@ static double cost_of(const psi_problem_t *problem, ps_ode_method_t method)
     return psi_implicit_cost(problem) * (1 + 0.5 * (problem->steppers[method]->factors - 1));
 }
 
-static void review_explicit(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+static void add_doubt(psi_integrator_t *integrator, double steps)
 {
     const psi_problem_t *problem = integrator->problem;
     psi_history_t *history = &integrator->history;
-    double telling = telling_reach(problem, history->method);
-    if (attempt->stiffness < telling * telling) {
-        history->doubt = history->doubt > 0.5 ? history->doubt - 0.5 : 0;
-        return;
-    }
-    history->doubt += attempt->stiffness > 4 * telling * telling ? 1 : 0.5;
-    double needed = cost_of(problem, implicit_method(problem));
-    if (history->doubt >= needed * (1 << history->false_alarms))
+    history->doubt += steps;
+    if (history->doubt >= cost_of(problem, implicit_method(problem)) * (1 << history->false_alarms))
         psi_turn_implicit(integrator);
+}
+
+static void review_explicit(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+{
+    psi_history_t *history = &integrator->history;
+    double telling = telling_reach(integrator->problem, history->method);
+    if (attempt->stiffness < telling * telling)
+        history->doubt = history->doubt > 0.5 ? history->doubt - 0.5 : 0;
+    else
+        add_doubt(integrator, attempt->stiffness > 2 * telling * telling ? 1 : 0.5);
 }
 
 static void review_implicit(psi_integrator_t *integrator)
@@ -155,11 +159,16 @@ void psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *atte
         review_explicit(integrator, attempt);
 }
 
-void psi_review_rejected(psi_integrator_t *integrator, ps_status_t cause)
+void psi_review_rejected(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                         ps_status_t cause)
 {
     psi_history_t *history = &integrator->history;
+    const psi_stepper_t *stepper = psi_current_stepper(integrator);
     bool fresh = history->anchor_time == integrator->time;
     if (cause == PS_ECONVERGE && fresh && varies_order(integrator) &&
         history->method > PS_ODE_RADAU5)
         change_method(history, history->method - 1);
+    bool unstable = attempt->stiffness > 2 * stepper->stable_reach * stepper->stable_reach;
+    if (unstable && psi_may_switch(integrator->problem))
+        add_doubt(integrator, 1.5);
 }

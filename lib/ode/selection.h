@@ -8,7 +8,8 @@ ps_ode_method_t psi_first_method(const psi_problem_t *problem);
 
 /* These may change the method and the length of the next step, once that has been proposed. */
 void psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *attempt);
-void psi_review_rejected(psi_integrator_t *integrator, ps_status_t cause);
+void psi_review_rejected(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                         ps_status_t cause);
 
 /* As a last resort, leave an explicit method for an implicit one.  False if that is not possible.
  */

@@ -172,8 +172,8 @@ ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_run_t *run,
         if (singular == MOST_SINGULAR_TRIES ||
             (cause == PS_EOVERFLOW && psi_nears_overflow(integrator)))
             return give_up(integrator, cause, attempt->step);
-        psi_review_rejected(integrator, cause);
         psi_plan_after_rejection(integrator, attempt, cause);
+        psi_review_rejected(integrator, attempt, cause);
         if (fabs(attempt->nominal) <= 1.05 * psi_shortest_step(integrator->time) &&
             !psi_turn_implicit(integrator))
             return give_up(integrator, cause, attempt->step);

@@ -56,7 +56,7 @@ static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *pr
         PSI_TRY(psi_group_columns(&problem->pattern, &system->group_count, &system->groups));
     bool costly = psi_factors_are_costly(problem);
     system->tolerable_rate = costly ? 0.2 : psi_has_jacobian(problem) ? 0.001 : 0.01;
-    system->hold_ratio = costly ? 4 : 1.2;
+    system->hold_ratio = costly ? 3 : 1.2;
     return PS_OK;
 }
 

@@ -148,6 +148,40 @@ START_TEST(a_given_time_derivative_saves_its_evaluation)
 }
 END_TEST
 
+static int rober_in_floats(double t, const double *y, double *dydt, void *user)
+{
+    const problem_t *problem = user;
+    problem->rhs(t, (double[]){(float)y[0], (float)y[1], (float)y[2]}, dydt, user);
+    for (size_t i = 0; i < 3; i++)
+        dydt[i] = (float)dydt[i];
+    return 0;
+}
+
+START_TEST(differences_cope_with_single_precision)
+{
+    problem_t problem = *problem_named("rober");
+    ps_ode_t *ode = start_system(3, rober_in_floats, &problem, (double[]){1, 0, 0}, 1e-4);
+    assert_ok(ps_ode_set_tolerances(ode, 1e-4, 1e-7));
+    assert_ok(ps_ode_advance(ode, 40));
+    assert_that(digits_of(ode, &problem) >= 3, "%.2f digits", digits_of(ode, &problem));
+    ck_assert_uint_lt(counter_of(ode, PS_ODE_STEPS), 100);
+    ps_ode_destroy(ode);
+}
+END_TEST
+
+/* y2 ends at 1e-13.  A difference on the scale of the tolerance would misjudge its square. */
+START_TEST(differences_resolve_a_component_far_below_its_tolerance)
+{
+    for (int digits = 3; digits <= 6; digits++) {
+        ps_ode_t *ode = start_problem(problem_named("rober"), 1e-4, false);
+        assert_ok(ps_ode_set_tolerances(ode, pow(10, -digits), 1e-6));
+        assert_ok(ps_ode_advance(ode, 1e11));
+        assert_near(component_of(ode, 0), 2.0833401497012941e-08, 1e-6);
+        ps_ode_destroy(ode);
+    }
+}
+END_TEST
+
 START_TEST(right_jacobians_pass_the_check)
 {
     for (const problem_t *problem = problems; problem < problems + PROBLEM_COUNT; problem++) {
@@ -212,7 +246,8 @@ END_TEST
 
 REGISTER_LOOPS(layouts, 12, any_layout_goes_with_any_solver)
 REGISTER_TESTS(jacobian, differences_share_evaluations_between_columns, a_constant_jacobian_serves,
-               a_given_time_derivative_saves_its_evaluation, right_jacobians_pass_the_check,
-               the_check_names_a_wrong_or_missing_entry,
+               a_given_time_derivative_saves_its_evaluation, differences_cope_with_single_precision,
+               differences_resolve_a_component_far_below_its_tolerance,
+               right_jacobians_pass_the_check, the_check_names_a_wrong_or_missing_entry,
                a_dense_jacobian_is_needed_only_by_a_stiff_problem)
 REGISTER_TESTS(slow_memory, a_million_banded_equations_fit_in_linear_memory)

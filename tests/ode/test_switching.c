@@ -40,6 +40,24 @@ START_TEST(an_oscillator_is_not_taken_for_stiff)
 }
 END_TEST
 
+static int lorenz(double t, const double *y, double *dydt, void *user)
+{
+    (void)t, (void)user;
+    dydt[0] = 10 * (y[1] - y[0]);
+    dydt[1] = y[0] * (28 - y[2]) - y[1];
+    dydt[2] = y[0] * y[1] - 8 * y[2] / 3;
+    return 0;
+}
+
+START_TEST(chaos_is_not_taken_for_stiff)
+{
+    ps_ode_t *ode = start_system(3, lorenz, NULL, (double[]){1, 1, 1}, pow(10, -3 - _i));
+    assert_ok(ps_ode_advance(ode, 100));
+    ck_assert_uint_lt(counter_of(ode, PS_ODE_IMPLICIT_STEPS), counter_of(ode, PS_ODE_STEPS) / 20);
+    ps_ode_destroy(ode);
+}
+END_TEST
+
 START_TEST(many_short_calls_still_find_the_stiffness)
 {
     ps_ode_t *ode = start_problem(problem_named("prothero"), pow(10, -3 - _i), false);
@@ -64,5 +82,6 @@ START_TEST(tighter_tolerances_get_higher_orders)
 END_TEST
 
 REGISTER_LOOPS(switching, 9, the_method_follows_the_stiffness_both_ways,
-               an_oscillator_is_not_taken_for_stiff, many_short_calls_still_find_the_stiffness)
+               an_oscillator_is_not_taken_for_stiff, chaos_is_not_taken_for_stiff,
+               many_short_calls_still_find_the_stiffness)
 REGISTER_TESTS(choice, tighter_tolerances_get_higher_orders)
