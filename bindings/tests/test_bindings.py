@@ -1,0 +1,56 @@
+"""The package agrees with the headers, and loads only a library that suits it."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import physsim as ps
+from tools.headers import read_headers
+from tools.write_prototypes import FOLDER, render
+
+PACKAGE = Path(ps.__file__).parent
+HEADERS = read_headers()
+
+
+@pytest.mark.parametrize("header", HEADERS, ids=lambda header: header.name)
+def test_signatures_match_the_header(header):
+    found = (FOLDER / f"{header.name}.json").read_text()
+    assert found == render(header), "run python3 -m tools.write_prototypes"
+
+
+def test_every_public_function_has_a_binding():
+    source = "".join(path.read_text() for path in PACKAGE.rglob("*.py"))
+    used = set(re.findall(r'(?:"|library\.|loaded\.)(ps_\w+)', source))
+    for prefix in re.findall(r'_prefix = "(\w+)"', source):
+        used.update(prefix + verb for verb in re.findall(r'\{self\._prefix\}(\w+)"', source))
+    declared = {function.name for header in HEADERS for function in header.functions}
+    assert declared - used == set()
+
+
+def test_package_and_library_have_one_version():
+    assert ps.__version__ == ps.library_version()
+
+
+def import_error_with(library):
+    environment = {**os.environ, "PYTHONPATH": str(PACKAGE.parent), "PHYSSIM_LIBRARY": str(library)}
+    result = subprocess.run(
+        [sys.executable, "-c", "import physsim"], env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 1
+    return result.stderr.splitlines()[-1]
+
+
+def test_a_missing_library_is_explained(tmp_path):
+    assert "cannot load libphyssim" in import_error_with(tmp_path / "absent.so")
+
+
+@pytest.mark.parametrize(("number", "version"), [(900, "0.9"), (20000, "2.0")])
+def test_a_library_of_another_version_is_refused(tmp_path, number, version):
+    source, library = tmp_path / "other.c", tmp_path / "other.so"
+    source.write_text(f"int ps_version_number(void) {{ return {number}; }}")
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+    assert f"is version {version}, but physsim" in import_error_with(library)

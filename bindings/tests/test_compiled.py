@@ -1,0 +1,61 @@
+"""Compiled callbacks are recognised, and their signatures checked."""
+
+import ctypes
+
+import numba
+import numpy as np
+import pytest
+from scipy import LowLevelCallable
+
+import physsim as ps
+
+BOUNDS = (-1, -1, 1, 1)
+DOUBLE, VOID = ctypes.c_double, ctypes.c_void_p
+
+
+@numba.cfunc("float64(float64, float64, voidptr)")
+def disc(x, y, user):
+    return 1 - x * x - y * y
+
+
+@numba.cfunc("float64(float64, float64, CPointer(float64))")
+def disc_of_radius(x, y, radius):
+    if radius[0] < 0:
+        raise ValueError("negative radius")
+    return radius[0] ** 2 - x * x - y * y
+
+
+def with_radius(radius):
+    return LowLevelCallable(disc_of_radius.ctypes, ctypes.cast(ctypes.byref(radius), VOID))
+
+
+@pytest.mark.parametrize("function", [disc, disc.ctypes, LowLevelCallable(disc.ctypes)])
+def test_each_kind_is_called_directly(function):
+    shape = ps.Shape.implicit(function, BOUNDS)
+    assert [callback.address for callback in shape._callbacks] == [disc.address]
+    assert shape.area == pytest.approx(np.pi)
+
+
+def test_a_low_level_callable_brings_its_user_data():
+    radius = DOUBLE(0.5)
+    assert ps.Shape.implicit(with_radius(radius), BOUNDS).area == pytest.approx(np.pi / 4)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_an_exception_in_a_cfunc_reaches_the_caller(threads):
+    radius = DOUBLE(0.5)
+    billiard = ps.Billiard(ps.Shape.implicit(with_radius(radius), BOUNDS), threads=threads)
+    billiard.scatter(1000, seed=1)
+    radius.value = -1
+    with pytest.raises(ValueError, match="negative radius"):
+        billiard.advance(10)
+
+
+@pytest.mark.parametrize("wrap", [lambda function: function, LowLevelCallable])
+@pytest.mark.parametrize(
+    "types", [(DOUBLE, DOUBLE, DOUBLE), (ctypes.c_int, DOUBLE, DOUBLE, VOID), (DOUBLE,) * 4]
+)
+def test_a_wrong_signature_is_refused_with_the_right_one(types, wrap):
+    function = wrap(ctypes.CFUNCTYPE(*types)(lambda *arguments: 0))
+    with pytest.raises(ps.ArgumentError, match=r"double \(double, double, void \*\)"):
+        ps.Shape.implicit(function, BOUNDS)
