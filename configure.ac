@@ -83,6 +83,14 @@ AS_IF([test $have_klu = yes], [AC_DEFINE([HAVE_KLU], [1], [Define to use SuiteSp
   [test "x$with_klu" = xyes],
   [AC_MSG_ERROR([--with-klu was given, but SuiteSparse KLU was not found (Debian: libsuitesparse-dev)])])
 
+dnl What KLU itself needs, which a fully static program must name.
+KLU_DEPENDENCIES=
+AS_IF([test $have_klu = yes],
+  [for library in amd colamd btf suitesparseconfig; do
+     AC_CHECK_LIB([$library], [main], [KLU_DEPENDENCIES="$KLU_DEPENDENCIES -l$library"])
+   done])
+AC_SUBST([KLU_DEPENDENCIES])
+
 AC_ARG_WITH([lapack],
   [AS_HELP_STRING([--with-lapack], [factor large dense systems with LAPACK @<:@default: no@:>@])],
   [], [with_lapack=no])

@@ -8,6 +8,7 @@ from tools.headers import Parameter, Prototype
 BY_NAME = {
     "*_restore.size": "saved_{part}.size",
     "*_restore.buffer": "saved_{part}.bytes",
+    "*_save.capacity": "ROOM",
     "*capacity": "1000",
     "*.user": "NULL",
     "*.users": "NULL",
@@ -22,14 +23,17 @@ BY_NAME = {
     "*_polygon.count": "3",
     "*_path.count": "3",
     "*.vertices": "REPEATED(0, 0, 1, 0, 0, 1)",
-    "*_detailed.bounds": "REPEATED(-1, -1, 1, 1)",
+    "*.bounds": "REPEATED(-1, -1, 1, 1)",
     "*.hessian_bound": "2",
+    "ps_shape_*.first": "shape",
     "*.second": "obstacle",
     "*.obstacles": "(const ps_shape_t *[]){{obstacle, obstacle}}",
     "*_outline.tolerance": "0.01",
     "*_add_hole.y": "-1",
     "ps_billiard_*.wall": "0",
-    "ps_billiard_*.first": "0",
+    "ps_*.first": "0",
+    "*_to_birkhoff.particles": "REPEATED(0, -1, 0.6, 0.8)",
+    "*_tangent_maps.particles": "REPEATED(0, -1, 0.6, 0.8)",
     "*_force_jacobian.ode": "second_order",
     "*_constant_jacobian.count": "4",
     "*_banded.[lu]*": "1",
@@ -46,6 +50,7 @@ BY_NAME = {
 BY_TYPE = {
     "ps_shape_t *": "shape",
     "ps_billiard_t *": "billiard",
+    "ps_survey_t *": "survey",
     "ps_ode_t *": "ode",
     "ps_membrane_t *": "membrane",
     "double": "0.25",
@@ -61,6 +66,7 @@ OPTIONAL_POINTERS = [
     "*_detailed.gradient",
     "*_get_fates.times",
     "*_trace.flags",
+    "*_trace*.start",
     "*_jacobian.jacobian",
     "*.time_derivative",
     "*_check_jacobian.[rce]*",
@@ -88,9 +94,9 @@ def valid_argument(function: Prototype, parameter: Parameter) -> str:
             return value.format(part=function.name.split("_")[1])
     if c_type.endswith("_fn"):
         return f"stub_{c_type}"
-    if c_type == "float *":
-        return "REPEATED(0)"
-    return BY_TYPE.get(c_type, "REPEATED(0.25)" if c_type.endswith("*") else "0")
+    if c_type == "double *":
+        return "REPEATED(0.25)"
+    return BY_TYPE.get(c_type, "REPEATED(0)" if c_type.endswith("*") else "0")
 
 
 def may_be_null(function: Prototype, parameter: Parameter) -> bool:
