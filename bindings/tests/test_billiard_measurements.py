@@ -158,6 +158,37 @@ def test_errors_match_the_scatter_among_seeds(count):
     assert np.std(scores) == pytest.approx(1.03, abs=0.2)
 
 
+@pytest.mark.parametrize("force", ["none", "magnetic_field", "gravity"])
+@pytest.mark.parametrize(("length", "speed"), [(2.0**-100, 2.0**10), (2.0**100, 2.0**-10)])
+def test_measurements_do_not_depend_on_the_units(force, length, speed):
+    def measure(length, speed):
+        time = length / speed
+        forces = {"magnetic_field": 0.7 / time, "gravity": (0, -0.3 * speed / time)}
+        billiard = Billiard(
+            SINAI.scaled(length), **{force: forces[force]} if force in forces else {}
+        )
+        billiard.scatter_on_boundary(20, speed=speed)
+        billiard.advance(0.3 * time)  # so that the surveys begin in mid-flight
+        return [
+            billiard.lyapunov(5 * time).each * time,
+            billiard.mean_free_path(5 * time).value / length,
+            billiard.phase_portrait(4).s / length,
+            billiard.section((0, 0.2 * length), (1, 1), 3, 5 * time).distance / length,
+            billiard.occupancy(5 * time, bins=3).density.value * length**2,
+        ]
+
+    for scaled, plain in zip(measure(length, speed), measure(1, 1), strict=True):
+        np.testing.assert_allclose(scaled, plain, rtol=1e-9)
+
+
+def test_a_stretch_begun_in_mid_flight_is_that_of_a_fresh_start():
+    billiard, fresh = (scattered(SINAI, 20, gravity=(0.1, -0.3)) for _ in range(2))
+    billiard.advance(7)
+    fresh.particles = billiard.particles
+    np.testing.assert_allclose(billiard.lyapunov(4).each, fresh.lyapunov(4).each, rtol=1e-9)
+    assert billiard.mean_free_path(4) == pytest.approx(fresh.mean_free_path(4), rel=1e-9)
+
+
 def test_an_estimate_prints_to_its_error():
     assert str(Estimate(0.170412, 0.00123)) == "0.1704 +- 0.0012"
     assert str(Estimate(1e-9, 2e-11)) == "1.000e-09 +- 2.0e-11"

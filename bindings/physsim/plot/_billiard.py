@@ -27,6 +27,10 @@ def _curve(billiard: Billiard, traced: Orbit) -> FloatArray:
     omega, gravity = billiard.magnetic_field, complex(*billiard.gravity)
     if not (omega or gravity):
         return traced.position
+    first = traced.position[0], traced.velocity[0]
+    if omega and len(traced) == 1 and billiard.next_collision(*first) is None:
+        interval = 2 * np.pi / abs(omega) / _POINTS_PER_CURVE  # of a circle that meets no wall
+        return billiard.trace_frames(*first, interval, _POINTS_PER_CURVE + 1)[:, :2]
     start, velocity = (rows[:-1, None] @ (1, 1j) for rows in (traced.position, traced.velocity))
     t = np.diff(traced.t)[:, None] * np.linspace(0, 1, _POINTS_PER_CURVE, endpoint=False)
     if omega:
