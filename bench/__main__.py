@@ -39,7 +39,7 @@ def _parse() -> argparse.Namespace:
 
 
 def _measure(comparison: Comparison, tiny: bool) -> Comparison:
-    effort = timing.ONCE if tiny else timing.THOROUGH if comparison.has_target else timing.LIGHT
+    effort = timing.ONCE if tiny else timing.effort_for(comparison)
     timing.alternate(comparison.contenders, effort)
     if comparison.has_target:  # a plot shows every setting
         comparison.contenders = timing.best_settings(comparison.contenders)

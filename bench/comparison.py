@@ -39,6 +39,7 @@ class Comparison:
     beside: tuple[str, ...] = ()  # the fastest of these is the one to beat
     at_least: float | None = None  # the target for their cost over ours,
     at_most: float | None = None  # or for ours over theirs. With neither, it is only plotted.
+    long_turns: bool = False  # time for the scheduler to spread threads, and for noise to even out
 
     @property
     def has_target(self) -> bool:

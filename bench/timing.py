@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
 
-from .comparison import Contender
+from .comparison import Comparison, Contender
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Effort:
 
 
 THOROUGH = Effort(rounds=11, turn_seconds=0.012)
+LONG = Effort(rounds=11, turn_seconds=0.1)
 LIGHT = Effort(rounds=5, turn_seconds=0.001)
 ONCE = Effort(rounds=1, turn_seconds=0)
 
@@ -36,6 +37,12 @@ def _batches_for(run: Callable[[int], float], seconds: float) -> int:
     while (taken := _take_turn(run, batches)[0]) < seconds:
         batches = max(batches + 1, int(batches * min(10, 1.2 * seconds / taken)))
     return batches
+
+
+def effort_for(comparison: Comparison) -> Effort:
+    if not comparison.has_target:
+        return LIGHT
+    return LONG if comparison.long_turns else THOROUGH
 
 
 def alternate(contenders: list[Contender], effort: Effort) -> None:

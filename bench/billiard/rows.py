@@ -20,12 +20,14 @@ def _ensemble(name: str, make_table: Callable[[], Table], tiny: bool) -> Iterato
         ensembles.ours(OURS, table, particles),
         ensembles.plain_loop("plain loop", table, particles),
     ]
-    yield Comparison(f"{name} ensemble", both, beside=("plain loop",), at_least=5)
+    yield Comparison(f"{name} ensemble", both, beside=("plain loop",), at_least=5, long_turns=True)
     both = [
         ensembles.ours(OURS, table, particles, threads=2),
         ensembles.ours("one thread", table, particles),
     ]
-    yield Comparison(f"{name} ensemble, two threads", both, beside=("one thread",), at_least=1.8)
+    yield Comparison(
+        f"{name} ensemble, two threads", both, beside=("one thread",), at_least=1.8, long_turns=True
+    )
 
 
 def _orbit(name: str, make_table: Callable[[], Table], tiny: bool) -> Iterator[Comparison]:

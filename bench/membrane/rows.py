@@ -31,7 +31,9 @@ def _square(side: int, dtype: str, tiny: bool) -> Iterator[Comparison]:
         target = 1.2 if (side, dtype) == (512, "float64") else 1.4
         contenders.append(squares.plain_loop(size, dtype))
     title = _title(f"{side} x {side}", side, dtype)
-    yield Comparison(title, contenders, beside=("Devito", "plain loop"), at_least=target)
+    yield Comparison(
+        title, contenders, beside=("Devito", "plain loop"), at_least=target, long_turns=True
+    )
 
 
 def _disc(side: int, dtype: str, tiny: bool) -> Iterator[Comparison]:
