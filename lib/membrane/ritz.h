@@ -10,7 +10,7 @@ typedef struct {
     double *vectors;           /* each row is a q, with q G q = 1 */
     double *values;            /* ascending */
     double independence;       /* the least eigenvalue of G, once its diagonal is scaled to 1 */
-    double *spare;             /* a matrix */
+    double *spare;             /* two rows */
 } psi_ritz_t;
 
 ps_status_t psi_ritz_create(psi_ritz_t *ritz, size_t count);
