@@ -56,11 +56,12 @@ static void combine_tile(size_t count, const double *factors, const double *slic
 #pragma GCC unroll 8
     for (size_t v = 0; v < TILE; v++)
         sums[v] = broadcast(0);
-    for (size_t b = 0; b < count; b++)
+    for (size_t b = 0; b < count; b++) {
 #pragma GCC unroll 8
         for (size_t v = 0; v < TILE; v++)
             sums[v] =
                 fused(broadcast(factors[b]), load(slices + b * PSI_SLICE + v * LANES), sums[v]);
+    }
 #pragma GCC unroll 8
     for (size_t v = 0; v < TILE; v++)
         *(reals_t *)(result + v * LANES) = sums[v];

@@ -1,13 +1,16 @@
-/* Loads, contacts and probes, applied to rows that have just been stepped.  The compiler
- * vectorises these loops, and each sum has an order that does not depend on the width. */
+/* Loads, contacts and probes, applied to rows that have just been stepped.  Each sum has an order
+ * that does not depend on the vector width. */
 #ifndef PSI_MEMBRANE_KERNEL_TOUCH_H
 #define PSI_MEMBRANE_KERNEL_TOUCH_H
 
 #include "membrane/kernel.h"
 #include "membrane/kernel_real.h"
 
+#include <string.h>
+
 enum {
-    PARTIAL_SUMS = 32
+    PARTIAL_SUMS = 64 / sizeof(real_t), /* as many as the widest vector holds */
+    SUM_VECTORS = PARTIAL_SUMS / LANES
 };
 
 /* A touch's nodes at the new level. */
@@ -19,7 +22,7 @@ typedef struct {
     double drive, mass, implicit_drag;
 } nodes_t;
 
-static void apply_load(nodes_t nodes)
+PSI_INLINE void apply_load(nodes_t nodes)
 {
     double gain = nodes.drive / nodes.mass;
     if (nodes.lightness) {
@@ -34,48 +37,82 @@ static void apply_load(nodes_t nodes)
         nodes.u[i] += (real_t)(nodes.values ? gain * nodes.values[i] : gain);
 }
 
-/* Move node i onto the contact if it is beyond it, and return how far it went, times its inertia
- * where that varies. */
-PSI_INLINE real_t clamp_node(const nodes_t *nodes, size_t i, int side, bool plain)
+PSI_INLINE real_t contact_height(const nodes_t *nodes, size_t i)
 {
-    bool flat = plain || !nodes->values;
-    real_t z = (real_t)(flat ? nodes->drive : nodes->drive + nodes->values[i]), u = nodes->u[i];
+    return (real_t)(nodes->values ? nodes->drive + nodes->values[i] : nodes->drive);
+}
+
+/* Move node i onto the contact if it is beyond it, and return how far it went, times its inertia
+ * where that varies.  A NaN stays, or shows in the result. */
+PSI_INLINE real_t clamp_node(const nodes_t *nodes, size_t i, int side)
+{
+    real_t z = contact_height(nodes, i), u = nodes->u[i];
     real_t clamped = side > 0 ? (z > u ? z : u) : side < 0 ? (z < u ? z : u) : z;
     nodes->u[i] = clamped;
-    if (plain || !nodes->lightness)
+    if (!nodes->lightness)
         return clamped - u;
     return (clamped - u) * (1 / nodes->lightness[i] + (real_t)nodes->implicit_drag);
 }
 
-PSI_INLINE double clamp_nodes(const nodes_t *nodes, int side, bool plain)
+/* The same for a vector of nodes. */
+PSI_INLINE reals_t clamp_vector(const nodes_t *nodes, size_t i, int side)
+{
+    reals_t z = broadcast((real_t)nodes->drive), u = load(nodes->u + i);
+    if (nodes->values) {
+        real_t heights[LANES];
+        for (size_t lane = 0; lane < LANES; lane++)
+            heights[lane] = contact_height(nodes, i + lane);
+        z = load(heights);
+    }
+    if (side != 0) {
+        psi_mask_t beyond = side > 0 ? (psi_mask_t)(z > u) : (psi_mask_t)(z < u);
+        z = (reals_t)((beyond & (psi_mask_t)z) | (~beyond & (psi_mask_t)u));
+    }
+    *(reals_t *)(nodes->u + i) = z;
+    if (!nodes->lightness)
+        return z - u;
+    return (z - u) * (1 / load(nodes->lightness + i) + (real_t)nodes->implicit_drag);
+}
+
+/* Add up the partial sums by halves. */
+PSI_INLINE real_t add_up(const reals_t *vectors)
+{
+    real_t sums[PARTIAL_SUMS];
+    memcpy(sums, vectors, sizeof sums);
+#pragma GCC unroll 4
+    for (size_t half = PARTIAL_SUMS / 2; half > 0; half /= 2) {
+        for (size_t lane = 0; lane < half; lane++)
+            sums[lane] += sums[lane + half];
+    }
+    return sums[0];
+}
+
+PSI_INLINE double clamp_nodes(const nodes_t *nodes, int side)
 {
     size_t i = 0;
-    double total = 0;
+    real_t total = 0;
     if (nodes->count >= PARTIAL_SUMS) {
-        real_t sums[PARTIAL_SUMS] = {0};
-        for (; i + PARTIAL_SUMS <= nodes->count; i += PARTIAL_SUMS)
-#pragma GCC unroll 1
-            for (size_t lane = 0; lane < PARTIAL_SUMS; lane++)
-                sums[lane] += clamp_node(nodes, i + lane, side, plain);
-        for (size_t lane = 0; lane < PARTIAL_SUMS; lane += 4)
-            total += (sums[lane] + sums[lane + 1]) + (sums[lane + 2] + sums[lane + 3]);
+        reals_t sums[SUM_VECTORS] = {{0}};
+        for (; i + PARTIAL_SUMS <= nodes->count; i += PARTIAL_SUMS) {
+#pragma GCC unroll 4
+            for (size_t v = 0; v < SUM_VECTORS; v++)
+                sums[v] += clamp_vector(nodes, i + v * LANES, side);
+        }
+        total = add_up(sums);
     }
     for (; i < nodes->count; i++)
-        total += clamp_node(nodes, i, side, plain);
+        total += clamp_node(nodes, i, side);
     return total * nodes->mass * (nodes->lightness ? 1 : 1 + nodes->implicit_drag);
 }
 
-static double apply_contact(nodes_t nodes, int side)
+PSI_INLINE double apply_contact(nodes_t nodes, int side)
 {
-    bool plain = !nodes.values && !nodes.lightness;
-    if (side > 0)
-        return plain ? clamp_nodes(&nodes, 1, true) : clamp_nodes(&nodes, 1, false);
-    if (side < 0)
-        return plain ? clamp_nodes(&nodes, -1, true) : clamp_nodes(&nodes, -1, false);
-    return clamp_nodes(&nodes, 0, false);
+    if (side == 0)
+        return clamp_nodes(&nodes, 0);
+    return side > 0 ? clamp_nodes(&nodes, 1) : clamp_nodes(&nodes, -1);
 }
 
-static double read_probe(nodes_t nodes)
+PSI_INLINE double read_probe(nodes_t nodes)
 {
     double sum = 0;
     for (size_t i = 0; i < nodes.count; i++)
