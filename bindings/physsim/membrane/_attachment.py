@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from .._arrays import as_float, as_pair, choose
 from .._callbacks import Callback
+from .._calls import call
 from .._declarations import CONSTANTS, ENUMS
 from ..errors import Error
 from ._functions import Profile, Signal, Sinusoid, is_function, signal_callback
@@ -85,8 +86,7 @@ class Attachment:
 
     def remove(self) -> None:
         """Take it off the membrane."""
-        self.membrane._call("ps_membrane_remove", self.id)
-        self.membrane._callbacks.pop(("signal", self.id), None)
+        self.membrane._replace_callback("ps_membrane_remove", self.id)
 
     def __repr__(self) -> str:
         try:
@@ -100,20 +100,33 @@ class Attachment:
 class FittedMembrane(TunableMembrane):
     """Attachments can be added, moved and removed at any time between steps."""
 
+    def _replace_callback(
+        self, name: str, number: int, *arguments: Any, callback: Callback | None = None
+    ) -> None:
+        """Call a C function that ends the use of an attachment's callback, or sets a new one."""
+
+        def replace() -> None:
+            # Ctrl-C may come just after C takes the new pointer, so hold it beforehand.
+            if callback:
+                self._callbacks[id(callback)] = callback
+            call(name, self._handle, number, *arguments)
+            if callback:
+                self._callbacks["signal", number] = callback
+                del self._callbacks[id(callback)]
+            else:
+                self._callbacks.pop(("signal", number), None)
+
+        self._exclusively(replace)
+
     def _set_signal(self, number: int, signal: _Checked) -> None:
         if isinstance(signal, Callback):
-            # C holds the pointer from the moment of the call, which Ctrl-C may follow at once.
-            self._callbacks[id(signal)] = signal
-            self._call("ps_membrane_set_signal", number, signal, signal.user)
-            self._callbacks["signal", number] = signal
-            del self._callbacks[id(signal)]
-            return
-        if isinstance(signal, Sinusoid):
+            pointers = signal, signal.user
+            self._replace_callback("ps_membrane_set_signal", number, *pointers, callback=signal)
+        elif isinstance(signal, Sinusoid):
             wave = signal.offset, signal.amplitude, signal.omega, signal.phase
-            self._call("ps_membrane_set_sinusoid", number, *wave)
+            self._replace_callback("ps_membrane_set_sinusoid", number, *wave)
         else:
-            self._call("ps_membrane_set_constant", number, signal)
-        self._callbacks.pop(("signal", number), None)
+            self._replace_callback("ps_membrane_set_constant", number, signal)
 
     def _add(self, name: str, *arguments: Any, callbacks: Iterable[Callback] = ()) -> Attachment:
         number = ctypes.c_uint64()
