@@ -115,7 +115,7 @@ def ensemble(
 
     def show(index: int) -> list[Artist]:
         dots.set_offsets(frames[index])
-        return [dots, ax.set_title(f"t = {moments[index]:.2f}")]
+        return [dots, ax.set_title(f"t = {moments[index]:.4g}", y=1)]
 
     show(0)
     return FuncAnimation(ax.figure.figure, show, len(frames), interval=1000 / fps)
