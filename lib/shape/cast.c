@@ -11,6 +11,11 @@ enum {
     FEW_PIECES = 8
 };
 
+static bool is_at_origin(const psi_curve_t *curve, double u, double distance)
+{
+    return u * (psi_magnitude(curve->velocity) + u * psi_magnitude(curve->bend)) <= distance;
+}
+
 bool psi_clears_corner(const psi_corner_t *corner, const psi_curve_t *curve, double u)
 {
     if (!corner || !psi_is_near(curve->origin, corner->point, 2 * corner->zone))
@@ -18,7 +23,7 @@ bool psi_clears_corner(const psi_corner_t *corner, const psi_curve_t *curve, dou
     psi_point_t heading = psi_curve_tangent(curve, u);
     if (corner->reentrant && psi_corner_admits(corner, heading))
         return true;
-    return u * psi_norm(curve->velocity) <= 4 * corner->zone && psi_twin_admits(corner, heading);
+    return is_at_origin(curve, u, 4 * corner->zone) && psi_twin_admits(corner, heading);
 }
 
 /* At a grazing angle rounding moves a root far along the wall, so what counts is how near the curve
@@ -60,6 +65,12 @@ static ps_status_t is_exposed(const ps_shape_t *shape, const psi_site_t *site, b
     return PS_OK;
 }
 
+ps_status_t psi_is_far_face(const ps_shape_t *shape, const psi_site_t *site, bool *far)
+{
+    psi_point_t behind = psi_along(site->point, -4 * shape->tolerance, site->normal);
+    return psi_shape_holds(shape, behind, PSI_RIM_OUTSIDE, far);
+}
+
 ps_status_t psi_cast_at_piece(const ps_shape_t *shape, size_t number, const psi_curve_t *curve,
                               psi_landing_t *landing)
 {
@@ -77,10 +88,12 @@ ps_status_t psi_cast_at_piece(const ps_shape_t *shape, size_t number, const psi_
         const psi_corner_t *corner = psi_corner_at(shape, piece, point);
         psi_site_t site = {point, psi_piece_normal(piece, point), piece->wall, (int32_t)number,
                            PSI_NONE};
-        bool stops = !psi_clears_corner(corner, curve, u);
+        bool stops = !psi_clears_corner(corner, curve, u), far = false;
         if (piece->role == PSI_PIECE_COVERED)
             PSI_TRY(is_exposed(shape, &site, &stops));
-        if (stops)
+        if (stops && !corner && is_at_origin(curve, u, 4 * shape->tolerance))
+            PSI_TRY(psi_is_far_face(shape, &site, &far));
+        if (stops && !far)
             *landing = (psi_landing_t){.u = u, .site = site, .corner = corner};
     }
     return PS_OK;

@@ -36,6 +36,11 @@ ps_status_t psi_cast_at_piece(const ps_shape_t *shape, size_t number, const psi_
  * stopped by the other walls that end there. */
 bool psi_clears_corner(const psi_corner_t *corner, const psi_curve_t *curve, double u);
 
+/* Where an obstacle is thinner than rounding, a start on one face is also on the other.  This tells
+ * whether a wall at the very start of a curve is such a far face, with the shape right behind it.
+ */
+ps_status_t psi_is_far_face(const ps_shape_t *shape, const psi_site_t *site, bool *far);
+
 /* The parameter at which a flight has gone about `length` beyond `from`, or its end. */
 double psi_curve_stride(const psi_curve_t *curve, double from, double length);
 

@@ -62,24 +62,30 @@ static ps_status_t is_real(const march_t *march, const psi_sample_t *root, bool 
     return PS_OK;
 }
 
+/* Where the gradient vanishes, the particle is sent back. */
+static psi_point_t normal_at(const psi_curve_t *curve, const psi_sample_t *root)
+{
+    if (root->steepness > 0)
+        return psi_unit(root->gradient);
+    psi_point_t heading = psi_curve_tangent(curve, root->u);
+    return psi_scale(-1, psi_unit(psi_norm(heading) > 0 ? heading : curve->bend));
+}
+
 static ps_status_t land(march_t *march, const psi_sample_t *root)
 {
     const psi_field_t *field = march->probe.field;
     const psi_corner_t *corner = find_corner(march, root->point);
-    if (psi_clears_corner(corner, march->probe.curve, root->u))
-        return PS_OK;
-    PSI_TRY(is_real(march, root, &march->done));
-    if (!march->done || root->u >= march->landing->u)
-        return PS_OK;
-    psi_point_t normal = root->gradient; /* where it vanishes, the particle is sent back */
-    if (!(root->steepness > 0))
-        normal = psi_scale(-1, psi_curve_tangent(march->probe.curve, root->u));
-    if (!(psi_norm(normal) > 0))
-        normal = psi_scale(-1, march->probe.curve->bend);
-    psi_site_t site = {root->point, psi_unit(normal), field->wall, PSI_NONE,
+    psi_site_t site = {root->point, normal_at(march->probe.curve, root), field->wall, PSI_NONE,
                        (int32_t)(field - march->shape->fields)};
-    *march->landing = (psi_landing_t){.u = root->u, .site = site, .corner = corner};
-    *march->memo = (psi_memo_t){field, root->point, root->gradient, root->value};
+    bool passes = psi_clears_corner(corner, march->probe.curve, root->u);
+    if (root->u == 0 && !corner)
+        PSI_TRY(psi_is_far_face(march->shape, &site, &passes));
+    if (!passes)
+        PSI_TRY(is_real(march, root, &march->done));
+    if (march->done && root->u < march->landing->u) {
+        *march->landing = (psi_landing_t){.u = root->u, .site = site, .corner = corner};
+        *march->memo = (psi_memo_t){field, root->point, root->gradient, root->value};
+    }
     return PS_OK;
 }
 

@@ -78,6 +78,18 @@ START_TEST(a_deep_visit_to_a_cusp_can_be_retraced)
 }
 END_TEST
 
+/* The obstacle is a square less its inscribed disc, and has no thickness at (0, 1). */
+START_TEST(an_obstacle_of_no_thickness_reflects_on_both_sides)
+{
+    for (int side = -1; side < 2; side += 2) {
+        ps_shape_t *obstacle = difference(rectangle(-1, -1, 1, 1), circle(1, 0, 0));
+        const orbit_t *orbit =
+            shoot(_i, difference(circle(3, 0, 0), obstacle), (row_t){0, 0, 1 + side, 0, -side}, 2);
+        expect_row(&orbit->rows[2], (row_t){3, 0, 1 + 2 * side, 0, -side}, 1e-13);
+    }
+}
+END_TEST
+
 START_TEST(a_smooth_joint_is_no_corner)
 {
     const orbit_t *orbit = shoot(_i, stadium(), (row_t){0, 0.4, 0.2, 0.6, 0.8}, 2);
@@ -126,7 +138,8 @@ START_TEST(a_particle_can_run_along_a_wall_for_ever)
 END_TEST
 
 REGISTER_LOOPS(corners, 12, a_corner_sends_a_particle_back, a_shot_along_a_cusp_comes_back,
-               a_deep_visit_to_a_cusp_can_be_retraced, a_smooth_joint_is_no_corner,
+               a_deep_visit_to_a_cusp_can_be_retraced,
+               an_obstacle_of_no_thickness_reflects_on_both_sides, a_smooth_joint_is_no_corner,
                a_start_on_a_wall_reflects_only_if_it_points_out, a_start_in_a_corner_gets_out,
                a_particle_can_run_along_a_wall_for_ever)
 
