@@ -132,7 +132,7 @@ PS_API ps_status_t ps_billiard_get_counter(ps_billiard_t *billiard, ps_billiard_
                                            uint64_t *value);
 
 /* Fly all particles to a time that is not in the past, through any collision at that very time.
- * PS_ELIMIT if the fastest could cross the table 2^44 times between time 0 and then.
+ * PS_ELIMIT if the fastest could fly 2^44 mean free paths between time 0 and then.
  *
  * A call that is stopped, or whose callback fails, leaves the clock part of the way.  Particles
  * that lag behind it are brought up by the next call that needs them, so any call that takes a

@@ -7,7 +7,7 @@
 #include "billiard/quick.h"
 #include "billiard/sweep.h"
 
-static const double most_crossings = 0x1p44;
+static const double most_flights = 0x1p44;
 
 /* In mean free paths.  A particle takes some tens of collisions' time to enter a kernel. */
 static const double quick_slice = 2048, slow_slice = 32;
@@ -56,6 +56,11 @@ ps_status_t psi_billiard_catch_up(ps_billiard_t *billiard)
     return billiard->lagging ? fly_to_clock(billiard, 0, 1, &shifts) : PS_OK;
 }
 
+static double mean_path(const ps_shape_t *shape)
+{
+    return psi_max(PSI_PI * shape->area / shape->perimeter, shape->size * 0x1p-20);
+}
+
 /* Falling through the table adds at most sqrt(2 g h) to a speed. */
 static double top_speed(const psi_table_t *table, double speed)
 {
@@ -64,7 +69,7 @@ static double top_speed(const psi_table_t *table, double speed)
 
 ps_status_t psi_check_clock(const psi_table_t *table, double speed, double time)
 {
-    double limit = psi_min(most_crossings * table->shape->size / top_speed(table, speed), 1e100);
+    double limit = psi_min(most_flights * mean_path(table->shape) / top_speed(table, speed), 1e100);
     if (!(fabs(time) <= limit))
         return psi_fail(PS_ELIMIT,
                         "the time %g is beyond %g, where the clock is too coarse for one flight",
@@ -75,12 +80,10 @@ ps_status_t psi_check_clock(const psi_table_t *table, double speed, double time)
 static double first_slice(const ps_billiard_t *billiard)
 {
     const psi_table_t *table = &billiard->table;
-    const ps_shape_t *shape = table->shape;
     if (!billiard->progress.function && !psi_table_has_callbacks(table))
         return INFINITY;
-    double path = psi_max(PSI_PI * shape->area / shape->perimeter, shape->size * 0x1p-20);
     double paths = psi_table_is_quick(table) && !table->calls_back ? quick_slice : slow_slice;
-    return paths * path / top_speed(table, billiard->fastest);
+    return paths * mean_path(table->shape) / top_speed(table, billiard->fastest);
 }
 
 ps_status_t ps_billiard_advance(ps_billiard_t *billiard, double time)

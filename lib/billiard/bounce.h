@@ -1,4 +1,7 @@
-/* One regular collision for each lane of a few vectors.  Only kernel.c includes this. */
+/* One regular collision for each lane of some vectors.  Only kernel.c includes this.
+ *
+ * The work on one wall is a short chain around a division or a square root.  It is done for all
+ * the vectors before the next wall, so that the processor overlaps several such chains. */
 #ifndef PSI_BILLIARD_BOUNCE_H
 #define PSI_BILLIARD_BOUNCE_H
 
@@ -6,18 +9,22 @@
 #include "core/vector.h"
 
 typedef psi_doubles_t lanes_t;
+typedef uint64_t bits_t __attribute__((vector_size(PSI_VECTOR_BYTES)));
 
 typedef struct {
     lanes_t x, y, vx, vy;
 } state_t;
 
-/* The search for the nearest wall, and then the collision with it. */
+typedef struct {
+    lanes_t time;
+    lanes_t nx, ny; /* along the normal, of any length and either sign; nx is NaN if irregular */
+    lanes_t piece;  /* kept only on request */
+} strike_t;
+
 typedef struct {
     lanes_t square, inverse; /* of the speed: v^2 and 1 / v^2 */
-    lanes_t instant;         /* at least the time that it takes to fly the margin */
-    lanes_t time, clearance;
-    lanes_t nx, ny; /* along the normal, of any length and either sign */
-    lanes_t piece;  /* kept only on request */
+    lanes_t past;            /* about minus the time that it takes to fly the margin */
+    strike_t first;
 } search_t;
 
 PSI_INLINE lanes_t absolute(lanes_t a)
@@ -25,9 +32,23 @@ PSI_INLINE lanes_t absolute(lanes_t a)
     return (lanes_t)((psi_mask_t)a & INT64_MAX);
 }
 
+PSI_INLINE lanes_t spoiled_where(psi_mask_t mask, lanes_t a)
+{
+#ifdef PSI_X86 /* or GCC makes a slower blend of it */
+    return PSI_X86(or_pd)(a, (lanes_t)mask);
+#else
+    return (lanes_t)((psi_mask_t)a | mask);
+#endif
+}
+
 PSI_INLINE lanes_t dot(lanes_t ax, lanes_t ay, lanes_t bx, lanes_t by)
 {
     return psi_fused(ax, bx, ay * by);
+}
+
+PSI_INLINE lanes_t cross(lanes_t ax, lanes_t ay, lanes_t bx, lanes_t by)
+{
+    return psi_fused(ax, by, -(ay * bx));
 }
 
 PSI_INLINE lanes_t dot_with(psi_point_t a, lanes_t x, lanes_t y)
@@ -35,29 +56,28 @@ PSI_INLINE lanes_t dot_with(psi_point_t a, lanes_t x, lanes_t y)
     return dot(psi_broadcast(a.x), psi_broadcast(a.y), x, y);
 }
 
-PSI_INLINE void begin_search(const psi_quick_t *quick, const state_t *state, search_t *search)
+/* Half the bits of a number are roughly those of its square root, which is all that `past` needs.
+ */
+PSI_INLINE void begin_search(uint64_t past_bits, const state_t *state, search_t *search)
 {
     search->square = dot(state->vx, state->vy, state->vx, state->vy);
     search->inverse = 1 / search->square;
-    search->instant = quick->margin * (absolute(state->vx) + absolute(state->vy)) * search->inverse;
-    search->time = psi_broadcast(INFINITY);
-    search->clearance = search->nx = search->ny = search->piece = psi_broadcast(0);
+    search->past = (lanes_t)(past_bits - ((bits_t)search->square >> 1));
 }
 
-/* A hit slightly in the past is kept too: it may be a start just behind the wall. */
-PSI_INLINE void offer(search_t *search, psi_mask_t hits, const search_t *hit, bool with_pieces)
+/* When the ray meets whichever of two parallel segments it is flying at. */
+PSI_INLINE lanes_t time_to_pair(const psi_quick_wall_t *wall, lanes_t across, lanes_t speed,
+                                lanes_t *piece)
 {
-    psi_mask_t nearer = hits & (hit->time > -search->instant) & (hit->time < search->time);
-    search->time = psi_select(nearer, hit->time, search->time);
-    search->clearance = psi_select(nearer, hit->clearance, search->clearance);
-    search->nx = psi_select(nearer, hit->nx, search->nx);
-    search->ny = psi_select(nearer, hit->ny, search->ny);
-    if (with_pieces)
-        search->piece = psi_select(nearer, hit->piece, search->piece);
+    psi_mask_t against = speed < 0;
+    *piece = psi_select(against, psi_broadcast(wall->pieces[0]), psi_broadcast(wall->pieces[1]));
+    lanes_t offset =
+        psi_select(against, psi_broadcast(wall->offsets[0]), psi_broadcast(wall->offsets[1]));
+    return (offset - across) / speed;
 }
 
-PSI_INLINE void try_segments(const psi_quick_wall_t *wall, psi_quick_kind_t kind,
-                             const state_t *state, search_t *search, bool with_pieces)
+PSI_INLINE psi_mask_t strike_segments(const psi_quick_wall_t *wall, psi_quick_kind_t kind,
+                                      const state_t *state, strike_t *strike)
 {
     state_t turned = *state; /* x across the wall, and y along it */
     if (kind == PSI_QUICK_HORIZONTAL)
@@ -67,101 +87,207 @@ PSI_INLINE void try_segments(const psi_quick_wall_t *wall, psi_quick_kind_t kind
                            dot_with(wall->guard, state->x, state->y),
                            dot_with(wall->normal, state->vx, state->vy),
                            dot_with(wall->guard, state->vx, state->vy)};
-    psi_mask_t against = turned.vx < 0;
-    lanes_t offset =
-        psi_select(against, psi_broadcast(wall->offsets[0]), psi_broadcast(wall->offsets[1]));
-    search_t hit;
-    hit.time = (offset - turned.x) / turned.vx;
-    hit.clearance = wall->half - absolute(psi_fused(hit.time, turned.vy, turned.y - wall->middle));
-    hit.nx = psi_broadcast(wall->normal.x);
-    hit.ny = psi_broadcast(wall->normal.y);
-    hit.piece = psi_select(against, psi_broadcast(wall->pieces[0]), psi_broadcast(wall->pieces[1]));
-    offer(search, hit.clearance > wall->beyond, &hit, with_pieces);
+    strike->time = time_to_pair(wall, turned.x, turned.vx, &strike->piece);
+    lanes_t along = absolute(psi_fused(strike->time, turned.vy, turned.y - wall->middle));
+    strike->nx = spoiled_where(along >= wall->inner, psi_broadcast(wall->normal.x));
+    strike->ny = psi_broadcast(wall->normal.y);
+    return along < wall->outer;
+}
+
+/* The four sides of the table's bounds.  A ray always meets one, so only the corners need a test,
+ * which can wait.  A time is negative only from just behind a wall, or with a velocity of -0. */
+PSI_INLINE void strike_box(const psi_quick_wall_t sides[2], const state_t *state, strike_t *strike)
+{
+    lanes_t pieces[2];
+    lanes_t across = absolute(time_to_pair(&sides[0], state->x, state->vx, &pieces[0]));
+    lanes_t up = absolute(time_to_pair(&sides[1], state->y, state->vy, &pieces[1]));
+    psi_mask_t sideways = across < up;
+    strike->time = psi_select(sideways, across, up);
+    strike->piece = psi_select(sideways, pieces[0], pieces[1]);
+    strike->nx = psi_select(sideways, psi_broadcast(1), psi_broadcast(0));
+    strike->ny = 1 - strike->nx;
+}
+
+PSI_INLINE psi_mask_t is_clear_of_box_corners(const psi_quick_wall_t sides[2], const state_t *state)
+{
+    return (absolute(state->x - sides[1].middle) < sides[1].inner) |
+           (absolute(state->y - sides[0].middle) < sides[0].inner);
+}
+
+/* A rim of a horizontal pair and its left and right caps.  Where the ray leaves the strip between
+ * the pair tells which cap it can meet, so one square root serves, and there are no corners. */
+PSI_INLINE void strike_stadium(const psi_quick_wall_t rim[3], const state_t *state,
+                               const search_t *search, strike_t *strike)
+{
+    lanes_t piece, flat_time = absolute(time_to_pair(rim, state->y, state->vy, &piece));
+    lanes_t y = state->y - rim[1].center.y, rise = absolute(state->vy);
+    lanes_t gap = rim[1].radius - (lanes_t)((psi_mask_t)y ^ ((psi_mask_t)state->vy & INT64_MIN));
+    lanes_t reached = dot(gap, state->x - rim->middle, state->vx, rise); /* times `rise` */
+    psi_mask_t leftward = reached < 0,
+               flat = absolute(reached) < (rim[2].center.x - rim->middle) * rise;
+    lanes_t x = psi_select(leftward, state->x - rim[1].center.x, state->x - rim[2].center.x);
+    lanes_t aside = cross(x, y, state->vx, state->vy);
+    lanes_t root = psi_square_root(psi_fused(-aside, aside, rim[1].square * search->square));
+    lanes_t time =
+        psi_fused(root, search->inverse, -(dot(x, y, state->vx, state->vy) * search->inverse));
+    lanes_t cap =
+        psi_select(leftward, psi_broadcast(rim[1].pieces[0]), psi_broadcast(rim[2].pieces[0]));
+    *strike = (strike_t){psi_select(flat, flat_time, time),
+                         (lanes_t)(~flat & (psi_mask_t)psi_fused(time, state->vx, x)),
+                         psi_select(flat, psi_broadcast(1), psi_fused(time, state->vy, y)),
+                         psi_select(flat, piece, cap)};
 }
 
 /* With d from the centre, the roots are (-d.v +- sqrt(R^2 v^2 - (d x v)^2)) / v^2.  This form keeps
  * a small, distant circle accurate.  An ellipse is first stretched into the unit circle. */
-PSI_INLINE void try_arc(const psi_quick_wall_t *wall, psi_quick_kind_t kind, const state_t *state,
-                        search_t *search, bool with_pieces)
+PSI_INLINE psi_mask_t strike_arc(const psi_quick_wall_t *wall, psi_quick_kind_t kind,
+                                 const state_t *state, const search_t *search, strike_t *strike)
 {
-    state_t ray = {state->x - wall->center.x, state->y - wall->center.y, state->vx, state->vy},
-            round = ray;
+    state_t ray = {state->x - wall->center.x, state->y - wall->center.y, state->vx, state->vy};
     lanes_t square = search->square, inverse = search->inverse;
-    if (kind >= PSI_QUICK_ELLIPSE) {
-        round = (state_t){
+    if (kind == PSI_QUICK_ELLIPTIC) {
+        ray = (state_t){
             dot_with(wall->rows[0], ray.x, ray.y), dot_with(wall->rows[1], ray.x, ray.y),
             dot_with(wall->rows[0], ray.vx, ray.vy), dot_with(wall->rows[1], ray.vx, ray.vy)};
-        square = dot(round.vx, round.vy, round.vx, round.vy);
+        square = dot(ray.vx, ray.vy, ray.vx, ray.vy);
         inverse = 1 / square;
     }
-    lanes_t aside = dot(round.x, -round.y, round.vy, round.vx), reach = wall->square * square;
-    lanes_t room = psi_fused(-aside, aside, reach);
-    lanes_t middle = dot(round.x, round.y, round.vx, round.vy) * inverse;
-    search_t hit;
-    hit.time = psi_fused(psi_square_root(absolute(room)), wall->side * inverse, -middle);
-    lanes_t x = psi_fused(hit.time, round.vx, round.x), y = psi_fused(hit.time, round.vy, round.y);
-    hit.nx = x;
-    hit.ny = y;
-    if (kind >= PSI_QUICK_ELLIPSE) {
-        hit.nx = dot_with((psi_point_t){wall->rows[0].x, wall->rows[1].x}, x, y);
-        hit.ny = dot_with((psi_point_t){wall->rows[0].y, wall->rows[1].y}, x, y);
-        x = psi_fused(hit.time, ray.vx, ray.x);
-        y = psi_fused(hit.time, ray.vy, ray.y);
+    lanes_t aside = cross(ray.x, ray.y, ray.vx, ray.vy);
+    lanes_t room = psi_fused(-aside, aside, wall->square * square), root = psi_square_root(room);
+    if (kind != PSI_QUICK_DISC)
+        root = psi_square_root(absolute(room));
+    lanes_t middle = dot(ray.x, ray.y, ray.vx, ray.vy) * inverse;
+    strike->time = psi_fused(root, (kind == PSI_QUICK_DISC ? -1 : wall->side) * inverse, -middle);
+    lanes_t x = psi_fused(strike->time, ray.vx, ray.x), y = psi_fused(strike->time, ray.vy, ray.y);
+    *strike = (strike_t){strike->time, x, y, psi_broadcast(wall->pieces[0])};
+    if (kind == PSI_QUICK_DISC)
+        return ~(psi_mask_t){0}; /* a miss gave NaN */
+    if (kind == PSI_QUICK_ELLIPTIC) {
+        strike->nx = dot_with((psi_point_t){wall->rows[0].x, wall->rows[1].x}, x, y);
+        strike->ny = dot_with((psi_point_t){wall->rows[0].y, wall->rows[1].y}, x, y);
     }
-    psi_mask_t hits = room > -wall->slack * square;
-    hit.clearance = psi_broadcast(1);
-    hit.piece = psi_broadcast(wall->pieces[0]);
-    if (kind == PSI_QUICK_ARC || kind == PSI_QUICK_ELLIPTIC_ARC) {
-        hit.clearance =
-            psi_fused(psi_broadcast(wall->guard.x), x,
-                      psi_fused(psi_broadcast(wall->guard.y), y, psi_broadcast(-wall->middle)));
-        hits &= hit.clearance > wall->beyond;
-    }
-    offer(search, hits, &hit, with_pieces);
+    lanes_t height = psi_fused(strike->time, dot_with(wall->guard, ray.vx, ray.vy),
+                               dot_with(wall->guard, ray.x, ray.y));
+    strike->nx = spoiled_where(height <= wall->inner, strike->nx);
+    return (room > wall->slack * square) & (height > wall->outer);
 }
 
-PSI_INLINE void try_wall_of_kind(const psi_quick_wall_t *wall, psi_quick_kind_t kind, int vectors,
-                                 const state_t *states, search_t *searches, bool with_pieces)
+/* A hit slightly in the past is kept too: it may be a start just behind the wall. */
+PSI_INLINE void keep_earlier(search_t *search, psi_mask_t hits, const strike_t *strike, bool opens,
+                             bool with_pieces)
 {
-    for (int i = 0; i < vectors; i++) {
-        if (kind <= PSI_QUICK_SLANTED)
-            try_segments(wall, kind, &states[i], &searches[i], with_pieces);
-        else
-            try_arc(wall, kind, &states[i], &searches[i], with_pieces);
+    strike_t *first = &search->first;
+    hits &= strike->time > search->past;
+    if (opens) {
+        first->time = psi_select(hits, strike->time, psi_broadcast(INFINITY));
+        first->nx = spoiled_where(~hits, strike->nx);
+        first->ny = strike->ny;
+    } else {
+        hits &= strike->time < first->time;
+        first->time = psi_select(hits, strike->time, first->time);
+        first->nx = psi_select(hits, strike->nx, first->nx);
+        first->ny = psi_select(hits, strike->ny, first->ny);
     }
+    if (with_pieces)
+        first->piece = opens ? strike->piece : psi_select(hits, strike->piece, first->piece);
 }
 
-/* Each kind gets code of its own, in which the vectors hide each other's latency. */
-PSI_INLINE void try_wall(const psi_quick_wall_t *wall, int vectors, const state_t *states,
-                         search_t *searches, bool with_pieces)
+typedef struct {
+    int vectors;
+    const state_t *restrict states;
+    search_t *restrict searches;
+    bool with_pieces;
+    uint64_t past_bits;
+} batch_t;
+
+/* The wall that `opens` the search has nothing to compare with. */
+PSI_INLINE void try_wall(const batch_t *batch, const psi_quick_wall_t *walls, psi_quick_kind_t kind,
+                         bool opens)
 {
-#define TRY_KIND(kind)                                                        \
-    case kind:                                                                \
-        try_wall_of_kind(wall, kind, vectors, states, searches, with_pieces); \
-        break
-    switch (wall->kind) {
-        TRY_KIND(PSI_QUICK_VERTICAL);
-        TRY_KIND(PSI_QUICK_HORIZONTAL);
-        TRY_KIND(PSI_QUICK_SLANTED);
-        TRY_KIND(PSI_QUICK_CIRCLE);
-        TRY_KIND(PSI_QUICK_ARC);
-        TRY_KIND(PSI_QUICK_ELLIPSE);
-        TRY_KIND(PSI_QUICK_ELLIPTIC_ARC);
+    for (int i = 0; i < batch->vectors; i++) {
+        state_t state = batch->states[i];
+        search_t *search = &batch->searches[i];
+        strike_t strike;
+        if (opens)
+            begin_search(batch->past_bits, &state, search);
+        if (kind == PSI_QUICK_BOX || kind == PSI_QUICK_STADIUM) {
+            if (kind == PSI_QUICK_BOX)
+                strike_box(walls, &state, &strike);
+            else
+                strike_stadium(walls, &state, search, &strike);
+            search->first.time = strike.time;
+            search->first.nx = strike.nx;
+            search->first.ny = strike.ny;
+            if (batch->with_pieces)
+                search->first.piece = strike.piece;
+            continue;
+        }
+        psi_mask_t hits = kind <= PSI_QUICK_SLANTED
+                              ? strike_segments(walls, kind, &state, &strike)
+                              : strike_arc(walls, kind, &state, search, &strike);
+        keep_earlier(search, hits, &strike, opens, batch->with_pieces);
     }
-#undef TRY_KIND
 }
 
-/* Move to the nearest hit and reflect.  The result holds for the lanes that are returned. */
-PSI_INLINE psi_mask_t reflect(const state_t *state, const search_t *search, state_t *next)
+/* Each kind of wall gets code of its own. */
+PSI_INLINE const psi_quick_wall_t *try_any_wall(const batch_t *batch, const psi_quick_wall_t *wall,
+                                                bool opens)
+{
+    if (opens && wall->kind == PSI_QUICK_BOX) {
+        try_wall(batch, wall, PSI_QUICK_BOX, true);
+        return wall + 2;
+    }
+    if (opens && wall->kind == PSI_QUICK_STADIUM) {
+        try_wall(batch, wall, PSI_QUICK_STADIUM, true);
+        return wall + 3;
+    }
+    if (wall->kind == PSI_QUICK_DISC)
+        try_wall(batch, wall, PSI_QUICK_DISC, opens);
+    else if (wall->kind == PSI_QUICK_ARC)
+        try_wall(batch, wall, PSI_QUICK_ARC, opens);
+    else if (wall->kind == PSI_QUICK_HORIZONTAL)
+        try_wall(batch, wall, PSI_QUICK_HORIZONTAL, opens);
+    else if (wall->kind == PSI_QUICK_VERTICAL)
+        try_wall(batch, wall, PSI_QUICK_VERTICAL, opens);
+    else if (wall->kind == PSI_QUICK_SLANTED)
+        try_wall(batch, wall, PSI_QUICK_SLANTED, opens);
+    else
+        try_wall(batch, wall, PSI_QUICK_ELLIPTIC, opens);
+    return wall + 1;
+}
+
+/* With `discs_in_box` known when it is compiled, a single orbit stays in registers. */
+PSI_INLINE void search_walls(const psi_quick_t *quick, int vectors, const state_t *states,
+                             search_t *searches, bool with_pieces, bool discs_in_box)
+{
+    batch_t batch = {vectors, states, searches, with_pieces, quick->past_bits};
+    const psi_quick_wall_t *wall = quick->walls, *end = quick->walls + quick->count;
+    if (discs_in_box) {
+        try_wall(&batch, wall, PSI_QUICK_BOX, true);
+        for (wall += 2; wall < end; wall++)
+            try_wall(&batch, wall, PSI_QUICK_DISC, false);
+        return;
+    }
+    for (wall = try_any_wall(&batch, wall, true); wall < end;)
+        wall = try_any_wall(&batch, wall, false);
+}
+
+/* Move to the first hit and reflect.  The result holds for the lanes that are returned. */
+PSI_INLINE psi_mask_t reflect(const psi_quick_t *quick, const state_t *state,
+                              const search_t *search, state_t *next)
 {
     const double least_sine = 0x1p-10;
-    lanes_t length = dot(search->nx, search->ny, search->nx, search->ny);
-    lanes_t approach = dot(search->nx, search->ny, state->vx, state->vy), share = approach / length;
+    strike_t hit = search->first;
+    lanes_t length = dot(hit.nx, hit.ny, hit.nx, hit.ny);
+    lanes_t approach = dot(hit.nx, hit.ny, state->vx, state->vy), share = approach / length;
     *next = (state_t){
-        psi_fused(search->time, state->vx, state->x), psi_fused(search->time, state->vy, state->y),
-        psi_fused(share, -2 * search->nx, state->vx), psi_fused(share, -2 * search->ny, state->vy)};
-    return (search->clearance > 0) & (search->time > search->instant) &
-           (share * approach > least_sine * least_sine * search->square);
+        psi_fused(hit.time, state->vx, state->x), psi_fused(hit.time, state->vy, state->y),
+        psi_fused(share, -2 * hit.nx, state->vx), psi_fused(share, -2 * hit.ny, state->vy)};
+    psi_mask_t regular =
+        (hit.time > -search->past) & (share * approach > least_sine * least_sine * search->square);
+    if (quick->walls->kind == PSI_QUICK_BOX)
+        regular &= is_clear_of_box_corners(quick->walls, next);
+    return regular;
 }
 
 #endif

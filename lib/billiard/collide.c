@@ -102,8 +102,8 @@ static bool is_stalled(const psi_table_t *table, const psi_particle_t *particle,
     double square = psi_max(psi_dot(particle->velocity, particle->velocity),
                             psi_dot(hit->incoming, hit->incoming));
     double tolerance = table->shape->tolerance;
-    return square * hit->duration * hit->duration <= tolerance * tolerance ||
-           particle->time + hit->duration == particle->time;
+    return !hit->regular && (square * hit->duration * hit->duration <= tolerance * tolerance ||
+                             particle->time + hit->duration == particle->time);
 }
 
 ps_status_t psi_collide(const psi_table_t *table, psi_particle_t *particle, size_t index,

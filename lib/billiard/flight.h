@@ -37,6 +37,7 @@ typedef struct {
     psi_point_t cell;           /* to which site.point is relative */
     psi_point_t incoming;       /* velocity */
     psi_point_t mirrored;       /* what a mirror makes of it, or the corner rule */
+    bool regular;               /* the kernels found it */
     bool lost;                  /* the particle is outside; then the duration is 0 */
 } psi_hit_t;
 

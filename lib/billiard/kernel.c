@@ -3,23 +3,8 @@
 #include "billiard/traverse.h"
 
 enum {
-    VECTORS = 4, /* in flight at once, to hide the latency of square roots and divisions */
-    ALL_LANES = (1 << PSI_DOUBLE_LANES) - 1
+    VECTORS = PSI_MOST_LANES / PSI_DOUBLE_LANES
 };
-
-/* `active` has a bit for each lane that holds a particle. */
-PSI_INLINE void search_walls(const psi_quick_t *quick, int vectors, const state_t *states,
-                             uint32_t active, search_t *searches, bool with_pieces)
-{
-    for (int i = 0; i < vectors; i++)
-        begin_search(quick, &states[i], &searches[i]);
-    for (size_t wall = 0; wall < quick->count; wall++)
-        try_wall(&quick->walls[wall], vectors, states, searches, with_pieces);
-    for (; quick->grid.columns > 0 && active; active &= active - 1) {
-        int lane = __builtin_ctz(active), i = lane / PSI_DOUBLE_LANES;
-        traverse_grid(&quick->grid, &states[i], lane % PSI_DOUBLE_LANES, &searches[i]);
-    }
-}
 
 PSI_INLINE state_t in_every_lane(const psi_particle_t *particle)
 {
@@ -37,25 +22,28 @@ static bool find_hit(const psi_quick_t *quick, const psi_particle_t *particle, p
 {
     state_t state = in_every_lane(particle), next;
     search_t search;
-    search_walls(quick, 1, &state, 1, &search, true);
-    if (!(psi_mask_bits(reflect(&state, &search, &next)) & 1))
+    search_walls(quick, 1, &state, &search, true, false);
+    if (quick->grid.columns > 0)
+        traverse_grid(&quick->grid, &state, 0, &search);
+    if (!(psi_mask_bits(reflect(quick, &state, &search, &next)) & 1))
         return false;
-    psi_point_t normal = psi_unit((psi_point_t){search.nx[0], search.ny[0]});
-    int32_t piece = (int32_t)search.piece[0];
+    psi_point_t normal = psi_unit((psi_point_t){search.first.nx[0], search.first.ny[0]});
+    int32_t piece = (int32_t)search.first.piece[0];
     normal = psi_scale(-copysign(1, psi_dot(normal, particle->velocity)), normal);
-    *hit = (psi_hit_t){.duration = search.time[0],
+    *hit = (psi_hit_t){.duration = search.first.time[0],
                        .site = {{next.x[0], next.y[0]},
                                 psi_add(normal, (psi_point_t){0, 0}),
                                 quick->wall_of_piece[piece],
                                 piece,
                                 PSI_NONE},
                        .incoming = particle->velocity,
+                       .regular = true,
                        .mirrored = {next.vx[0], next.vy[0]}};
     return true;
 }
 
 PSI_INLINE void trace_rows(const psi_table_t *table, psi_particle_t *particle, double until,
-                           size_t room, psi_rows_t *rows, bool has_grid)
+                           size_t room, psi_rows_t *rows, bool has_grid, bool discs_in_box)
 {
     const psi_quick_t *quick = table->quick;
     psi_rows_t list = *rows;
@@ -63,11 +51,13 @@ PSI_INLINE void trace_rows(const psi_table_t *table, psi_particle_t *particle, d
     double time = particle->time;
     for (size_t end = list.count + room; list.count < end; list.count++) {
         search_t search;
-        search_walls(quick, 1, &state, has_grid, &search, true);
-        bool regular = psi_mask_bits(reflect(&state, &search, &next)) & 1;
-        int32_t wall = regular ? quick->wall_of_piece[(int32_t)search.piece[0]] : 0;
-        double later = time + search.time[0];
-        if (!regular || !(later <= until && later > time) || !table->plain[wall])
+        search_walls(quick, 1, &state, &search, true, discs_in_box);
+        if (has_grid)
+            traverse_grid(&quick->grid, &state, 0, &search);
+        bool regular = psi_mask_bits(reflect(quick, &state, &search, &next)) & 1;
+        int32_t wall = regular ? quick->wall_of_piece[(int32_t)search.first.piece[0]] : 0;
+        double later = time + search.first.time[0];
+        if (!regular || !(later <= until) || !table->plain[wall])
             break;
         state = next;
         time = later;
@@ -93,16 +83,19 @@ static void trace(const psi_table_t *table, psi_particle_t *particle, double unt
                   psi_rows_t *rows)
 {
     if (table->quick->grid.columns > 0)
-        trace_rows(table, particle, until, room, rows, true);
+        trace_rows(table, particle, until, room, rows, true, false);
+    else if (table->quick->discs_in_box)
+        trace_rows(table, particle, until, room, rows, false, true);
     else
-        trace_rows(table, particle, until, room, rows, false);
+        trace_rows(table, particle, until, room, rows, false, false);
 }
 
 /* The particles in flight.  When one leaves its lane, the next of the block takes it. */
 typedef struct {
     state_t states[VECTORS];
     lanes_t times[VECTORS];
-    uint32_t active;
+    uint32_t active; /* a bit for each lane that holds a particle */
+    int vectors;     /* up to the last of those */
     uint64_t steps;
     size_t owners[VECTORS * PSI_DOUBLE_LANES];
     uint64_t entered[VECTORS * PSI_DOUBLE_LANES]; /* `steps` when the owner came in */
@@ -137,16 +130,14 @@ static void board_next(fleet_t *fleet, int lane)
         fleet->active &= ~(UINT32_C(1) << lane);
 }
 
-static void alight(fleet_t *fleet, uint32_t lanes)
+PSI_INLINE void alight(fleet_t *fleet, int lane)
 {
-    for (; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes), i = lane / PSI_DOUBLE_LANES, j = lane % PSI_DOUBLE_LANES;
-        psi_particle_t *particle = &fleet->particles[fleet->owners[lane]];
-        store_lane(&fleet->states[i], j, particle);
-        particle->time = fleet->times[i][j];
-        particle->collisions += fleet->steps - fleet->entered[lane];
-        particle->stalls = fleet->steps > fleet->entered[lane] ? 0 : particle->stalls;
-    }
+    int i = lane / PSI_DOUBLE_LANES, j = lane % PSI_DOUBLE_LANES;
+    psi_particle_t *particle = &fleet->particles[fleet->owners[lane]];
+    store_lane(&fleet->states[i], j, particle);
+    particle->time = fleet->times[i][j];
+    particle->collisions += fleet->steps - fleet->entered[lane];
+    particle->stalls = fleet->steps > fleet->entered[lane] ? 0 : particle->stalls;
 }
 
 /* Lanes whose step was void have either finished, or a collision that needs more care.  After a
@@ -173,51 +164,66 @@ static ps_status_t attend(fleet_t *fleet, uint32_t lanes, uint32_t finished)
     return status;
 }
 
-static unsigned plain_lanes(const psi_table_t *table, const search_t *search, unsigned regular)
+PSI_INLINE unsigned plain_lanes(const psi_table_t *table, const search_t *search, unsigned regular)
 {
     unsigned plain = 0;
     for (; regular; regular &= regular - 1) {
         int lane = __builtin_ctz(regular);
-        plain |= (unsigned)table->plain[table->quick->wall_of_piece[(int32_t)search->piece[lane]]]
-                 << lane;
+        plain |=
+            (unsigned)table->plain[table->quick->wall_of_piece[(int32_t)search->first.piece[lane]]]
+            << lane;
     }
     return plain;
 }
 
-PSI_INLINE ps_status_t step_fleet(fleet_t *fleet, int vectors, bool with_laws)
+PSI_INLINE void search_fleet(const fleet_t *fleet, search_t *searches, bool with_pieces)
 {
-    search_t searches[VECTORS];
-    state_t states[VECTORS];
-    lanes_t times[VECTORS];
-    search_walls(fleet->table->quick, vectors, fleet->states, fleet->active, searches, with_laws);
-    uint32_t moved = 0, finished = 0;
-    for (int i = 0; i < vectors; i++) {
-        unsigned regular = psi_mask_bits(reflect(&fleet->states[i], &searches[i], &states[i]));
-        times[i] = fleet->times[i] + searches[i].time;
-        unsigned due = psi_mask_bits(times[i] <= fleet->until);
-        finished |= (regular & ~due) << i * PSI_DOUBLE_LANES;
-        regular &= due & psi_mask_bits(times[i] > fleet->times[i]);
-        if (with_laws)
-            regular = plain_lanes(fleet->table, &searches[i], regular);
-        moved |= regular << i * PSI_DOUBLE_LANES;
+    const psi_quick_t *quick = fleet->table->quick;
+    search_walls(quick, fleet->vectors, fleet->states, searches, with_pieces, false);
+    for (uint32_t lanes = quick->grid.columns > 0 ? fleet->active : 0; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes), i = lane / PSI_DOUBLE_LANES;
+        traverse_grid(&quick->grid, &fleet->states[i], lane % PSI_DOUBLE_LANES, &searches[i]);
     }
-    uint32_t waiting = fleet->active & ~moved;
-    if (waiting)
-        alight(fleet, waiting);
-    for (int i = 0; i < vectors; i++) {
-        fleet->states[i] = states[i];
-        fleet->times[i] = times[i];
-    }
-    fleet->steps++;
-    return waiting ? attend(fleet, waiting, finished) : PS_OK;
 }
 
-PSI_INLINE ps_status_t fly_fleet(fleet_t *fleet, int vectors, bool with_laws)
+/* Returns the lanes that could not move, whose particles have left them. */
+PSI_INLINE unsigned move_vector(fleet_t *fleet, int i, const search_t *search, bool with_laws,
+                                unsigned *finished)
 {
-    for (int lane = 0; lane < vectors * PSI_DOUBLE_LANES; lane++)
+    state_t next;
+    psi_mask_t regular = reflect(fleet->table->quick, &fleet->states[i], search, &next);
+    lanes_t time = fleet->times[i] + search->first.time;
+    psi_mask_t due = time <= fleet->until;
+    unsigned moved = psi_mask_bits(regular & due);
+    if (with_laws)
+        moved = plain_lanes(fleet->table, search, moved);
+    unsigned waiting =
+        ~moved & fleet->active >> i * PSI_DOUBLE_LANES & ((1U << PSI_DOUBLE_LANES) - 1);
+    if (__builtin_expect(waiting != 0, 0)) {
+        *finished |= psi_mask_bits(regular & ~due) << i * PSI_DOUBLE_LANES;
+        for (unsigned lanes = waiting; lanes; lanes &= lanes - 1)
+            alight(fleet, i * PSI_DOUBLE_LANES + __builtin_ctz(lanes));
+    }
+    fleet->states[i] = next;
+    fleet->times[i] = time;
+    return waiting;
+}
+
+PSI_INLINE ps_status_t fly_fleet(fleet_t *fleet, bool with_laws)
+{
+    for (int lane = 0; lane < PSI_MOST_LANES; lane++)
         board_next(fleet, lane);
     while (fleet->active && !fleet->shift->over) {
-        PSI_TRY(step_fleet(fleet, vectors, with_laws));
+        search_t searches[VECTORS];
+        uint32_t waiting = 0, finished = 0;
+        fleet->vectors = (31 - __builtin_clz(fleet->active)) / PSI_DOUBLE_LANES + 1;
+        search_fleet(fleet, searches, with_laws);
+        for (int i = 0; i < fleet->vectors; i++)
+            waiting |= move_vector(fleet, i, &searches[i], with_laws, &finished)
+                       << i * PSI_DOUBLE_LANES;
+        fleet->steps++;
+        if (waiting)
+            PSI_TRY(attend(fleet, waiting, finished));
         psi_shift_spend(fleet->shift, 1);
     }
     return PS_OK;
@@ -232,18 +238,14 @@ static ps_status_t advance(const psi_table_t *table, psi_particle_t *particles, 
                      .end = end,
                      .until = until,
                      .shift = shift};
-    ps_status_t status;
-    if (end - *first <= PSI_DOUBLE_LANES)
-        status = fly_fleet(&fleet, 1, true);
-    else if (table->special_walls > 0)
-        status = fly_fleet(&fleet, VECTORS, true);
-    else
-        status = fly_fleet(&fleet, VECTORS, false);
-    alight(&fleet, fleet.active);
+    ps_status_t status =
+        table->special_walls > 0 ? fly_fleet(&fleet, true) : fly_fleet(&fleet, false);
     *first = fleet.next;
-    for (uint32_t lanes = fleet.active; lanes; lanes &= lanes - 1)
-        if (fleet.owners[__builtin_ctz(lanes)] < *first)
-            *first = fleet.owners[__builtin_ctz(lanes)];
+    for (uint32_t lanes = fleet.active; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        alight(&fleet, lane);
+        *first = fleet.owners[lane] < *first ? fleet.owners[lane] : *first;
+    }
     return status;
 }
 

@@ -2,9 +2,11 @@
 #include "billiard/quick.h"
 
 #include "billiard/grid.h"
+#include "billiard/rim.h"
 #include "core/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_DISCS_WITHOUT_GRID = 10
@@ -37,8 +39,8 @@ static psi_quick_wall_t describe_segment(const psi_quick_t *quick, const psi_pie
     wall.pieces[face] = (int32_t)(piece - quick->shape->pieces);
     wall.offsets[face] = psi_dot(wall.normal, piece->anchor);
     wall.middle = psi_dot(wall.guard, psi_midpoint(piece->start, piece->end));
-    wall.half = psi_distance(piece->start, piece->end) / 2 - keep_off(quick, piece);
-    wall.beyond = -keep_off(quick, piece) - 2 * quick->margin;
+    wall.inner = psi_distance(piece->start, piece->end) / 2 - keep_off(quick, piece);
+    wall.outer = psi_distance(piece->start, piece->end) / 2 + 2 * quick->margin;
     return wall;
 }
 
@@ -47,20 +49,29 @@ static psi_quick_wall_t describe_arc(const psi_quick_t *quick, const psi_piece_t
 {
     bool round = piece->bend[0] == piece->bend[1], whole = psi_piece_is_closed(piece);
     double radius = psi_min(piece->radii[0], piece->radii[1]);
-    psi_quick_wall_t wall = {.kind = (round ? PSI_QUICK_CIRCLE : PSI_QUICK_ELLIPSE) + !whole,
+    psi_quick_wall_t wall = {.kind = psi_piece_is_disc(piece) ? PSI_QUICK_DISC
+                                     : round                  ? PSI_QUICK_ARC
+                                                              : PSI_QUICK_ELLIPTIC,
                              .pieces = {(int32_t)(piece - quick->shape->pieces), PSI_NONE},
                              .center = piece->anchor,
                              .rows = {psi_scale(1 / piece->radii[0], piece->axis),
                                       psi_scale(1 / piece->radii[1], psi_left(piece->axis))},
+                             .radius = round ? radius : 1,
                              .square = round ? radius * radius : 1,
-                             .side = copysign(1, piece->bend[0])};
-    wall.slack = 16 * quick->shape->tolerance / radius * wall.square;
+                             .side = copysign(1, piece->bend[0]),
+                             .inner = -1,
+                             .outer = -1};
+    wall.slack = -16 * quick->shape->tolerance / radius * wall.square;
     if (whole)
         return wall;
-    wall.guard = psi_scale(wall.side, psi_right(psi_unit(psi_subtract(piece->end, piece->start))));
-    double chord = psi_dot(wall.guard, psi_subtract(piece->start, piece->anchor));
-    wall.middle = chord + keep_off(quick, piece);
-    wall.beyond = -keep_off(quick, piece) - quick->margin;
+    psi_point_t guard =
+        psi_scale(wall.side, psi_right(psi_unit(psi_subtract(piece->end, piece->start))));
+    double chord = psi_dot(guard, psi_subtract(piece->start, piece->anchor));
+    wall.guard = round ? guard
+                       : (psi_point_t){piece->radii[0] * psi_dot(piece->axis, guard),
+                                       piece->radii[1] * psi_cross(piece->axis, guard)};
+    wall.inner = chord + keep_off(quick, piece);
+    wall.outer = chord - quick->margin;
     return wall;
 }
 
@@ -71,8 +82,8 @@ static bool pair_up(const psi_quick_t *quick, psi_quick_wall_t *listed,
     int face = wall->pieces[0] == PSI_NONE;
     if (wall->kind > PSI_QUICK_SLANTED || listed->kind != wall->kind ||
         listed->pieces[face] != PSI_NONE || !psi_is_same(listed->normal, wall->normal) ||
-        fabs(listed->middle - wall->middle) + fabs(listed->half - wall->half) +
-                fabs(listed->beyond - wall->beyond) >
+        fabs(listed->middle - wall->middle) + fabs(listed->inner - wall->inner) +
+                fabs(listed->outer - wall->outer) >
             quick->margin / 2)
         return false;
     listed->pieces[face] = wall->pieces[face];
@@ -120,7 +131,16 @@ static ps_status_t describe(psi_quick_t *quick, bool *suits)
     for (size_t i = 0; *suits && i < shape->piece_count; i++)
         if (quick->grid.columns == 0 || !psi_piece_is_disc(&shape->pieces[i]))
             *suits = add_wall(quick, &shape->pieces[i]);
+    if (*suits)
+        psi_quick_find_rim(quick);
     return PS_OK;
+}
+
+static uint64_t bits_of(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 ps_status_t psi_quick_create(psi_quick_t **quick, const ps_shape_t *shape)
@@ -136,6 +156,7 @@ ps_status_t psi_quick_create(psi_quick_t **quick, const ps_shape_t *shape)
     (*quick)->kernels = PSI_SELECT_KERNELS(psi_billiard_kernels);
     (*quick)->shape = shape;
     (*quick)->margin = margin;
+    (*quick)->past_bits = bits_of(-1.25 * margin) + bits_of(1) / 2;
     PSI_TRY(describe(*quick, &suits));
     if (!suits) {
         psi_quick_destroy(*quick);

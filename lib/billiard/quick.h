@@ -18,29 +18,31 @@ enum {
 };
 
 typedef enum {
+    PSI_QUICK_BOX,     /* a vertical pair that, with the next wall, makes the sides of the bounds */
+    PSI_QUICK_STADIUM, /* a horizontal pair that, with the next two walls, makes a stadium */
     PSI_QUICK_VERTICAL, /* segments; two that face opposite ways, side by side, count as one */
     PSI_QUICK_HORIZONTAL,
     PSI_QUICK_SLANTED,
-    PSI_QUICK_CIRCLE,
+    PSI_QUICK_DISC, /* a whole circle, seen from outside */
     PSI_QUICK_ARC,
-    PSI_QUICK_ELLIPSE,
-    PSI_QUICK_ELLIPTIC_ARC
+    PSI_QUICK_ELLIPTIC
 } psi_quick_kind_t;
 
-/* A hit at p has the clearance half - |guard.p - middle| on a segment, and guard.(p - center) -
- * middle on an arc.  It is regular if that is positive, and misses if it is below `beyond`. */
+/* A point p of a segment's line is regular if |guard.p - middle| is below `inner`, and a miss if it
+ * is above `outer`.  On an arc, made round and centred, guard.p is above `inner` or below `outer`.
+ */
 typedef struct {
     psi_quick_kind_t kind;
     int32_t pieces[2]; /* met against the normal and along it; an arc has only the first */
     psi_point_t normal;
     double offsets[2]; /* normal.p on each of those segments, or NaN */
     psi_point_t center;
-    psi_point_t rows[2]; /* of the matrix that makes an ellipse the unit circle */
-    double square;       /* of the radius */
-    double side;         /* 1 if the table is inside the circle, or -1 */
-    double slack;        /* a ray that misses by this in the squared radius still counts */
+    psi_point_t rows[2];   /* of the matrix that makes an ellipse the unit circle */
+    double radius, square; /* 1 for an ellipse */
+    double side;           /* 1 if the table is inside the circle, or -1 */
+    double slack; /* a ray still counts if R^2 - (its distance from the centre)^2 exceeds this */
     psi_point_t guard;
-    double middle, half, beyond;
+    double middle, inner, outer;
 } psi_quick_wall_t;
 
 /* Square cells, row by row.  Cell c lists the discs that may reach it, from starts[c]. */
@@ -79,7 +81,9 @@ struct psi_quick {
     const ps_shape_t *shape;
     int32_t *wall_of_piece;
     double margin;
+    uint64_t past_bits;   /* less half the bits of v^2, those of about -margin / |v| */
     psi_disc_grid_t grid; /* has no columns if the discs are few, and listed with the walls */
+    bool discs_in_box;    /* and no other walls */
     size_t count;
     psi_quick_wall_t walls[PSI_MOST_QUICK_WALLS];
 };

@@ -33,7 +33,7 @@ PSI_INLINE void try_discs(const psi_disc_grid_t *grid, uint32_t first, const sta
     for (uint32_t i = 0; i < PSI_DISCS_AT_ONCE; i += PSI_DOUBLE_LANES) {
         lanes_t x = *(const lanes_t *)&grid->x[first + i] - ray->x;
         lanes_t y = *(const lanes_t *)&grid->y[first + i] - ray->y;
-        lanes_t aside = dot(x, -y, ray->vy, ray->vx);
+        lanes_t aside = cross(x, y, ray->vx, ray->vy);
         lanes_t room =
             psi_fused(-aside, aside, *(const lanes_t *)&grid->squares[first + i] * square);
         lanes_t time = dot(x, y, ray->vx, ray->vy) - psi_square_root(room);
@@ -51,15 +51,15 @@ PSI_INLINE void take_disc(const psi_disc_grid_t *grid, const earliest_t *earlies
     for (int i = 1; i < PSI_DOUBLE_LANES; i++)
         least = psi_min(least, earliest->time[i]);
     double time = least * search->inverse[lane];
-    if (!(time < search->time[lane]))
+    strike_t *first = &search->first;
+    if (!(time < first->time[lane]))
         return;
     size_t entry =
         (size_t)(int64_t)earliest->entry[__builtin_ctz(psi_mask_bits(earliest->time == least))];
-    search->time[lane] = time;
-    search->clearance[lane] = 1;
-    search->nx[lane] = fma(time, ray->vx[0], ray->x[0] - grid->x[entry]);
-    search->ny[lane] = fma(time, ray->vy[0], ray->y[0] - grid->y[entry]);
-    search->piece[lane] = grid->pieces[entry];
+    first->time[lane] = time;
+    first->nx[lane] = fma(time, ray->vx[0], ray->x[0] - grid->x[entry]);
+    first->ny[lane] = fma(time, ray->vy[0], ray->y[0] - grid->y[entry]);
+    first->piece[lane] = grid->pieces[entry];
 }
 
 /* Improve one lane of a search, which has tried the other walls. */
@@ -68,10 +68,10 @@ PSI_INLINE void traverse_grid(const psi_disc_grid_t *grid, const state_t *state,
 {
     state_t ray = {psi_broadcast(state->x[lane]), psi_broadcast(state->y[lane]),
                    psi_broadcast(state->vx[lane]), psi_broadcast(state->vy[lane])};
-    double square = search->square[lane], limit = search->time[lane] * square;
+    double square = search->square[lane], limit = search->first.time[lane] * square;
     axis_t across = enter_axis(grid, ray.x[0] - grid->low.x, ray.vx[0], square, grid->columns);
     axis_t up = enter_axis(grid, ray.y[0] - grid->low.y, ray.vy[0], square, grid->rows);
-    lanes_t past = psi_broadcast(-search->instant[lane] * square);
+    lanes_t past = psi_broadcast(search->past[lane] * square);
     earliest_t earliest = {psi_broadcast(INFINITY), psi_broadcast(0)};
     do {
         const uint32_t *cell =
