@@ -65,11 +65,14 @@ static void change_kind(psi_integrator_t *integrator, ps_ode_method_t method)
         integrator->has_derivative = false;
 }
 
-bool psi_turn_implicit(psi_integrator_t *integrator)
+/* Costly factors are not made on the off chance, or a large problem would be slow to fail. */
+bool psi_try_implicit(psi_integrator_t *integrator, const psi_attempt_t *failed)
 {
-    if (!psi_may_switch(integrator->problem) || psi_current_stepper(integrator)->factors > 0)
+    const psi_problem_t *problem = integrator->problem;
+    if (!psi_may_switch(problem) || psi_current_stepper(integrator)->factors > 0 ||
+        (psi_factors_are_costly(problem) && !(failed->stiffness > 10)))
         return false;
-    change_kind(integrator, implicit_method(integrator->problem));
+    change_kind(integrator, implicit_method(problem));
     return true;
 }
 
@@ -94,7 +97,7 @@ static void add_doubt(psi_integrator_t *integrator, double steps)
     psi_history_t *history = &integrator->history;
     history->doubt += steps;
     if (history->doubt >= cost_of(problem, implicit_method(problem)) * (1 << history->false_alarms))
-        psi_turn_implicit(integrator);
+        change_kind(integrator, implicit_method(problem));
 }
 
 static void review_explicit(psi_integrator_t *integrator, const psi_attempt_t *attempt)

@@ -13,6 +13,6 @@ void psi_review_rejected(psi_integrator_t *integrator, const psi_attempt_t *atte
 
 /* As a last resort, leave an explicit method for an implicit one.  False if that is not possible.
  */
-bool psi_turn_implicit(psi_integrator_t *integrator);
+bool psi_try_implicit(psi_integrator_t *integrator, const psi_attempt_t *failed);
 
 #endif

@@ -175,7 +175,7 @@ ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_run_t *run,
         psi_plan_after_rejection(integrator, attempt, cause);
         psi_review_rejected(integrator, attempt, cause);
         if (fabs(attempt->nominal) <= 1.05 * psi_shortest_step(integrator->time) &&
-            !psi_turn_implicit(integrator))
+            !psi_try_implicit(integrator, attempt))
             return give_up(integrator, cause, attempt->step);
     }
 }

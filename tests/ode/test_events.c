@@ -49,7 +49,8 @@ END_TEST
 START_TEST(every_third_occurrence_stops_the_run)
 {
     ps_ode_t *ode = start_with(rotation, 0, 1, _i);
-    assert_ok(ps_ode_add_event(ode, height, &(double){2}, PS_ODE_EITHER, 1));
+    double out_of_reach = 2;
+    assert_ok(ps_ode_add_event(ode, height, &out_of_reach, PS_ODE_EITHER, 1));
     assert_ok(ps_ode_add_event(ode, height, NULL, PS_ODE_EITHER, 3));
     double states[2][2];
     size_t done;
@@ -69,11 +70,12 @@ END_TEST
 /* The height 2 t - t^2 is above 0.96 from t = 0.8 to 1.2, and one step covers it exactly. */
 START_TEST(two_zeros_in_one_step_need_enough_samples)
 {
+    double level = 0.96;
     for (size_t samples = 1; samples <= 8; samples += 7) {
         ps_ode_t *ode = start_with(falling, 0, 2, _i);
         assert_ok(ps_ode_set_first_step(ode, 2));
         assert_ok(ps_ode_set_event_samples(ode, samples));
-        assert_ok(ps_ode_add_event(ode, height, &(double){0.96}, PS_ODE_EITHER, 0));
+        assert_ok(ps_ode_add_event(ode, height, &level, PS_ODE_EITHER, 0));
         assert_ok(ps_ode_advance(ode, 2));
         ck_assert_uint_eq(counter_of(ode, PS_ODE_STEPS), 1);
         log_t log = take_log(ode);

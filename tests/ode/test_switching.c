@@ -1,5 +1,9 @@
 #include "ode/systems.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static ps_ode_method_t last_method(const ps_ode_t *ode)
 {
     ps_ode_method_t method;
@@ -68,6 +72,46 @@ START_TEST(many_short_calls_still_find_the_stiffness)
 }
 END_TEST
 
+/* The time is too coarse for any explicit step to be stable. */
+START_TEST(stiffness_below_the_rounding_of_the_time_is_found)
+{
+    ps_ode_t *ode = start_system(1, growth, &(double){-1e12}, (double[]){0}, 1e-6);
+    assert_ok(ps_ode_set_state(ode, 1e9, 1, (double[]){1e-7}));
+    assert_ok(ps_ode_advance(ode, 2e9));
+    assert_near(component_of(ode, 0), 0, 1e-9);
+    ps_ode_destroy(ode);
+}
+END_TEST
+
+#ifdef __GLIBC__
+typedef struct {
+    const problem_t *problem;
+    size_t in_use, changes;
+} heap_watch_t;
+
+static int watch_heap(double t, const double *y, double *dydt, void *user)
+{
+    heap_watch_t *watch = user;
+    struct mallinfo2 heap = mallinfo2();
+    watch->changes += watch->in_use > 0 && watch->in_use != heap.uordblks + heap.hblkhd;
+    watch->in_use = heap.uordblks + heap.hblkhd;
+    return watch->problem->rhs(t, y, dydt, (void *)watch->problem);
+}
+#endif
+
+START_TEST(steps_and_switches_allocate_nothing)
+{
+#ifdef __GLIBC__
+    heap_watch_t watch = {.problem = problem_named("vdpol")};
+    ps_ode_t *ode = start_system(2, watch_heap, &watch, (double[]){2, 0}, 1e-8);
+    assert_ok(ps_ode_advance(ode, 2));
+    ck_assert_uint_gt(counter_of(ode, PS_ODE_SWITCHES), 1);
+    ck_assert_uint_eq(watch.changes, 0);
+    ps_ode_destroy(ode);
+#endif
+}
+END_TEST
+
 START_TEST(tighter_tolerances_get_higher_orders)
 {
     const double tolerances[] = {1e-3, 1e-7, 1e-11};
@@ -84,4 +128,5 @@ END_TEST
 REGISTER_LOOPS(switching, 9, the_method_follows_the_stiffness_both_ways,
                an_oscillator_is_not_taken_for_stiff, chaos_is_not_taken_for_stiff,
                many_short_calls_still_find_the_stiffness)
-REGISTER_TESTS(choice, tighter_tolerances_get_higher_orders)
+REGISTER_TESTS(choice, stiffness_below_the_rounding_of_the_time_is_found,
+               steps_and_switches_allocate_nothing, tighter_tolerances_get_higher_orders)
