@@ -79,10 +79,10 @@ PSI_INLINE void subtract_scattered(double *restrict target, const double *restri
 
 PSI_INLINE bool eliminate(psi_supernodes_t *factors, const psi_supernode_t *node, bool is_complex)
 {
-    const psi_supernode_t *target = NULL;
+    const psi_supernode_t *target = node;
     for (size_t j = 0; j < node->height; j++) {
         int index = node->rows[j];
-        if (target != &factors->nodes[factors->owners[index]]) {
+        if (j == 0 || target != &factors->nodes[factors->owners[index]]) {
             target = &factors->nodes[factors->owners[index]];
             find_relative_rows(node, j, target, factors->relative);
         }

@@ -55,13 +55,15 @@ static double fine_increment(const differences_t *differences, size_t j)
     return safe > 0x1p-900 ? safe : differences->epsilon * differences->typical;
 }
 
-/* An algebraic equation may add a tiny component to a large one, with no M / h beside its entries
- * to hide their rounding. */
+/* Newton's method needs the entries only roughly.  But an algebraic equation has no M / h beside
+ * them to hide their rounding, and a method that does not iterate passes it on to the solution. */
 static double coarse_increment(const differences_t *differences, size_t j)
 {
     const psi_problem_t *problem = differences->integrator->problem;
-    return problem->may_be_algebraic ? differences->root_epsilon * differences->typical
-                                     : differences->needed_share * problem->absolute[j];
+    bool exacting = problem->may_be_algebraic || problem->method == PS_ODE_RODAS5P ||
+                    problem->method == PS_ODE_LINEARIZED_EULER;
+    return exacting ? differences->root_epsilon * differences->typical
+                    : differences->needed_share * problem->absolute[j];
 }
 
 /* Away from zero, so that a positive quantity stays positive, unless `sense` is -1.  False if

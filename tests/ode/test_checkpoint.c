@@ -17,19 +17,19 @@ static size_t save(const ps_ode_t *ode, unsigned char *buffer)
 
 static const struct {
     const char *problem;
-    ps_ode_method_t method;
     double tolerance, step;
+    ps_ode_method_t method;
     bool with_jacobian, sparse;
 } runs[] = {
-    {"vdpol", PS_ODE_AUTOMATIC, 1e-4, 0, true, false},
-    {"vdpol", PS_ODE_AUTOMATIC, 1e-9, 0, false, false},
-    {"hires", PS_ODE_RADAU, 1e-8, 0, false, true},
-    {"pollu", PS_ODE_RODAS5P, 1e-5, 0, true, true},
-    {"rober_dae", PS_ODE_AUTOMATIC, 1e-7, 0, false, true},
-    {"arenstorf", PS_ODE_DOP853, 1e-7, 0, false, false},
-    {"decay", PS_ODE_RK4, 1e-6, 1e-4, false, false},
-    {"prothero", PS_ODE_RADAU9, 1e-6, 0.3, true, false},
-    {"rober_dae", PS_ODE_IMPLICIT_EULER, 1e-6, 1, true, false},
+    {"vdpol", 1e-4, 0, PS_ODE_AUTOMATIC, true, false},
+    {"vdpol", 1e-9, 0, PS_ODE_AUTOMATIC, false, false},
+    {"hires", 1e-8, 0, PS_ODE_RADAU, false, true},
+    {"pollu", 1e-5, 0, PS_ODE_RODAS5P, true, true},
+    {"rober_dae", 1e-7, 0, PS_ODE_AUTOMATIC, false, true},
+    {"arenstorf", 1e-7, 0, PS_ODE_DOP853, false, false},
+    {"decay", 1e-6, 1e-4, PS_ODE_RK4, false, false},
+    {"prothero", 1e-6, 0.3, PS_ODE_RADAU9, true, false},
+    {"rober_dae", 1e-6, 1, PS_ODE_IMPLICIT_EULER, true, false},
 };
 
 static ps_ode_t *start_run(int index)

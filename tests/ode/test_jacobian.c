@@ -91,12 +91,16 @@ START_TEST(any_layout_goes_with_any_solver)
 }
 END_TEST
 
-/* One linearised step evaluates f at the start, at the end, and once for each group. */
+/* One linearised step evaluates f at the start, at the end, and once for each group, if no
+ * component is small enough to need a second look. */
 START_TEST(differences_share_evaluations_between_columns)
 {
     const uint64_t groups[] = {NODES, 4, 3};
     for (rod_t rod = {NODES, 0, 100}; rod.layout < 3; rod.layout++) {
-        ps_ode_t *ode = start_rod(&rod, 1e-8);
+        double y[NODES];
+        for (size_t i = 0; i < NODES; i++)
+            y[i] = 2 + sin(i);
+        ps_ode_t *ode = start_system(NODES, heat, &rod, y, 1e-8);
         assert_ok(ps_ode_set_linear_solver(ode, PS_ODE_SOLVER_BANDED));
         assert_ok(set_layout(ode, &rod));
         assert_ok(ps_ode_set_method(ode, PS_ODE_LINEARIZED_EULER));
@@ -105,6 +109,20 @@ START_TEST(differences_share_evaluations_between_columns)
         ck_assert_uint_eq(counter_of(ode, PS_ODE_EVALUATIONS), 2 + groups[rod.layout]);
         ps_ode_destroy(ode);
     }
+}
+END_TEST
+
+/* From (0, 1) with h = 1, (3, -1; -1, 3) y1 = y0 has the solution (1/8, 3/8). */
+START_TEST(a_zero_component_gets_an_accurate_column)
+{
+    rod_t rod = {2, PROBLEM_DENSE, 1};
+    ps_ode_t *ode = start_system(2, heat, &rod, (double[]){0, 1}, 1e-6);
+    assert_ok(ps_ode_set_tolerances(ode, 1e-6, 1e-9));
+    assert_ok(ps_ode_set_method(ode, PS_ODE_LINEARIZED_EULER));
+    assert_ok(ps_ode_set_fixed_step(ode, 1));
+    assert_ok(ps_ode_advance(ode, 1));
+    assert_near(component_of(ode, 0), 0.125, 1e-7);
+    ps_ode_destroy(ode);
 }
 END_TEST
 
@@ -238,14 +256,15 @@ START_TEST(a_million_banded_equations_fit_in_linear_memory)
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
 #ifdef __linux__ /* where the unit is the kilobyte */
-    ck_assert_int_lt(usage.ru_maxrss, 250 * 8 * 1000);
+    ck_assert_int_lt(usage.ru_maxrss, 250L * 8 * 1000);
 #endif
     ps_ode_destroy(ode);
 }
 END_TEST
 
 REGISTER_LOOPS(layouts, 12, any_layout_goes_with_any_solver)
-REGISTER_TESTS(jacobian, differences_share_evaluations_between_columns, a_constant_jacobian_serves,
+REGISTER_TESTS(jacobian, differences_share_evaluations_between_columns,
+               a_zero_component_gets_an_accurate_column, a_constant_jacobian_serves,
                a_given_time_derivative_saves_its_evaluation, differences_cope_with_single_precision,
                differences_resolve_a_component_far_below_its_tolerance,
                right_jacobians_pass_the_check, the_check_names_a_wrong_or_missing_entry,
