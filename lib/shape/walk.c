@@ -54,9 +54,14 @@ static stretch_t make_stretch(const ps_shape_t *shape, const psi_curve_t *curve,
     psi_point_t start = psi_curve_point(curve, from), end = psi_curve_point(curve, to);
     double length = psi_distance(start, end);
     double rounding = 4 * shape->tolerance + PSI_ROUNDING * psi_magnitude(end);
-    double width = shape->pieces[0].radii[0] + psi_curve_sag(curve, from, to) + rounding;
+    double margin = shape->pieces[0].radii[0] + rounding, sag = psi_curve_sag(curve, from, to);
     psi_point_t direction = length > 0 ? psi_unit(psi_subtract(end, start)) : (psi_point_t){1, 0};
-    return (stretch_t){psi_midpoint(start, end), direction, length / 2 + width, width};
+    /* A parabola strays only along its axis, which in a long fall is nearly along the chord. */
+    double across = curve->closure == 0
+                        ? fabs(psi_cross(direction, curve->bend)) * (to - from) * (to - from) / 4
+                        : sag;
+    return (stretch_t){psi_midpoint(start, end), direction, length / 2 + sag + margin,
+                       across + margin};
 }
 
 /* A vector in the coordinates in which the stretch is [-1, 1]^2. */

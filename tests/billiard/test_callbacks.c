@@ -111,6 +111,23 @@ START_TEST(only_the_part_of_a_callback_that_remains_is_a_wall)
 }
 END_TEST
 
+/* Inside the unit disc, and in a slit 2e-5 wide that runs on from it between the grid's nodes. */
+static double keyhole(double x, double y, void *user)
+{
+    (void)user;
+    return fmax(1 - x * x - y * y, 1e-10 - (y - 0.003) * (y - 0.003));
+}
+
+START_TEST(a_wall_behind_a_gap_that_the_outline_missed_still_stands)
+{
+    ps_shape_t *shape;
+    assert_ok(ps_shape_create_implicit(&shape, keyhole, NULL, -2, -2, 2, 2));
+    const orbit_t *orbit =
+        trace_in(intersection(shape, rectangle(-1.5, -1.5, 1.5, 1.5)), 0, 0.003, 1, 0, 2);
+    expect_row(&orbit->rows[2], (row_t){4.5, -1.5, 0.003, 1, 0}, 1e-14);
+}
+END_TEST
+
 START_TEST(a_collision_takes_at_most_eight_calls_on_average)
 {
     const formula_t *formulas[] = {&ellipse_formula, &superellipse_formula, &cassini_formula};
@@ -130,5 +147,6 @@ REGISTER_TESTS(callbacks, with_a_bound_no_wall_is_too_thin,
                a_scan_sees_only_what_its_resolution_allows,
                a_particle_left_outside_is_lost_and_the_others_fly_on,
                the_scale_of_a_callback_does_not_matter,
+               a_wall_behind_a_gap_that_the_outline_missed_still_stands,
                only_the_part_of_a_callback_that_remains_is_a_wall,
                a_collision_takes_at_most_eight_calls_on_average)

@@ -68,6 +68,19 @@ START_TEST(a_slight_slant_ends_a_flight_down_a_corridor)
 }
 END_TEST
 
+/* It drifts the 1/4 to the discs in the time 2.5e4, and has then fallen past 3.125e8 of them. */
+START_TEST(a_long_fall_down_a_corridor_ends_too)
+{
+    ps_billiard_t *billiard = square_gas(0.25);
+    assert_ok(ps_billiard_set_gravity(billiard, 0, -1));
+    const orbit_t *orbit = trace(billiard, 0.5, 0.5, 1e-5, 0, 1);
+    ck_assert_uint_eq(orbit->count, 2);
+    assert_near(orbit->rows[1].y, -3.125e8, 1);
+    ck_assert_uint_eq(trace(billiard, 0.5, 0.5, 0, 0, 1)->count, 1);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
 /* Checked against every column of the lattice in turn. */
 START_TEST(a_sparse_gas_misses_no_disc)
 {
@@ -97,4 +110,5 @@ START_TEST(a_far_start_on_a_disc_is_accepted)
 END_TEST
 
 REGISTER_TESTS(lattice, a_corridor_is_endless, a_slight_slant_ends_a_flight_down_a_corridor,
-               a_sparse_gas_misses_no_disc, a_far_start_on_a_disc_is_accepted)
+               a_long_fall_down_a_corridor_ends_too, a_sparse_gas_misses_no_disc,
+               a_far_start_on_a_disc_is_accepted)

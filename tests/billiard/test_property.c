@@ -144,15 +144,15 @@ static uint64_t run_trial(uint64_t number, double flights)
     return collisions;
 }
 
-/* A long run also stays longer on each table.  Callbacks and gravity cost more, and get less. */
+/* A long run also stays longer on each table.  The kinds that cost more get fewer flights. */
 START_TEST(no_particle_is_lost)
 {
+    const double straight_flights[8] = {1e5, 3e3, 3e3, 1e5, 3e4, 1e3, 100, 100};
     double wanted = setting("PHYSSIM_TEST_COLLISIONS", 6e5), done = 0;
     uint64_t first = (uint64_t)setting("PHYSSIM_TEST_FIRST_TABLE", 0), number = first;
     for (; done < wanted; number++) {
-        bool cheap = number % 8 < 5 && number / 8 % 3 == 0;
-        double flights = wanted < 1e7 ? 40 : cheap ? 5000 : number % 8 < 6 ? 300 : 100;
-        done += (double)run_trial(number, flights);
+        double flights = number / 8 % 3 == 0 ? straight_flights[number % 8] : 100;
+        done += (double)run_trial(number, wanted < 1e7 ? 40 : flights);
     }
     if (getenv("PHYSSIM_TEST_COLLISIONS"))
         printf("%.0f collisions on tables %" PRIu64 " to %" PRIu64 "\n", done, first, number - 1);
