@@ -69,7 +69,8 @@ PSI_INLINE void begin_search(uint64_t past_bits, const state_t *state, search_t 
 PSI_INLINE lanes_t time_to_pair(const psi_quick_wall_t *wall, lanes_t across, lanes_t speed,
                                 lanes_t *piece)
 {
-    psi_mask_t against = speed < 0;
+    psi_mask_t against =
+        (psi_mask_t)speed < 0; /* by the sign bit, so a parallel ray gets INFINITY */
     *piece = psi_select(against, psi_broadcast(wall->pieces[0]), psi_broadcast(wall->pieces[1]));
     lanes_t offset =
         psi_select(against, psi_broadcast(wall->offsets[0]), psi_broadcast(wall->offsets[1]));
@@ -95,12 +96,12 @@ PSI_INLINE psi_mask_t strike_segments(const psi_quick_wall_t *wall, psi_quick_ki
 }
 
 /* The four sides of the table's bounds.  A ray always meets one, so only the corners need a test,
- * which can wait.  A time is negative only from just behind a wall, or with a velocity of -0. */
+ * which can wait. */
 PSI_INLINE void strike_box(const psi_quick_wall_t sides[2], const state_t *state, strike_t *strike)
 {
     lanes_t pieces[2];
-    lanes_t across = absolute(time_to_pair(&sides[0], state->x, state->vx, &pieces[0]));
-    lanes_t up = absolute(time_to_pair(&sides[1], state->y, state->vy, &pieces[1]));
+    lanes_t across = time_to_pair(&sides[0], state->x, state->vx, &pieces[0]);
+    lanes_t up = time_to_pair(&sides[1], state->y, state->vy, &pieces[1]);
     psi_mask_t sideways = across < up;
     strike->time = psi_select(sideways, across, up);
     strike->piece = psi_select(sideways, pieces[0], pieces[1]);
@@ -119,7 +120,7 @@ PSI_INLINE psi_mask_t is_clear_of_box_corners(const psi_quick_wall_t sides[2], c
 PSI_INLINE void strike_stadium(const psi_quick_wall_t rim[3], const state_t *state,
                                const search_t *search, strike_t *strike)
 {
-    lanes_t piece, flat_time = absolute(time_to_pair(rim, state->y, state->vy, &piece));
+    lanes_t piece, flat_time = time_to_pair(rim, state->y, state->vy, &piece);
     lanes_t y = state->y - rim[1].center.y, rise = absolute(state->vy);
     lanes_t gap = rim[1].radius - (lanes_t)((psi_mask_t)y ^ ((psi_mask_t)state->vy & INT64_MIN));
     lanes_t reached = dot(gap, state->x - rim->middle, state->vx, rise); /* times `rise` */
@@ -283,8 +284,8 @@ PSI_INLINE psi_mask_t reflect(const psi_quick_t *quick, const state_t *state,
     *next = (state_t){
         psi_fused(hit.time, state->vx, state->x), psi_fused(hit.time, state->vy, state->y),
         psi_fused(share, -2 * hit.nx, state->vx), psi_fused(share, -2 * hit.ny, state->vy)};
-    psi_mask_t regular =
-        (hit.time > -search->past) & (share * approach > least_sine * least_sine * search->square);
+    psi_mask_t regular = (hit.time > -search->past) &
+                         (approach * approach > least_sine * least_sine * search->square * length);
     if (quick->walls->kind == PSI_QUICK_BOX)
         regular &= is_clear_of_box_corners(quick->walls, next);
     return regular;

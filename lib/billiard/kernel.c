@@ -92,7 +92,7 @@ static void trace(const psi_table_t *table, psi_particle_t *particle, double unt
 
 /* The particles in flight.  When one leaves its lane, the next of the block takes it. */
 typedef struct {
-    state_t states[VECTORS];
+    _Alignas(64) state_t states[VECTORS];
     lanes_t times[VECTORS];
     uint32_t active; /* a bit for each lane that holds a particle */
     int vectors;     /* up to the last of those */
@@ -214,7 +214,7 @@ PSI_INLINE ps_status_t fly_fleet(fleet_t *fleet, bool with_laws)
     for (int lane = 0; lane < PSI_MOST_LANES; lane++)
         board_next(fleet, lane);
     while (fleet->active && !fleet->shift->over) {
-        search_t searches[VECTORS];
+        _Alignas(64) search_t searches[VECTORS];
         uint32_t waiting = 0, finished = 0;
         fleet->vectors = (31 - __builtin_clz(fleet->active)) / PSI_DOUBLE_LANES + 1;
         search_fleet(fleet, searches, with_laws);
