@@ -26,7 +26,7 @@ static inline size_t psi_entry_in_group(size_t count, const size_t *groups, size
     if (!groups)
         return psi_next_in_group(count, NULL, 0, group, row->first_column) - row->first_column;
     size_t entry = 0;
-    while (entry < row->count && groups[row->columns[entry]] != group)
+    while (entry < row->count && groups[psi_row_column(row, entry)] != group)
         entry++;
     return entry;
 }
