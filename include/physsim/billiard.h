@@ -2,7 +2,8 @@
  *
  * A particle is a row of (x, y, vx, vy).  It starts in the table or within rounding of a wall, and
  * reflects at once if it points out of it.  Its speed is between 1e-40 and 1e40, or under gravity
- * may be less.  Positions in a periodic table are unwrapped.
+ * may be less.  Positions in a periodic table are unwrapped, and a flight that passes 2^36 cells is
+ * taken to be endless.
  *
  * A particle that hits a corner, to within rounding, goes back the way it came, unless the wall
  * absorbs it.  A joint where the normal does not jump is no corner. */
