@@ -94,7 +94,7 @@ int psi_profile_turns(const psi_profile_t *profile, double turns[PSI_MAX_TURNS])
     int count = 0;
     for (int i = 0; i <= last; i++) {
         double slope = slope_of_quartic(stops[i], (void *)terms);
-        if (from_slope != 0 && (slope < 0) != (from_slope < 0))
+        if ((i > 0 || from_slope != 0) && (slope < 0) != (from_slope < 0))
             turns[count++] = narrow(slope_of_quartic, terms, from, from_slope, stops[i], slope);
         from = stops[i];
         from_slope = slope;
@@ -133,12 +133,11 @@ static int quartic_exits(const psi_profile_t *profile, double tolerance, double 
     double stops[PSI_MAX_TURNS + 1], from = 0, from_value = profile->terms[0];
     int last = psi_profile_turns(profile, stops), count = 0;
     stops[last] = profile->curve->end;
-    bool rising = profile->terms[1] > 0 || (profile->terms[1] == 0 && profile->terms[2] >= 0);
-    for (int i = 0; i <= last && count < PSI_MAX_EXITS - 1; i++, rising = !rising) {
+    for (int i = 0; i <= last && count < PSI_MAX_EXITS - 1; i++) {
         double value = psi_profile_value(profile, stops[i]);
-        if (!rising && from_value > 0 && value < 0)
+        if (from_value > 0 && value < 0)
             exits[count++] = psi_profile_root(profile, from, from_value, stops[i], value);
-        else if (!rising && i > 0 && value < 0 &&
+        else if (i > 0 && value < from_value &&
                  (from_value == 0 || grazes_from_behind(profile, from, from_value, tolerance)))
             exits[count++] = from;
         from = stops[i];

@@ -74,6 +74,21 @@ START_TEST(a_falling_particle_keeps_its_energy)
 }
 END_TEST
 
+/* The throw turns round where it is nearest to the centre, so the wall's function is flat there to
+ * the fourth order.  It then falls 0.8 in the time sqrt(0.8). */
+START_TEST(a_throw_may_turn_round_abreast_of_the_center)
+{
+    ps_billiard_t *billiard = billiard_in(unit_disc(_i));
+    assert_ok(ps_billiard_set_gravity(billiard, 0, -2));
+    for (int eighths = 0; eighths < 8; eighths++) {
+        double rise = eighths / 8.0;
+        const row_t *row = &trace(billiard, 0.6, -rise * rise, 0, 2 * rise, 1)->rows[1];
+        assert_near(row->t, rise + sqrt(0.8), 1e-13);
+    }
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
 /* Bouncing on top of a disc, with any height down to far below the rounding of the position. */
 START_TEST(tiny_bounces_keep_their_period)
 {
@@ -90,7 +105,8 @@ END_TEST
 
 REGISTER_LOOPS(forces, KNOWLEDGE_LEVELS + 2, a_magnetic_disc_keeps_its_invariant,
                a_magnetic_flight_is_a_circle, a_circle_that_meets_no_wall_flies_for_ever,
-               a_falling_particle_keeps_its_energy, tiny_bounces_keep_their_period)
+               a_falling_particle_keeps_its_energy, a_throw_may_turn_round_abreast_of_the_center,
+               tiny_bounces_keep_their_period)
 
 static ps_billiard_t *wedge(double half_angle)
 {
