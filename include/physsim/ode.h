@@ -325,7 +325,9 @@ PS_API double ps_ode_last_step(const ps_ode_t *ode);
 PS_API ps_status_t ps_ode_set_threads(ps_ode_t *ode, size_t threads);
 PS_API size_t ps_ode_threads(const ps_ode_t *ode);
 
-/* Called between steps; stopping a run does not change its steps.  NULL removes the callback. */
+/* Called between steps and within a large dense factorisation, where a failure acts at once but a
+ * stop waits for the step.  Stopping a run does not change its steps.  NULL removes the callback.
+ */
 PS_API ps_status_t ps_ode_set_progress(ps_ode_t *ode, ps_progress_fn progress, void *user);
 
 /* ---- Checkpoints: see physsim-checkpoint-ode(5) ---- */

@@ -16,6 +16,9 @@ ps_status_t psi_progress_report(psi_progress_t *progress, double fraction)
 {
     if (!progress->function)
         return PS_OK;
+    progress->fraction = fraction;
+    if (progress->stop_wanted)
+        return PS_STOPPED;
     double now = seconds_now();
     if (now < progress->due)
         return PS_OK;
@@ -25,4 +28,13 @@ ps_status_t psi_progress_report(psi_progress_t *progress, double fraction)
     if (answer < 0)
         return psi_fail(PS_ECALLBACK, "the progress callback returned %d", answer);
     return answer > 0 ? PS_STOPPED : PS_OK;
+}
+
+ps_status_t psi_progress_poll(psi_progress_t *progress)
+{
+    ps_status_t status = progress ? psi_progress_report(progress, progress->fraction) : PS_OK;
+    if (status != PS_STOPPED)
+        return status;
+    progress->stop_wanted = true;
+    return PS_OK;
 }

@@ -8,6 +8,11 @@ enum {
     GROUP = 4
 };
 
+/* A matrix of this size is done in a few milliseconds. */
+enum {
+    UNPOLLED_COLUMNS = 256
+};
+
 PSI_INLINE psi_planes_t entry_at(const psi_factors_t *factors, size_t row, size_t column,
                                  bool is_complex)
 {
@@ -58,6 +63,8 @@ PSI_INLINE ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, bo
     psi_assemble(factors, shift);
     size_t size = factors->size;
     for (size_t k = 0; k < size; k++) {
+        if (k >= UNPOLLED_COLUMNS)
+            PSI_TRY(psi_progress_poll(factors->progress));
         substitute_forward(factors, entry_at(factors, 0, k, is_complex), k, is_complex);
         psi_planes_t diagonal = entry_at(factors, k, k, is_complex);
         size_t chosen = k + psi_choose_pivot(diagonal, size - k, 1, is_complex);

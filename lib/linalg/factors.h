@@ -4,6 +4,7 @@
 #define PSI_LINALG_FACTORS_H
 
 #include "core/dispatch.h"
+#include "core/progress.h"
 #include "linalg/pattern.h"
 
 enum {
@@ -53,6 +54,7 @@ struct psi_factors {
     int *pivots;
     void *block;
     struct psi_sparse_factors *sparse;
+    psi_progress_t *progress; /* polled by a large dense factorisation; may be NULL */
 };
 
 ps_status_t psi_create_factors(psi_factors_t **factors, psi_layout_t solver,

@@ -114,6 +114,6 @@ size_t ps_survey_threads(const ps_survey_t *survey)
 ps_status_t ps_survey_set_progress(ps_survey_t *survey, ps_progress_fn progress, void *user)
 {
     PSI_ENTER(survey);
-    survey->progress = (psi_progress_t){progress, user, 0};
+    survey->progress = (psi_progress_t){.function = progress, .user = user};
     return PS_OK;
 }

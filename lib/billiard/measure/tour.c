@@ -113,7 +113,8 @@ ps_status_t psi_survey_tour(ps_survey_t *survey, double duration, uint64_t colli
     tour_t tour = {survey, observer, duration, survey->epoch + duration, collisions, 0, 0};
     if (duration < INFINITY)
         PSI_TRY(psi_check_clock(&survey->table, survey->fastest, tour.until));
-    psi_progress_t progress = {survey->progress.function ? report : NULL, &tour, 0};
+    psi_progress_t progress = {.function = survey->progress.function ? report : NULL,
+                               .user = &tour};
     psi_sweep_t sweep = {.table = &survey->table,
                          .pool = survey->pool,
                          .progress = &progress,
