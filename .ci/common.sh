@@ -46,7 +46,7 @@ build_variant() {
 
 check_variant() {
     quietly make -j"$jobs" check VERBOSE=1 "$@"
-    grep -H 'Checks:' tests/*/check_*.log
+    grep -r --include='check_*.log' Checks: tests
 }
 
 use_installed_copy() {
