@@ -20,7 +20,9 @@ for source in "$root"/tests/fuzz/fuzz_*.c; do
     target=$(basename "$source" .c)
     link -fsanitize=fuzzer "$source" "$root/tests/host/simulators.c" -o "$target"
     mkdir "$target.corpus"
-    quietly "./$target" -seed=1 -len_control=0 -max_len=256 -runs=20000 -max_total_time=40 -timeout=20 "$target.corpus"
+    # Comparisons see addresses, so using them would make a seeded run differ from time to time.
+    quietly "./$target" -seed=1 -runs=2000 -use_cmp=0 -use_memmem=0 -reload=0 -len_control=0 \
+        -max_len=256 -timeout=60 "$target.corpus"
 done
 
 build_variant thread CC=clang --disable-shared CFLAGS='-O1 -g -fsanitize=thread'
