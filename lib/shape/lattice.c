@@ -26,21 +26,21 @@ psi_point_t psi_lattice_nearest(const ps_shape_t *shape, psi_point_t point)
 }
 
 /* Lagrange's reduction, to the shortest vector and the shortest that is not parallel to it.  The
- * slack leaves alone a basis that is reduced to within rounding, such as a hexagonal one. */
+ * slack leaves alone a basis that is reduced to within rounding, such as a hexagonal one.
+ * Each round but the last shortens the first vector, so rounding cannot keep it going. */
 void psi_reduce_basis(psi_point_t basis[2])
 {
     const double slack = 1 + 0x1p-30;
-    for (;;) {
+    do {
         if (psi_norm(basis[0]) > slack * psi_norm(basis[1])) {
             psi_point_t shorter = basis[1];
             basis[1] = basis[0];
             basis[0] = shorter;
         }
         double multiple = psi_dot(basis[0], basis[1]) / psi_dot(basis[0], basis[0]);
-        if (!(fabs(multiple) > slack / 2))
-            break;
-        basis[1] = psi_along(basis[1], -rint(multiple), basis[0]);
-    }
+        if (fabs(multiple) > slack / 2)
+            basis[1] = psi_along(basis[1], -rint(multiple), basis[0]);
+    } while (psi_norm(basis[0]) > slack * psi_norm(basis[1]));
     if (psi_cross(basis[0], basis[1]) < 0)
         basis[1] = psi_scale(-1, basis[1]);
 }

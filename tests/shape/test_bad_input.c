@@ -23,6 +23,9 @@ START_TEST(bad_sizes_are_named)
     assert_refused(ps_shape_create_cardioid(&shape, INFINITY, 0, 0), "scale");
     assert_refused(ps_shape_create_lorentz_gas(&shape, 1, 3, 0, 6, 0), "parallel");
     assert_refused(ps_shape_create_lorentz_gas(&shape, 1, 30, 0, 31, 1), "overlap");
+    /* So long a vector that subtracting the short one from it changes nothing. */
+    assert_fails(ps_shape_create_lorentz_gas(&shape, 1, -3, -0x1.8ff86fff1p55, -3, -3), PS_ELIMIT,
+                 "times its width");
     assert_fails(ps_shape_create_regular_polygon(&shape, SIZE_MAX, 1, 0, 0), PS_ELIMIT, "sides");
 }
 END_TEST
