@@ -95,9 +95,11 @@ AC_ARG_WITH([lapack],
   [AS_HELP_STRING([--with-lapack], [factor large dense systems with LAPACK @<:@default: no@:>@])],
   [], [with_lapack=no])
 AS_IF([test "x$with_lapack" != xno],
-  [AC_SEARCH_LIBS([dgetrf_], [lapack openblas],
-    [AC_DEFINE([HAVE_LAPACK], [1], [Define to use LAPACK.])],
-    [AC_MSG_ERROR([--with-lapack was given, but LAPACK was not found (Debian: liblapack-dev)])])])
+  [AC_SEARCH_LIBS([dgemm_], [blas openblas], [], [with_lapack=missing])
+   AC_SEARCH_LIBS([dgetrf_], [lapack openblas], [], [with_lapack=missing])
+   AS_IF([test "x$with_lapack" = xmissing],
+     [AC_MSG_ERROR([--with-lapack was given, but LAPACK was not found (Debian: liblapack-dev)])])
+   AC_DEFINE([HAVE_LAPACK], [1], [Define to use LAPACK.])])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])

@@ -169,10 +169,9 @@ PS_API ps_status_t ps_billiard_get_orbit_fate(const ps_billiard_t *billiard, ps_
 /* The next collision of a particle, with nothing changed and no wall law applied: the time until
  * then, the point, the inward unit normal, the wall and whether it is a corner.  If there is none,
  * *time is INFINITY, *wall is PS_NO_WALL, and the point and normal are NaN. */
-PS_API ps_status_t ps_billiard_next_collision(const ps_billiard_t *billiard,
-                                              const double particle[4], double *time,
-                                              double point[2], double normal[2], int64_t *wall,
-                                              int *corner);
+PS_API ps_status_t ps_billiard_next_collision(ps_billiard_t *billiard, const double particle[4],
+                                              double *time, double point[2], double normal[2],
+                                              int64_t *wall, int *corner);
 
 /* 0 means all usable cores.  With more than one, callbacks may run concurrently. */
 PS_API ps_status_t ps_billiard_set_threads(ps_billiard_t *billiard, size_t threads);

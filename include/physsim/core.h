@@ -42,6 +42,11 @@ typedef enum ps_status {
  * [0, 1].  Return 0 to go on, a positive value for PS_STOPPED, a negative one for PS_ECALLBACK. */
 typedef int (*ps_progress_fn)(double fraction, void *user);
 
+/* Report to `progress` during those of this thread's calls that have no simulator to report to: the
+ * constructors of shapes, billiards and membranes, and ps_shape_contains().  The fraction is 0, as
+ * their work cannot be foreseen.  One that is stopped keeps nothing.  NULL removes the callback. */
+PS_API ps_status_t ps_set_thread_progress(ps_progress_fn progress, void *user);
+
 /* The message of this thread's latest failure, valid until its next one.  Never NULL. */
 PS_API const char *ps_last_error(void);
 

@@ -93,7 +93,8 @@ PS_API ps_status_t ps_membrane_destroy(ps_membrane_t *membrane);
 PS_API ps_status_t ps_membrane_set_threads(ps_membrane_t *membrane, size_t threads);
 PS_API size_t ps_membrane_threads(const ps_membrane_t *membrane);
 
-/* Report on runs, plucks, sags and modes.  `progress` may be NULL, for no reports. */
+/* Report on runs, plucks, sags, modes and the evaluation of profiles.  `progress` may be NULL.  A
+ * stopped pluck, sag or search for modes is kept, and the same call goes on with it. */
 PS_API ps_status_t ps_membrane_set_progress(ps_membrane_t *membrane, ps_progress_fn progress,
                                             void *user);
 
@@ -270,14 +271,13 @@ PS_API ps_status_t ps_membrane_get_energy(const ps_membrane_t *membrane, double 
  * These work in double whatever the precision, ignore contacts, and leave the state alone. */
 
 /* The height at rest under gravity and the present forces and pressures, as a grid array. */
-PS_API ps_status_t ps_membrane_get_sag(const ps_membrane_t *membrane, size_t capacity,
-                                       double *heights);
+PS_API ps_status_t ps_membrane_get_sag(ps_membrane_t *membrane, size_t capacity, double *heights);
 
 /* The lowest `count` (up to 1000) undamped angular frequencies of the grid, ascending, and their
  * shapes as `count` grid arrays in a row.  With capacity 0, `shapes` may be NULL.  The shapes are
  * orthonormal in the nodes' masses, and the first value above 0.6 of a shape's largest magnitude
  * is positive. */
-PS_API ps_status_t ps_membrane_get_modes(const ps_membrane_t *membrane, size_t count, double *omega,
+PS_API ps_status_t ps_membrane_get_modes(ps_membrane_t *membrane, size_t count, double *omega,
                                          size_t capacity, double *shapes);
 
 /* For outside solvers of K u = omega^2 M u.  The node map is a grid array of each free node's

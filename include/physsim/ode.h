@@ -11,8 +11,8 @@
  * Settings may be made in any order and between runs.  Each of them, but for the events, the
  * threads, the progress callback and the step limit, makes the solver choose its step and method
  * afresh.  Those that do not suit each other are refused by the next run.  The first run after a
- * change allocates the workspace, and steps allocate nothing, with three exceptions: KLU's own
- * memory, a growing log of events, and dense matrices with n above 500, which the automatic method
+ * change allocates the workspace, and steps allocate nothing, with three exceptions: sparse
+ * factors, a growing log of events, and dense matrices with n above 500, which the automatic method
  * allocates when it first finds the problem stiff.
  *
  * Results do not depend on the number of threads or on a save and restore.  Their last bits do
@@ -325,9 +325,8 @@ PS_API double ps_ode_last_step(const ps_ode_t *ode);
 PS_API ps_status_t ps_ode_set_threads(ps_ode_t *ode, size_t threads);
 PS_API size_t ps_ode_threads(const ps_ode_t *ode);
 
-/* Called between steps and within a large dense factorisation, where a failure acts at once but a
- * stop waits for the step.  Stopping a run does not change its steps.  NULL removes the callback.
- */
+/* Called between steps, and within those of a large system, where a failure acts at once but a stop
+ * waits for the step.  Stopping a run does not change its steps.  NULL removes the callback. */
 PS_API ps_status_t ps_ode_set_progress(ps_ode_t *ode, ps_progress_fn progress, void *user);
 
 /* ---- Checkpoints: see physsim-checkpoint-ode(5) ---- */

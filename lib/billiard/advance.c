@@ -52,7 +52,7 @@ static ps_status_t fly_to_clock(ps_billiard_t *billiard, double from, double to,
 ps_status_t psi_billiard_catch_up(ps_billiard_t *billiard)
 {
     size_t shifts;
-    psi_progress_begin(&billiard->progress);
+    PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     return billiard->lagging ? fly_to_clock(billiard, 0, 1, &shifts) : PS_OK;
 }
 
@@ -95,7 +95,7 @@ ps_status_t ps_billiard_advance(ps_billiard_t *billiard, double time)
         return psi_fail(PS_EINVAL, "the time %.17g is in the past: the clock is at %.17g", time,
                         start);
     PSI_TRY(psi_check_clock(&billiard->table, billiard->fastest, time));
-    psi_progress_begin(&billiard->progress);
+    PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     do {
         if (!billiard->lagging)
             billiard->time = psi_min(billiard->time + slice, time);

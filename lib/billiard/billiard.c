@@ -12,6 +12,7 @@ ps_status_t ps_billiard_create(ps_billiard_t **billiard, const ps_shape_t *shape
     *billiard = NULL;
     PSI_REQUIRE_POINTER(shape);
     PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
+    PSI_WATCH_THREAD();
     ps_billiard_t *created = psi_allocate(1, sizeof *created);
     if (!created)
         return PS_ENOMEM;

@@ -44,7 +44,7 @@ static ps_status_t raise_particles(ps_billiard_t *billiard, size_t count, nurser
     nursery->particles = psi_allocate(count, sizeof *nursery->particles);
     if (!nursery->particles)
         return PS_ENOMEM;
-    psi_progress_begin(&billiard->progress);
+    PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     psi_sweep_t sweep = {&billiard->table,  billiard->pool,      &billiard->progress, 0, 1, count,
                          .least_block = 64, .work = start_block, .context = nursery};
     ps_status_t status = psi_sweep(&sweep);
@@ -111,6 +111,7 @@ static ps_status_t draw_start(const psi_table_t *table, const void *speed, size_
         row[1] = point.y;
         if (inside)
             return PS_OK;
+        PSI_TRY(psi_poll_round(attempt));
     }
     return psi_fail(PS_ELIMIT,
                     "none of %d random points of the bounds was in the table, which fills "

@@ -1,6 +1,7 @@
 #include "billiard/grid.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 
 #include <stdlib.h>
 
@@ -46,11 +47,14 @@ static void enter_disc(psi_disc_grid_t *grid, const psi_piece_t *disc, int32_t n
     }
 }
 
-static void enter_discs(psi_disc_grid_t *grid, const ps_shape_t *shape, double margin)
+static ps_status_t enter_discs(psi_disc_grid_t *grid, const ps_shape_t *shape, double margin)
 {
-    for (size_t i = 0; i < shape->boundary_count; i++)
+    for (size_t i = 0; i < shape->boundary_count; i++) {
+        PSI_TRY(psi_poll_round(i));
         if (psi_piece_is_disc(&shape->pieces[i]))
             enter_disc(grid, &shape->pieces[i], (int32_t)i, margin);
+    }
+    return PS_OK;
 }
 
 /* A cell of side s is reached by the discs of radius r within an area of about (s + 2 r)^2. */
@@ -97,7 +101,7 @@ ps_status_t psi_disc_grid_create(psi_disc_grid_t *grid, const ps_shape_t *shape,
     grid->starts = psi_allocate(cells + 2, sizeof *grid->starts);
     if (!grid->starts)
         return PS_ENOMEM;
-    enter_discs(grid, shape, margin);
+    PSI_TRY(enter_discs(grid, shape, margin));
     double crowding = 0;
     for (size_t cell = 2; cell < cells + 2; cell++) {
         crowding += (double)grid->starts[cell] * grid->starts[cell];
@@ -108,8 +112,7 @@ ps_status_t psi_disc_grid_create(psi_disc_grid_t *grid, const ps_shape_t *shape,
         return PS_OK;
     }
     PSI_TRY(allocate_entries(grid, grid->starts[cells + 1]));
-    enter_discs(grid, shape, margin);
-    return PS_OK;
+    return enter_discs(grid, shape, margin);
 }
 
 void psi_disc_grid_release(psi_disc_grid_t *grid)

@@ -20,7 +20,6 @@ static ps_status_t open_orbit(ps_billiard_t *billiard, const double *start, doub
     if (capacity == 0)
         return psi_fail(PS_EINVAL, "capacity is 0, which leaves no room for a row");
     PSI_TRY(psi_check_limit("capacity", capacity, most_rows));
-    psi_progress_begin(&billiard->progress);
     if (!start && !(orbit->started && orbit->interval == interval))
         return psi_fail(PS_EINVAL, "start is NULL, but there is no such orbit to go on with");
     psi_orbit_t opened = *orbit;
@@ -64,6 +63,7 @@ static ps_status_t list_collisions(ps_billiard_t *billiard, double duration, siz
 {
     const psi_table_t *table = &billiard->table;
     psi_particle_t *particle = &billiard->orbit.particle;
+    PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     psi_shift_t shift = psi_shift_begin(table);
     psi_memo_t memo = {0};
     while (particle->fate == PS_FLYING) {
@@ -117,6 +117,7 @@ static ps_status_t list_frames(ps_billiard_t *billiard, size_t capacity, double 
     const psi_table_t *table = &billiard->table;
     psi_orbit_t *orbit = &billiard->orbit;
     psi_particle_t *particle = &orbit->particle;
+    PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     double last = (double)(orbit->frames + capacity - 1) * orbit->interval;
     psi_shift_t shift = psi_shift_begin(table);
     psi_memo_t memo = {0};
@@ -162,7 +163,7 @@ ps_status_t ps_billiard_get_orbit_fate(const ps_billiard_t *billiard, ps_fate_t 
     return PS_OK;
 }
 
-ps_status_t ps_billiard_next_collision(const ps_billiard_t *billiard, const double particle[4],
+ps_status_t ps_billiard_next_collision(ps_billiard_t *billiard, const double particle[4],
                                        double *time, double point[2], double normal[2],
                                        int64_t *wall, int *corner)
 {
@@ -173,6 +174,7 @@ ps_status_t ps_billiard_next_collision(const ps_billiard_t *billiard, const doub
     PSI_REQUIRE_POINTER(normal);
     PSI_REQUIRE_POINTER(wall);
     PSI_REQUIRE_POINTER(corner);
+    PSI_WATCH(&billiard->progress, PSI_ALL_OR_NOTHING);
     const psi_table_t *table = &billiard->table;
     psi_particle_t ray;
     psi_hit_t hit;

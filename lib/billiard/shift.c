@@ -1,6 +1,6 @@
 #include "billiard/shift.h"
 
-#include <time.h>
+#include "core/progress.h"
 
 static const double shift_seconds = 0.015;
 
@@ -19,9 +19,7 @@ psi_shift_t psi_shift_begin(const psi_table_t *table)
 
 void psi_shift_read_clock(psi_shift_t *shift)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    double seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    double seconds = psi_seconds_now();
     if (shift->deadline == 0)
         shift->deadline = seconds + shift_seconds;
     shift->over = seconds >= shift->deadline;

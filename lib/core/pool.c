@@ -2,12 +2,14 @@
 
 #include "core/call.h"
 #include "core/memory.h"
+#include "core/progress.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Waking a sleeping thread costs tens of microseconds, so poll about that long before sleeping. */
@@ -20,7 +22,8 @@ typedef struct {
     void *context;
     size_t count;
     atomic_size_t next;
-    size_t failed_index; /* this and the rest are guarded by the pool's lock */
+    atomic_bool abandoned; /* by the progress callback of the caller */
+    size_t failed_index;   /* this and the rest are guarded by the pool's lock */
     ps_status_t status;
     char message[PSI_MESSAGE_SIZE];
 } job_t;
@@ -88,6 +91,12 @@ static job_t *join_job(psi_pool_t *pool, size_t *seen)
     return job;
 }
 
+static int ask_caller(double fraction, void *job)
+{
+    (void)fraction;
+    return ((job_t *)job)->abandoned ? -1 : 0;
+}
+
 static void *serve(void *argument)
 {
     const worker_t *worker = argument;
@@ -95,6 +104,8 @@ static void *serve(void *argument)
     psi_set_float_mode(PSI_KEEP_SUBNORMALS);
     size_t seen = 0;
     for (job_t *job; (job = join_job(pool, &seen));) {
+        psi_progress_t relay = {.function = ask_caller, .user = job};
+        PSI_WATCH(&relay, PSI_RESUMABLE);
         run_tasks(pool, job, worker->number);
         pthread_mutex_lock(&pool->lock);
         if (--pool->active == 0)
@@ -204,15 +215,31 @@ static void post_job(psi_pool_t *pool, job_t *job)
     pthread_mutex_unlock(&pool->lock);
 }
 
+/* Wait, with the lock held, for as long as the progress callback can be left waiting. */
+static bool wait_times_out(psi_pool_t *pool)
+{
+    const long second = 1000000000;
+    struct timespec due;
+    clock_gettime(CLOCK_REALTIME, &due);
+    long nanoseconds = due.tv_nsec + (long)(PSI_REPORT_SECONDS * second);
+    due = (struct timespec){due.tv_sec + nanoseconds / second, nanoseconds % second};
+    return pthread_cond_timedwait(&pool->finished, &pool->lock, &due) != 0;
+}
+
 /* Let no more workers join, and wait for those that did. */
-static void close_job(psi_pool_t *pool)
+static void close_job(psi_pool_t *pool, job_t *job)
 {
     for (int poll = 0; poll < POLLS_BEFORE_SLEEP && pool->active > 0; poll++)
         relax();
     pthread_mutex_lock(&pool->lock);
     pool->job = NULL;
-    while (pool->active > 0)
-        pthread_cond_wait(&pool->finished, &pool->lock);
+    while (pool->active > 0) {
+        if (!wait_times_out(pool))
+            continue;
+        pthread_mutex_unlock(&pool->lock);
+        job->abandoned = psi_poll() != PS_OK;
+        pthread_mutex_lock(&pool->lock);
+    }
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -229,6 +256,6 @@ ps_status_t psi_pool_run(psi_pool_t *pool, size_t count, psi_task_fn task, void 
     job_t job = {.task = task, .context = context, .count = count};
     post_job(pool, &job);
     run_tasks(pool, &job, 0);
-    close_job(pool);
+    close_job(pool, &job);
     return job.status < 0 ? psi_fail(job.status, "%s", job.message) : job.status;
 }

@@ -23,7 +23,8 @@ size_t psi_pool_threads(const psi_pool_t *pool);
 /* Run tasks 0 to count - 1, claimed in that order, and wait for them.  A task must not wait for
  * a later one.  Once one returns other than PS_OK no more are started, and the status and message
  * of the lowest such task become the caller's.  Workers use the library's floating-point mode
- * with subnormals kept.  In the child of a fork the threads are started again. */
+ * with subnormals kept, and their psi_poll() fails once the caller's does.  In the child of a fork
+ * the threads are started again. */
 ps_status_t psi_pool_run(psi_pool_t *pool, size_t count, psi_task_fn task, void *context);
 
 #endif

@@ -1,6 +1,7 @@
 /* Banded A = L U D with row exchanges, by columns.  L and U have unit diagonals, so each step of a
  * substitution waits for just one multiply-add, and the diagonal holds D^-1.  `reach` is a constant
  * in each instance: the number of diagonals on both sides of a narrow band, or 0 for any band. */
+#include "core/progress.h"
 #include "linalg/planes.h"
 #include "linalg/solvers.h"
 
@@ -59,13 +60,14 @@ PSI_INLINE size_t upper_reach(const psi_factors_t *factors)
 
 PSI_INLINE ps_status_t factorize_from(psi_factors_t *factors, size_t first, bool is_complex)
 {
-    for (size_t k = first; k < factors->size; k++) {
+    for (size_t k = first, work = 0; k < factors->size; k++) {
         size_t remaining = factors->size - 1 - k, below = smaller(factors->lower, remaining);
         psi_planes_t diagonal = entry_at(factors, k, k, is_complex);
         size_t chosen = psi_choose_pivot(diagonal, below + 1, 1, is_complex);
         factors->pivots[k] = (int)(k + chosen);
         factors->exchanged |= chosen != 0;
         size_t reach = upper_reach(factors), beside = smaller(reach, remaining);
+        PSI_TRY(psi_poll_work(&work, (below + 1) * (beside + 1)));
         for (size_t j = 0; chosen != 0 && j <= beside; j++)
             psi_exchange(entry_at(factors, k, k + j, is_complex), 0, chosen, is_complex);
         if (!eliminate(diagonal, factors->column_step, smaller(reach, k), below, beside,

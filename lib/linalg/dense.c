@@ -1,16 +1,12 @@
 /* Dense LU with row exchanges, by columns.  It is left-looking: each column is finished by the
  * forward substitution that a solve also uses.  The diagonal holds the pivots' reciprocals. */
+#include "core/progress.h"
 #include "linalg/planes.h"
 #include "linalg/solvers.h"
 
 /* Substitution takes this many columns at once, which saves loading and storing x for each. */
 enum {
     GROUP = 4
-};
-
-/* A matrix of this size is done in a few milliseconds. */
-enum {
-    UNPOLLED_COLUMNS = 256
 };
 
 PSI_INLINE psi_planes_t entry_at(const psi_factors_t *factors, size_t row, size_t column,
@@ -62,9 +58,8 @@ PSI_INLINE ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, bo
 {
     psi_assemble(factors, shift);
     size_t size = factors->size;
-    for (size_t k = 0; k < size; k++) {
-        if (k >= UNPOLLED_COLUMNS)
-            PSI_TRY(psi_progress_poll(factors->progress));
+    for (size_t k = 0, work = 0; k < size; k++) {
+        PSI_TRY(psi_poll_work(&work, k * size));
         substitute_forward(factors, entry_at(factors, 0, k, is_complex), k, is_complex);
         psi_planes_t diagonal = entry_at(factors, k, k, is_complex);
         size_t chosen = k + psi_choose_pivot(diagonal, size - k, 1, is_complex);

@@ -4,7 +4,6 @@
 #define PSI_LINALG_FACTORS_H
 
 #include "core/dispatch.h"
-#include "core/progress.h"
 #include "linalg/pattern.h"
 
 enum {
@@ -54,7 +53,6 @@ struct psi_factors {
     int *pivots;
     void *block;
     struct psi_sparse_factors *sparse;
-    psi_progress_t *progress; /* polled by a large dense factorisation; may be NULL */
 };
 
 ps_status_t psi_create_factors(psi_factors_t **factors, psi_layout_t solver,
@@ -64,7 +62,7 @@ void psi_destroy_factors(psi_factors_t *factors);
 /* PS_ENOTSUP, naming the package, if this build has no sparse solver. */
 ps_status_t psi_require_sparse_solver(void);
 
-/* PS_ESINGULAR comes without a message, since callers mostly try another shift. */
+/* It polls.  PS_ESINGULAR comes without a message, since callers mostly try another shift. */
 static inline ps_status_t psi_factorize(psi_factors_t *factors, psi_complex_t shift)
 {
     return factors->methods.factorize(factors, shift);

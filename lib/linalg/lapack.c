@@ -3,6 +3,8 @@
 
 #ifdef HAVE_LAPACK
 
+#include "core/progress.h"
+
 #include <math.h>
 
 /* Below this, the call's overhead outweighs LAPACK's better use of the caches. */
@@ -10,17 +12,35 @@ enum {
     SMALLEST_SIZE = 200
 };
 
-/* The last argument is the length of the Fortran string. */
-void dgetrf_(const int *rows, const int *columns, double *a, const int *stride, int *pivots,
-             int *info);
-void zgetrf_(const int *rows, const int *columns, double *a, const int *stride, int *pivots,
-             int *info);
-void dgetrs_(const char *form, const int *size, const int *count, const double *a,
-             const int *stride, const int *pivots, double *b, const int *b_stride, int *info,
-             size_t form_length);
-void zgetrs_(const char *form, const int *size, const int *count, const double *a,
-             const int *stride, const int *pivots, double *b, const int *b_stride, int *info,
-             size_t form_length);
+/* LAPACK cannot be interrupted, so it gets a panel of columns at a time, and the rest of the matrix
+ * is updated in strips. */
+enum {
+    PANEL = 128,
+    STRIP = 256
+};
+
+/* The arguments of type size_t are the lengths of the Fortran strings. */
+typedef void getrf_t(const int *rows, const int *columns, double *a, const int *stride, int *pivots,
+                     int *info);
+typedef void getrs_t(const char *form, const int *size, const int *count, const double *a,
+                     const int *stride, const int *pivots, double *b, const int *b_stride,
+                     int *info, size_t form_length);
+typedef void laswp_t(const int *columns, double *a, const int *stride, const int *first,
+                     const int *last, const int *pivots, const int *increment);
+typedef void trsm_t(const char *side, const char *triangle, const char *form, const char *diagonal,
+                    const int *rows, const int *columns, const double *alpha, const double *a,
+                    const int *stride, double *b, const int *b_stride, size_t side_length,
+                    size_t triangle_length, size_t form_length, size_t diagonal_length);
+typedef void gemm_t(const char *a_form, const char *b_form, const int *rows, const int *columns,
+                    const int *terms, const double *alpha, const double *a, const int *a_stride,
+                    const double *b, const int *b_stride, const double *beta, double *c,
+                    const int *c_stride, size_t a_form_length, size_t b_form_length);
+
+getrf_t dgetrf_, zgetrf_;
+getrs_t dgetrs_, zgetrs_;
+laswp_t dlaswp_, zlaswp_;
+trsm_t dtrsm_, ztrsm_;
+gemm_t dgemm_, zgemm_;
 
 /* Where LAPACK's interleaved vector goes: the two spare columns at the end. */
 static double *spare_columns(const psi_factors_t *factors)
@@ -57,18 +77,67 @@ static void assemble_interleaved(psi_factors_t *factors, psi_complex_t shift)
         add_interleaved(factors, pencil->pattern, pencil->stiffness, (psi_complex_t){-1, 0});
 }
 
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static double *entry_at(const psi_factors_t *factors, int row, int column)
+{
+    size_t index = (size_t)row + (size_t)column * factors->column_step;
+    return factors->entries.real + (factors->is_complex ? 2 * index : index);
+}
+
+/* Apply the exchanges of the panel of `width` columns from `first` to a strip. */
+static void exchange_rows(const psi_factors_t *factors, int first, int width, int start, int count)
+{
+    int stride = (int)factors->column_step, from = first + 1, to = first + width, one = 1;
+    (factors->is_complex ? zlaswp_ : dlaswp_)(&count, entry_at(factors, 0, start), &stride, &from,
+                                              &to, factors->pivots, &one);
+}
+
+/* U12 = L11^-1 A12, and A22 -= L21 U12. */
+static void update_strip(const psi_factors_t *factors, int first, int width, int start, int count)
+{
+    static const double one[2] = {1, 0}, minus_one[2] = {-1, 0};
+    int stride = (int)factors->column_step, rows = (int)factors->size - first - width;
+    double *top = entry_at(factors, first, start);
+    exchange_rows(factors, first, width, start, count);
+    (factors->is_complex ? ztrsm_ : dtrsm_)("L", "L", "N", "U", &width, &count, one,
+                                            entry_at(factors, first, first), &stride, top, &stride,
+                                            1, 1, 1, 1);
+    (factors->is_complex ? zgemm_ : dgemm_)(
+        "N", "N", &rows, &count, &width, minus_one, entry_at(factors, first + width, first),
+        &stride, top, &stride, one, entry_at(factors, first + width, start), &stride, 1, 1);
+}
+
+static ps_status_t factorize_panel(psi_factors_t *factors, int first, int width)
+{
+    int stride = (int)factors->column_step, rows = (int)factors->size - first, info;
+    (factors->is_complex ? zgetrf_ : dgetrf_)(&rows, &width, entry_at(factors, first, first),
+                                              &stride, factors->pivots + first, &info);
+    for (int k = first; k < first + width; k++) {
+        if (info != 0 || !isfinite(*entry_at(factors, k, k)))
+            return PS_ESINGULAR;
+        factors->pivots[k] += first;
+    }
+    exchange_rows(factors, first, width, 0, first);
+    return PS_OK;
+}
+
 static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift)
 {
-    int size = (int)factors->size, stride = (int)factors->column_step, info;
-    size_t parts = factors->is_complex ? 2 : 1;
-    double *entries = factors->entries.real;
+    int size = (int)factors->size;
     (factors->is_complex ? assemble_interleaved : psi_assemble)(factors, shift);
-    (factors->is_complex ? zgetrf_ : dgetrf_)(&size, &size, entries, &stride, factors->pivots,
-                                              &info);
-    for (size_t k = 0; k < factors->size; k++)
-        if (!isfinite(entries[parts * k * (factors->column_step + 1)]))
-            return PS_ESINGULAR;
-    return info == 0 ? PS_OK : PS_ESINGULAR;
+    for (int first = 0; first < size; first += PANEL) {
+        int width = smaller(PANEL, size - first);
+        PSI_TRY(factorize_panel(factors, first, width));
+        for (int start = first + width; start < size; start += STRIP) {
+            PSI_TRY(psi_poll());
+            update_strip(factors, first, width, start, smaller(STRIP, size - start));
+        }
+    }
+    return PS_OK;
 }
 
 static void solve(psi_factors_t *factors, psi_planes_t x)

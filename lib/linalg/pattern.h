@@ -37,6 +37,13 @@ typedef struct {
     const size_t *columns; /* NULL if they are consecutive */
 } psi_row_t;
 
+/* Compressed rows as KLU counts them, and the order in which to eliminate.  The arrays must outlive
+ * any factors that are made from them. */
+typedef struct {
+    size_t size;
+    const int *starts, *indices, *order;
+} psi_ordered_pattern_t;
+
 psi_pattern_t psi_dense_pattern(size_t size);
 psi_pattern_t psi_banded_pattern(size_t size, size_t lower, size_t upper);
 

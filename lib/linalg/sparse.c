@@ -2,13 +2,16 @@
  *
  * Reusing a choice of pivots is much faster than making one, but pivots taken from an earlier
  * matrix would make the bits depend on the history.  So the choice that is reused is the diagonal,
- * and a matrix for which that proves unstable is factorised from scratch.
- * Where the fill is heavy, the diagonal pivots are tried on supernodes, in KLU's order. */
+ * and a matrix for which that proves unstable is factorised from scratch, by pivoting.c.
+ *
+ * KLU always gives the order.  Since it cannot be interrupted, it does the arithmetic only where
+ * that is brief.  Where the fill is heavy, the diagonal pivots are tried on supernodes. */
 #include "linalg/solvers.h"
 
 #ifdef HAVE_KLU
 
 #include "core/memory.h"
+#include "linalg/pivoting.h"
 #include "linalg/supernodes.h"
 
 #include <math.h>
@@ -27,6 +30,9 @@ static const double least_reciprocal_growth = 1e-4;
 /* Supernodes pay from this many operations for each entry of L. */
 static const double heavy_fill = 30;
 
+/* Beyond this many operations, heavy fill that does not suit supernodes is not left to KLU. */
+static const double brief_work = 1e8;
+
 typedef struct psi_sparse_factors {
     int *starts, *indices;
     int *mass_places, *other_places; /* where each value of M, and of K or D, is added */
@@ -35,7 +41,8 @@ typedef struct psi_sparse_factors {
     klu_symbolic *symbolic;
     psi_supernodes_t *supernodes; /* these, or else the next, hold the diagonal pivots */
     klu_numeric *diagonal;
-    klu_numeric *pivoted; /* where there is one, it is the valid one */
+    psi_pivoting_t *pivoting; /* NULL until it is needed */
+    bool always_pivots, has_pivoted;
 } sparse_t;
 
 /* Give each entry of one row a place, sharing those that the row has already. */
@@ -128,12 +135,11 @@ static ps_status_t klu_failure(const klu_common *common)
     return psi_fail(PS_ENOMEM, "out of memory in KLU (its status is %d)", common->status);
 }
 
-static ps_status_t factorize_afresh(psi_factors_t *factors, klu_numeric **numeric)
+static psi_ordered_pattern_t ordered_pattern(const psi_factors_t *factors)
 {
-    sparse_t *sparse = factors->sparse;
-    *numeric = (factors->is_complex ? klu_z_factor : klu_factor)(
-        sparse->starts, sparse->indices, sparse->values, sparse->symbolic, &sparse->common);
-    return *numeric ? PS_OK : klu_failure(&sparse->common);
+    const sparse_t *sparse = factors->sparse;
+    return (psi_ordered_pattern_t){factors->size, sparse->starts, sparse->indices,
+                                   sparse->symbolic->Q};
 }
 
 static ps_status_t analyze(psi_factors_t *factors)
@@ -145,9 +151,11 @@ static ps_status_t analyze(psi_factors_t *factors)
         return klu_failure(&sparse->common);
     if (symbolic->est_flops < heavy_fill * symbolic->lnz)
         return PS_OK;
-    psi_ordered_pattern_t pattern = {factors->size, sparse->starts, sparse->indices, symbolic->Q,
-                                     1.5 * symbolic->lnz};
-    return psi_create_supernodes(&sparse->supernodes, &pattern, factors->is_complex);
+    psi_ordered_pattern_t pattern = ordered_pattern(factors);
+    PSI_TRY(psi_create_supernodes(&sparse->supernodes, &pattern, 1.5 * symbolic->lnz,
+                                  factors->is_complex));
+    sparse->always_pivots = !sparse->supernodes && symbolic->est_flops > brief_work;
+    return PS_OK;
 }
 
 /* Fix KLU's pivots on the diagonal, by factorising the identity. */
@@ -157,14 +165,14 @@ static ps_status_t choose_diagonal(psi_factors_t *factors)
     clear_values(factors);
     for (size_t i = 0; i < factors->size; i++)
         sparse->values[parts_of(factors) * (size_t)sparse->starts[i]] = 1;
-    return factorize_afresh(factors, &sparse->diagonal);
+    sparse->diagonal = (factors->is_complex ? klu_z_factor : klu_factor)(
+        sparse->starts, sparse->indices, sparse->values, sparse->symbolic, &sparse->common);
+    return sparse->diagonal ? PS_OK : klu_failure(&sparse->common);
 }
 
-static bool diagonal_pivots_serve(psi_factors_t *factors)
+static bool refactorize_with_klu(psi_factors_t *factors)
 {
     sparse_t *sparse = factors->sparse;
-    if (sparse->supernodes)
-        return sparse->supernodes->methods.factorize(sparse->supernodes, sparse->values);
     return (factors->is_complex ? klu_z_refactor : klu_refactor)(
                sparse->starts, sparse->indices, sparse->values, sparse->symbolic, sparse->diagonal,
                &sparse->common) &&
@@ -175,25 +183,44 @@ static bool diagonal_pivots_serve(psi_factors_t *factors)
            sparse->common.rgrowth >= least_reciprocal_growth;
 }
 
+/* PS_ESINGULAR if the diagonal pivots do not serve. */
+static ps_status_t try_diagonal(psi_factors_t *factors)
+{
+    sparse_t *sparse = factors->sparse;
+    if (sparse->supernodes)
+        return sparse->supernodes->methods.factorize(sparse->supernodes, sparse->values);
+    return sparse->diagonal && refactorize_with_klu(factors) ? PS_OK : PS_ESINGULAR;
+}
+
 static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift)
 {
     sparse_t *sparse = factors->sparse;
-    if (!sparse->supernodes && !sparse->diagonal)
+    if (!sparse->supernodes && !sparse->diagonal && !sparse->always_pivots)
         PSI_TRY(choose_diagonal(factors));
-    klu_free_numeric(&sparse->pivoted, &sparse->common);
     if (!assemble(factors, shift))
         return PS_ESINGULAR;
-    return diagonal_pivots_serve(factors) ? PS_OK : factorize_afresh(factors, &sparse->pivoted);
+    ps_status_t status = try_diagonal(factors);
+    sparse->has_pivoted = status == PS_ESINGULAR;
+    if (!sparse->has_pivoted)
+        return status;
+    psi_ordered_pattern_t pattern = ordered_pattern(factors);
+    if (!sparse->pivoting)
+        PSI_TRY(psi_create_pivoting(&sparse->pivoting, &pattern, factors->is_complex));
+    return psi_factorize_pivoting(sparse->pivoting, sparse->values);
 }
 
 static void solve(psi_factors_t *factors, psi_planes_t x)
 {
     sparse_t *sparse = factors->sparse;
-    if (sparse->supernodes && !sparse->pivoted) {
+    if (sparse->has_pivoted) {
+        psi_solve_pivoting(sparse->pivoting, x);
+        return;
+    }
+    if (sparse->supernodes) {
         sparse->supernodes->methods.solve(sparse->supernodes, x);
         return;
     }
-    klu_numeric *numeric = sparse->pivoted ? sparse->pivoted : sparse->diagonal;
+    klu_numeric *numeric = sparse->diagonal;
     int size = (int)factors->size;
     if (!factors->is_complex) {
         klu_tsolve(sparse->symbolic, numeric, size, 1, x.real, &sparse->common);
@@ -232,7 +259,7 @@ void psi_free_sparse(sparse_t *sparse)
 {
     if (!sparse)
         return;
-    klu_free_numeric(&sparse->pivoted, &sparse->common);
+    psi_destroy_pivoting(sparse->pivoting);
     klu_free_numeric(&sparse->diagonal, &sparse->common);
     psi_destroy_supernodes(sparse->supernodes);
     klu_free_symbolic(&sparse->symbolic, &sparse->common);

@@ -1,6 +1,7 @@
 /* The arithmetic on supernodes: A = L D^-1 U, where L and U both have the pivots D on their
  * diagonals.  A column of L and a row of U then get the same update, each from the other's panel.
  * Each supernode is finished in turn, and at once subtracts its share from all later ones. */
+#include "core/progress.h"
 #include "linalg/planes.h"
 #include "linalg/supernodes.h"
 
@@ -77,10 +78,12 @@ PSI_INLINE void subtract_scattered(double *restrict target, const double *restri
         target[relative[i]] -= update[i];
 }
 
-PSI_INLINE bool eliminate(psi_supernodes_t *factors, const psi_supernode_t *node, bool is_complex)
+PSI_INLINE ps_status_t eliminate(psi_supernodes_t *factors, const psi_supernode_t *node,
+                                 size_t *work, bool is_complex)
 {
     const psi_supernode_t *target = node;
     for (size_t j = 0; j < node->height; j++) {
+        PSI_TRY(psi_poll_work(work, node->width * node->height));
         int index = node->rows[j];
         if (j == 0 || target != &factors->nodes[factors->owners[index]]) {
             target = &factors->nodes[factors->owners[index]];
@@ -101,13 +104,13 @@ PSI_INLINE bool eliminate(psi_supernodes_t *factors, const psi_supernode_t *node
             continue;
         psi_complex_t pivot = psi_get(factors->panels, node->offset + start + j, is_complex);
         if (!(factors->headroom[index] >= 0) || !psi_invert_pivot(&pivot, is_complex))
-            return false;
+            return PS_ESINGULAR;
         psi_put(factors->reciprocals, (size_t)index, pivot, is_complex);
     }
-    return true;
+    return PS_OK;
 }
 
-PSI_INLINE bool factorize(psi_supernodes_t *factors, const double *values, bool is_complex)
+PSI_INLINE ps_status_t factorize(psi_supernodes_t *factors, const double *values, bool is_complex)
 {
     psi_planes_t panels = factors->panels;
     memset(panels.real, 0, factors->length * sizeof(double));
@@ -125,10 +128,9 @@ PSI_INLINE bool factorize(psi_supernodes_t *factors, const double *values, bool 
                 psi_get(panels, node->offset + k * (node->height + 1), is_complex);
             factors->headroom[node->rows[k]] = most_growth * psi_pivot_size(entry, is_complex);
         }
-    for (size_t k = 0; k < factors->count; k++)
-        if (!eliminate(factors, &factors->nodes[k], is_complex))
-            return false;
-    return true;
+    for (size_t k = 0, work = 0; k < factors->count; k++)
+        PSI_TRY(eliminate(factors, &factors->nodes[k], &work, is_complex));
+    return PS_OK;
 }
 
 PSI_INLINE psi_complex_t dot(psi_planes_t a, psi_planes_t b, size_t count, bool is_complex)
@@ -191,12 +193,12 @@ PSI_INLINE void solve(const psi_supernodes_t *factors, psi_planes_t x, bool is_c
         psi_put(x, (size_t)factors->order[k], psi_get(ordered, k, is_complex), is_complex);
 }
 
-static bool factorize_real(psi_supernodes_t *factors, const double *values)
+static ps_status_t factorize_real(psi_supernodes_t *factors, const double *values)
 {
     return factorize(factors, values, false);
 }
 
-static bool factorize_complex(psi_supernodes_t *factors, const double *values)
+static ps_status_t factorize_complex(psi_supernodes_t *factors, const double *values)
 {
     return factorize(factors, values, true);
 }

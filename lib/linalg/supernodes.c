@@ -3,6 +3,7 @@
 #include "linalg/supernodes.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ typedef struct {
     int *ranks, *starts, *columns;
     int *parents; /* 0 for none */
     int *visitors, *heights;
+    uint64_t entries; /* of L */
 } graph_t;
 
 static void list_lower_triangle(graph_t *graph, const psi_ordered_pattern_t *pattern)
@@ -33,23 +35,24 @@ static void list_lower_triangle(graph_t *graph, const psi_ordered_pattern_t *pat
     }
 }
 
-/* Grow the tree, and count each column's entries.  False if there are more than `most`. */
-static bool count_entries(graph_t *graph, double most)
+/* Grow the tree, and count the entries of each column and of all, up to `most`. */
+static ps_status_t count_entries(graph_t *graph, double most)
 {
-    uint64_t entries = graph->size;
-    for (int i = 0; i < (int)graph->size && entries <= most; i++) {
+    graph->entries = graph->size;
+    for (int i = 0; i < (int)graph->size && graph->entries <= most; i++) {
+        PSI_TRY(psi_poll_round((size_t)i));
         graph->visitors[i] = i;
         graph->heights[i] = 1;
         for (int k = graph->starts[i]; k < graph->starts[i + 1]; k++)
             for (int j = graph->columns[k]; graph->visitors[j] != i; j = graph->parents[j]) {
                 graph->visitors[j] = i;
                 graph->heights[j]++;
-                entries++;
+                graph->entries++;
                 if (graph->parents[j] == 0)
                     graph->parents[j] = i;
             }
     }
-    return entries <= most;
+    return PS_OK;
 }
 
 /* Returns the number of rows in all supernodes. */
@@ -72,12 +75,13 @@ static size_t group_columns(psi_supernodes_t *factors, const graph_t *graph)
 }
 
 /* The same walk again, which now lists the rows of each supernode's first column. */
-static void list_rows(psi_supernodes_t *factors, graph_t *graph)
+static ps_status_t list_rows(psi_supernodes_t *factors, graph_t *graph)
 {
     int *next = factors->all_rows, *listed = graph->heights;
     for (size_t k = 0; k < factors->count; next += factors->nodes[k++].height)
         factors->nodes[k].rows = next;
     for (int i = 0; i < (int)graph->size; i++) {
+        PSI_TRY(psi_poll_round((size_t)i));
         bool leads = i == 0 || factors->owners[i - 1] != factors->owners[i];
         graph->visitors[i] = i;
         listed[i] = leads;
@@ -90,6 +94,7 @@ static void list_rows(psi_supernodes_t *factors, graph_t *graph)
                     factors->nodes[factors->owners[j]].rows[listed[j]++] = i;
             }
     }
+    return PS_OK;
 }
 
 static size_t place_of(const psi_supernodes_t *factors, int row, int column)
@@ -146,7 +151,7 @@ static ps_status_t lay_out(psi_supernodes_t *factors, graph_t *graph,
     factors->all_rows = psi_allocate(group_columns(factors, graph), sizeof(int));
     if (!factors->all_rows)
         return PS_ENOMEM;
-    list_rows(factors, graph);
+    PSI_TRY(list_rows(factors, graph));
     for (size_t i = 0; i < size; i++)
         for (int k = pattern->starts[i]; k < pattern->starts[i + 1]; k++)
             factors->places[k] =
@@ -155,7 +160,7 @@ static ps_status_t lay_out(psi_supernodes_t *factors, graph_t *graph,
 }
 
 ps_status_t psi_create_supernodes(psi_supernodes_t **factors, const psi_ordered_pattern_t *pattern,
-                                  bool is_complex)
+                                  double most_entries, bool is_complex)
 {
     size_t size = pattern->size;
     int *block = psi_allocate(5 * size + 2 + (size_t)pattern->starts[size], sizeof *block);
@@ -169,8 +174,8 @@ ps_status_t psi_create_supernodes(psi_supernodes_t **factors, const psi_ordered_
                      .starts = block + 4 * size,
                      .columns = block + 5 * size + 2};
     list_lower_triangle(&graph, pattern);
-    ps_status_t status = PS_OK;
-    if (count_entries(&graph, pattern->most_entries)) {
+    ps_status_t status = count_entries(&graph, most_entries);
+    if (status == PS_OK && graph.entries <= most_entries) {
         *factors = psi_allocate(1, sizeof **factors);
         status = *factors ? lay_out(*factors, &graph, pattern) : PS_ENOMEM;
     }

@@ -21,9 +21,9 @@ typedef struct {
 typedef struct psi_supernodes psi_supernodes_t;
 
 typedef struct {
-    /* `values` are in the order of the pattern, with complex ones interleaved.  False if the
-     * diagonal pivots are not stable. */
-    bool (*factorize)(psi_supernodes_t *factors, const double *values);
+    /* `values` are in the order of the pattern, with complex ones interleaved.  PS_ESINGULAR if
+     * the diagonal pivots are not stable. */
+    ps_status_t (*factorize)(psi_supernodes_t *factors, const double *values);
     void (*solve)(psi_supernodes_t *factors, psi_planes_t x);
 } psi_supernodal_methods_t;
 
@@ -47,16 +47,10 @@ typedef struct {
 
 PSI_DECLARE_KERNELS(psi_supernodal_kernels_t, psi_supernodal_kernels);
 
-typedef struct {
-    size_t size;
-    const int *starts, *indices; /* compressed rows */
-    const int *order;            /* it must outlive the factors */
-    double most_entries;         /* in L; beyond this the symmetric pattern is not worth having */
-} psi_ordered_pattern_t;
-
-/* *factors stays NULL if L would have too many entries.  Destroy it even after a failure. */
+/* *factors stays NULL if the symmetric pattern would give L more than `most_entries`.  Destroy it
+ * even after a failure. */
 ps_status_t psi_create_supernodes(psi_supernodes_t **factors, const psi_ordered_pattern_t *pattern,
-                                  bool is_complex);
+                                  double most_entries, bool is_complex);
 void psi_destroy_supernodes(psi_supernodes_t *factors);
 
 #endif

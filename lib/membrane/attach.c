@@ -24,7 +24,7 @@ static ps_status_t place(ps_membrane_t *membrane, psi_attachment_t *item, ps_pro
     PSI_TRY(psi_footprint_create(footprint, &membrane->grid, item, profile != NULL));
     ps_status_t status = PS_OK;
     if (profile)
-        status = psi_evaluate_profile(&membrane->grid, profile, user, footprint->values);
+        status = psi_evaluate_profile(membrane, profile, user, footprint->values);
     if (status == PS_OK)
         status = psi_attachments_reserve(&membrane->attachments, &membrane->grid, footprint);
     if (status != PS_OK)

@@ -1,6 +1,6 @@
 /* Strikes and plucks.  Each is tried in full before it is applied, so that one too large for the
  * precision is refused and changes nothing. */
-#include "membrane/filter.h"
+#include "membrane/statics.h"
 
 #include <math.h>
 
@@ -86,19 +86,17 @@ static bool lift(const ps_membrane_t *membrane, const psi_engine_t *solution, do
     return finite;
 }
 
-static ps_status_t pluck(ps_membrane_t *membrane, psi_filter_t *filter, double x, double y,
-                         double radius, double height)
+static ps_status_t pluck(ps_membrane_t *membrane, const psi_engine_t *solution, double x, double y,
+                         double height)
 {
-    psi_stamp_t finger = psi_stamp_spread(&membrane->grid, x, y, radius);
     psi_stamp_t tip = psi_stamp_spread(&membrane->grid, x, y, 0);
-    PSI_TRY(psi_filter_solve(filter, fill_finger, &finger));
-    double reached = psi_stamp_average(&tip, &filter->engine);
+    double reached = psi_stamp_average(&tip, solution);
     if (!(reached > psi_grid_tolerance(&membrane->grid)))
         return psi_fail(PS_EINVAL, "the pluck at (%g, %g) is on the rim, which cannot move", x, y);
-    if (!lift(membrane, &filter->engine, height / reached, false))
+    if (!lift(membrane, solution, height / reached, false))
         return psi_fail(PS_EINVAL, "height %g is too large for the membrane's precision", height);
     psi_hold_velocity(membrane);
-    lift(membrane, &filter->engine, height / reached, true);
+    lift(membrane, solution, height / reached, true);
     return psi_check_not_overflowed(membrane);
 }
 
@@ -108,10 +106,10 @@ ps_status_t ps_membrane_pluck(ps_membrane_t *membrane, double x, double y, doubl
     PSI_ENTER(membrane);
     PSI_TRY(psi_check_finite("height", height));
     PSI_TRY(check_place(membrane, "the pluck", x, y, radius));
-    psi_filter_t filter;
-    ps_status_t status = psi_filter_create(&filter, membrane, false);
-    if (status == PS_OK)
-        status = pluck(membrane, &filter, x, y, radius, height);
-    psi_engine_release(&filter.engine);
+    psi_stamp_t finger = psi_stamp_spread(&membrane->grid, x, y, radius);
+    const psi_engine_t *solution;
+    PSI_TRY(psi_solve_statics(membrane, fill_finger, &finger, &solution));
+    ps_status_t status = pluck(membrane, solution, x, y, height);
+    psi_forget_statics(membrane);
     return status;
 }

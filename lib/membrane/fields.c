@@ -162,7 +162,7 @@ ps_status_t ps_membrane_fill_field(ps_membrane_t *membrane, ps_field_t field, ps
     double *values = psi_allocate(psi_grid_free_nodes(&membrane->grid), sizeof *values);
     if (!values)
         return PS_ENOMEM;
-    ps_status_t status = psi_evaluate_profile(&membrane->grid, profile, user, values);
+    ps_status_t status = psi_evaluate_profile(membrane, profile, user, values);
     if (status == PS_OK)
         status = set_field(membrane, field, (source_t){values, true});
     free(values);

@@ -2,6 +2,8 @@
 #include "membrane/membrane.h"
 
 #include "core/memory.h"
+#include "membrane/statics.h"
+#include "membrane/subspace.h"
 #include "shape/shape.h"
 
 #include <math.h>
@@ -27,6 +29,7 @@ static ps_status_t build(ps_membrane_t *membrane, const ps_shape_t *shape, doubl
                          ps_precision_t precision)
 {
     psi_parameters_t defaults = {.tension_x = 1, .tension_y = 1, .density = 1, .automatic = true};
+    PSI_WATCH_THREAD();
     PSI_TRY(psi_grid_measure(&membrane->grid, shape, spacing));
     PSI_TRY(psi_parameters_settle(&defaults, spacing));
     PSI_TRY(psi_engine_allocate(&membrane->engine, &membrane->grid, precision));
@@ -64,6 +67,8 @@ ps_status_t ps_membrane_destroy(ps_membrane_t *membrane)
 {
     PSI_ENTER_DESTROY(membrane);
     psi_pool_destroy(membrane->pool);
+    psi_forget_statics(membrane);
+    psi_forget_modes(membrane);
     psi_attachments_release(&membrane->attachments);
     psi_engine_release(&membrane->engine);
     psi_grid_release(&membrane->grid);
@@ -142,19 +147,22 @@ ps_status_t psi_check_inside(const ps_membrane_t *membrane, const char *what, do
     double point[2] = {fmin(fmax(x, bounds[0]), bounds[2]), fmin(fmax(y, bounds[1]), bounds[3])};
     uint8_t inside = 0;
     if (fabs(point[0] - x) <= slack && fabs(point[1] - y) <= slack)
-        PSI_TRY(ps_shape_contains(membrane->shape, 1, point, &inside));
+        PSI_TRY(psi_shape_contains(membrane->shape, 1, point, &inside));
     if (!inside)
         return psi_fail(PS_EINVAL, "%s at (%g, %g) is outside the shape", what, x, y);
     return PS_OK;
 }
 
-ps_status_t psi_evaluate_profile(const psi_grid_t *grid, ps_profile_fn profile, void *user,
+ps_status_t psi_evaluate_profile(ps_membrane_t *membrane, ps_profile_fn profile, void *user,
                                  double *packed)
 {
-    for (size_t j = 0; j < grid->rows; j++) {
+    PSI_WATCH(&membrane->progress, PSI_ALL_OR_NOTHING);
+    const psi_grid_t *grid = &membrane->grid;
+    for (size_t j = 0, node = 0; j < grid->rows; j++) {
         PSI_FOR_EACH_RUN (run, grid, j) {
             for (size_t i = run->start; i < run->end; i++, packed++) {
                 double x = psi_grid_x(grid, i), y = psi_grid_y(grid, j);
+                PSI_TRY(psi_poll_round(node++));
                 *packed = profile(x, y, user);
                 if (!isfinite(*packed))
                     return psi_fail(PS_ECALLBACK, "the profile returned %g at (%g, %g)", *packed, x,

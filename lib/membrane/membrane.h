@@ -42,6 +42,10 @@ struct ps_membrane {
     psi_scratch_t scratch;
     psi_pool_t *pool;
     psi_progress_t progress;
+    /* Work that a stop left half done, or NULL.  It is void once the revision has moved on. */
+    struct psi_statics *statics;
+    struct psi_subspace *subspace;
+    uint64_t revision; /* of the parameters and the density */
 };
 
 static inline double psi_time_after(const ps_membrane_t *membrane, uint64_t steps)
@@ -56,7 +60,7 @@ static inline double psi_time_after(const ps_membrane_t *membrane, uint64_t step
 ps_status_t psi_check_inside(const ps_membrane_t *membrane, const char *what, double x, double y);
 
 /* Evaluate a profile at every free node, in order. */
-ps_status_t psi_evaluate_profile(const psi_grid_t *grid, ps_profile_fn profile, void *user,
+ps_status_t psi_evaluate_profile(ps_membrane_t *membrane, ps_profile_fn profile, void *user,
                                  double *packed);
 
 /* attach.c */

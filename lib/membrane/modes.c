@@ -36,7 +36,7 @@ static void write_shape(const ps_membrane_t *membrane, const psi_subspace_t *spa
         psi_grid_unpack_row(grid, row, heights, shape + row * grid->columns);
 }
 
-ps_status_t ps_membrane_get_modes(const ps_membrane_t *membrane, size_t count, double *omega,
+ps_status_t ps_membrane_get_modes(ps_membrane_t *membrane, size_t count, double *omega,
                                   size_t capacity, double *shapes)
 {
     PSI_ENTER(membrane);
@@ -53,13 +53,13 @@ ps_status_t ps_membrane_get_modes(const ps_membrane_t *membrane, size_t count, d
 
     const psi_parameters_t *parameters = &membrane->parameters;
     double speed = sqrt((parameters->tension_x + parameters->tension_y) / parameters->density);
-    psi_subspace_t space;
-    ps_status_t status = psi_subspace_solve(&space, membrane, count);
-    for (size_t index = 0; status == PS_OK && index < count; index++) {
-        omega[index] = sqrt(space.ritz.values[index]) * speed / grid->spacing;
+    PSI_TRY(psi_solve_modes(membrane, count));
+    const psi_subspace_t *space = membrane->subspace;
+    for (size_t index = 0; index < count; index++) {
+        omega[index] = sqrt(space->ritz.values[index]) * speed / grid->spacing;
         if (shapes)
-            write_shape(membrane, &space, index, shapes + index * psi_grid_size(grid));
+            write_shape(membrane, space, index, shapes + index * psi_grid_size(grid));
     }
-    psi_subspace_release(&space);
-    return status;
+    psi_forget_modes(membrane);
+    return PS_OK;
 }

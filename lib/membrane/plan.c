@@ -1,5 +1,6 @@
 /* Deciding which vectors the kernel updates, and which of them need weights.  Only vectors that
  * the rim passes through get weights of their own, so the plan grows with the perimeter. */
+#include "core/progress.h"
 #include "membrane/engine.h"
 
 #include "core/memory.h"
@@ -115,6 +116,7 @@ static ps_status_t plan_groups(planner_t *planner)
     for (size_t row = 1; row + 1 < planner->engine->grid->rows; row++) {
         PSI_TRY(place_row(planner, row + PSI_GROUP_ROWS - 1));
         PSI_TRY(plan_group(planner, row));
+        PSI_TRY(psi_poll_round(row));
     }
     return PS_OK;
 }

@@ -3,6 +3,7 @@
 #include "membrane/ritz.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 #include "membrane/symmetric.h"
 
 #include <float.h>
@@ -48,7 +49,7 @@ static ps_status_t multiply(const psi_dense_work_t *work, const double *left, co
         psi_mix_rows(n, left + a * n, n, n, right, work->spare);
         for (size_t b = 0; b < n; b++)
             result[b * n + a] = work->spare[b];
-        PSI_TRY(psi_progress_report(work->progress, work->fraction));
+        PSI_TRY(psi_poll());
     }
     return PS_OK;
 }
@@ -97,10 +98,10 @@ static void sort_pairs(psi_ritz_t *ritz)
     }
 }
 
-ps_status_t psi_ritz_solve(psi_ritz_t *ritz, psi_progress_t *progress, double fraction)
+ps_status_t psi_ritz_solve(psi_ritz_t *ritz)
 {
     size_t n = ritz->count;
-    psi_dense_work_t work = {n, progress, fraction, ritz->spare};
+    psi_dense_work_t work = {n, ritz->spare};
     PSI_TRY(orthonormalize(&work, ritz));
     mirror(n, ritz->projection);
     PSI_TRY(multiply(&work, ritz->vectors, ritz->projection, ritz->gram));

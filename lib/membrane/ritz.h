@@ -2,7 +2,7 @@
 #ifndef PSI_MEMBRANE_RITZ_H
 #define PSI_MEMBRANE_RITZ_H
 
-#include "core/progress.h"
+#include "core/status.h"
 
 typedef struct {
     size_t count;
@@ -15,8 +15,6 @@ typedef struct {
 
 ps_status_t psi_ritz_create(psi_ritz_t *ritz, size_t count);
 void psi_ritz_release(psi_ritz_t *ritz);
-
-/* Keeps reporting the same fraction, so that it can be stopped. */
-ps_status_t psi_ritz_solve(psi_ritz_t *ritz, psi_progress_t *progress, double fraction);
+ps_status_t psi_ritz_solve(psi_ritz_t *ritz);
 
 #endif

@@ -120,7 +120,7 @@ static ps_status_t run(ps_membrane_t *membrane, uint64_t steps, const block_t *b
     if (steps == 0)
         return psi_check_not_overflowed(membrane);
     PSI_TRY(psi_hold_previous(membrane));
-    psi_progress_begin(&membrane->progress);
+    psi_progress_begin(&membrane->progress, PSI_RESUMABLE);
     for (uint64_t done = 0; done < steps;) {
         size_t depth = psi_engine_depth(&membrane->engine, membrane->pool,
                                         membrane->attachments.node_count, steps - done);

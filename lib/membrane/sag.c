@@ -1,5 +1,5 @@
 /* The shape at rest under the present loads. */
-#include "membrane/filter.h"
+#include "membrane/statics.h"
 
 static void add_weight(const ps_membrane_t *membrane, double *forces)
 {
@@ -40,19 +40,17 @@ static ps_status_t fill_loads(const ps_membrane_t *membrane, const void *context
     return PS_OK;
 }
 
-ps_status_t ps_membrane_get_sag(const ps_membrane_t *membrane, size_t capacity, double *heights)
+ps_status_t ps_membrane_get_sag(ps_membrane_t *membrane, size_t capacity, double *heights)
 {
     PSI_ENTER(membrane);
     PSI_REQUIRE_POINTER(heights);
     const psi_grid_t *grid = &membrane->grid;
     PSI_TRY(psi_check_capacity("heights", capacity, psi_grid_size(grid)));
-    psi_filter_t filter;
-    ps_status_t status = psi_filter_create(&filter, membrane, false);
-    if (status == PS_OK)
-        status = psi_filter_solve(&filter, fill_loads, NULL);
-    for (size_t row = 0; status == PS_OK && row < grid->rows; row++)
-        psi_engine_read(&filter.engine, filter.engine.arrays.current, row, 0, grid->columns,
+    const psi_engine_t *solution;
+    PSI_TRY(psi_solve_statics(membrane, fill_loads, NULL, &solution));
+    for (size_t row = 0; row < grid->rows; row++)
+        psi_engine_read(solution, solution->arrays.current, row, 0, grid->columns,
                         heights + row * grid->columns);
-    psi_engine_release(&filter.engine);
-    return status;
+    psi_forget_statics(membrane);
+    return PS_OK;
 }

@@ -1,8 +1,10 @@
 /* Finding a grid's free nodes and cut links, three rows at a time.  It only asks whether points
  * are inside the shape, so a boundary function may be as rough as an indicator. */
+#include "core/progress.h"
 #include "membrane/grid.h"
 
 #include "core/memory.h"
+#include "shape/shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,7 +31,7 @@ static ps_status_t test_point(const scanner_t *scanner, double x, double y, uint
     *inside = 0;
     if (x <= bounds[0] || y <= bounds[1] || x >= bounds[2] || y >= bounds[3])
         return PS_OK;
-    return ps_shape_contains(scanner->shape, 1, (double[]){x, y}, inside);
+    return psi_shape_contains(scanner->shape, 1, (double[]){x, y}, inside);
 }
 
 static ps_status_t test_row(const scanner_t *scanner, size_t row, uint8_t *inside)
@@ -43,7 +45,7 @@ static ps_status_t test_row(const scanner_t *scanner, size_t row, uint8_t *insid
         scanner->points[2 * i] = psi_grid_x(grid, i + 1);
         scanner->points[2 * i + 1] = psi_grid_y(grid, row);
     }
-    return ps_shape_contains(scanner->shape, count, scanner->points, inside + 1);
+    return psi_shape_contains(scanner->shape, count, scanner->points, inside + 1);
 }
 
 /* Look all round a node: at a re-entrant corner the rim touches it without cutting a link. */
@@ -87,6 +89,7 @@ static ps_status_t measure_node(const scanner_t *scanner, size_t row, psi_run_t 
     double x = psi_grid_x(scanner->grid, i), y = psi_grid_y(scanner->grid, row);
     double h = scanner->grid->spacing;
     uint8_t clear;
+    PSI_TRY(psi_poll());
     PSI_TRY(is_clear_of_rim(scanner, x, y, &clear));
     if (!clear) {
         node->end = node->start;

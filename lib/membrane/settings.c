@@ -12,6 +12,7 @@ void psi_adopt_parameters(ps_membrane_t *membrane, const psi_parameters_t *param
         membrane->clock.ticks = 0;
     }
     membrane->parameters = *parameters;
+    membrane->revision++;
     psi_scheme_t scheme = psi_parameters_scheme(parameters, membrane->grid.spacing);
     if (scheme.ratio != membrane->engine.scheme.ratio) {
         psi_grid_weigh(&membrane->grid, scheme.ratio);

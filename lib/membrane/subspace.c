@@ -10,7 +10,7 @@
 
 enum {
     MIN_EXTRA_VECTORS = 8,
-    MAX_ITERATIONS = 300
+    MAX_PASSES = 300
 };
 
 /* A residual below tolerance * lambda + noise has converged.  The noise is that of applying A. */
@@ -37,8 +37,11 @@ static ps_status_t allocate(psi_subspace_t *space)
     return psi_ritz_create(&space->ritz, space->count);
 }
 
-void psi_subspace_release(psi_subspace_t *space)
+void psi_forget_modes(ps_membrane_t *membrane)
 {
+    psi_subspace_t *space = membrane->subspace;
+    if (!space)
+        return;
     psi_engine_release(&space->filter.engine);
     psi_ritz_release(&space->ritz);
     free(space->vectors);
@@ -47,11 +50,8 @@ void psi_subspace_release(psi_subspace_t *space)
     free(space->roots);
     free(space->heights);
     free(space->residuals);
-}
-
-static ps_status_t report(psi_subspace_t *space)
-{
-    return psi_progress_report(&space->filter.progress, space->filter.fraction);
+    free(space);
+    membrane->subspace = NULL;
 }
 
 static void store_level(psi_subspace_t *space, void *level, const double *vector, double factor)
@@ -75,7 +75,8 @@ static ps_status_t find_image(psi_subspace_t *space, const double *vector, doubl
     psi_filter_t *filter = &space->filter;
     store_level(space, filter->engine.arrays.current, vector, 1);
     psi_engine_write_all(&filter->engine, filter->engine.arrays.previous, space->heights);
-    PSI_TRY(psi_filter_run(filter, NULL, 1));
+    filter->steps_left = 1;
+    PSI_TRY(psi_filter_run(filter, NULL));
     fetch_level(space, image);
     for (size_t i = 0; i < space->nodes; i++)
         image[i] = (vector[i] - image[i]) / filter->gain;
@@ -83,8 +84,7 @@ static ps_status_t find_image(psi_subspace_t *space, const double *vector, doubl
 }
 
 /* The polynomials of the first kind start with half a step from zero.  Uses up the image. */
-static ps_status_t filter_vector(psi_subspace_t *space, double *vector, double *image,
-                                 uint64_t degree)
+static void load_vector(psi_subspace_t *space, const double *vector, double *image)
 {
     psi_filter_t *filter = &space->filter;
     double kept = 2 - filter->engine.scheme.loss;
@@ -92,7 +92,16 @@ static ps_status_t filter_vector(psi_subspace_t *space, double *vector, double *
         image[i] = kept * vector[i] - filter->gain * image[i];
     store_level(space, filter->engine.arrays.previous, vector, 1);
     store_level(space, filter->engine.arrays.current, image, 0.5);
-    PSI_TRY(psi_filter_run(filter, NULL, degree - 1));
+    filter->steps_left = space->degree - 1;
+}
+
+static ps_status_t filter_vector(psi_subspace_t *space, size_t index)
+{
+    double *vector = space->vectors + index * space->stride;
+    double *image = space->images + index * space->stride;
+    if (space->filter.steps_left == 0)
+        load_vector(space, vector, image);
+    PSI_TRY(psi_filter_run(&space->filter, NULL));
     fetch_level(space, vector);
     return find_image(space, vector, image);
 }
@@ -103,15 +112,22 @@ static double excess_residual(const psi_subspace_t *space, size_t index)
 }
 
 /* Favour the components between `lowest` and `cutoff`. */
-static ps_status_t filter_block(psi_subspace_t *space, double lowest, double cutoff)
+static void plan_pass(psi_subspace_t *space, double lowest, double cutoff)
 {
     double decay = psi_filter_tune(&space->filter, cutoff);
     double growth = 2 * sqrt((cutoff - lowest) / (space->filter.top - cutoff));
-    double degree = fmax(fmin(max_growth / growth, max_decay / decay), 2);
-    for (size_t a = 0; a < space->count; a++)
-        if (excess_residual(space, a) > 1)
-            PSI_TRY(filter_vector(space, space->vectors + a * space->stride,
-                                  space->images + a * space->stride, (uint64_t)degree));
+    space->degree = (uint64_t)fmax(fmin(max_growth / growth, max_decay / decay), 2);
+    space->filtered = 0;
+}
+
+static ps_status_t finish_pass(psi_subspace_t *space)
+{
+    while (space->filtered < space->count) {
+        if (excess_residual(space, space->filtered) > 1)
+            PSI_TRY(filter_vector(space, space->filtered));
+        space->filtered++;
+        PSI_TRY(psi_filter_report(&space->filter));
+    }
     return PS_OK;
 }
 
@@ -142,15 +158,15 @@ static ps_status_t rayleigh_ritz(psi_subspace_t *space)
         space->kernels->add_products(count, stride, vectors, vectors, ritz->gram);
         space->kernels->add_products(count, stride, vectors, space->images + start,
                                      ritz->projection);
-        PSI_TRY(report(space));
+        PSI_TRY(psi_poll());
     }
-    PSI_TRY(psi_ritz_solve(ritz, &space->filter.progress, space->filter.fraction));
+    PSI_TRY(psi_ritz_solve(ritz));
     memset(space->residuals, 0, count * sizeof(double));
     for (size_t start = 0; start < space->nodes; start += PSI_SLICE) {
         space->kernels->combine(count, stride, ritz->vectors, space->vectors + start, space->spare);
         space->kernels->combine(count, stride, ritz->vectors, space->images + start, space->spare);
         add_residuals(space, start);
-        PSI_TRY(report(space));
+        PSI_TRY(psi_poll());
     }
     for (size_t a = 0; a < count; a++)
         space->residuals[a] = sqrt(space->residuals[a]);
@@ -175,49 +191,52 @@ static double estimate_cutoff(const psi_subspace_t *space, double *least)
     return fmax(4 * M_PI * (double)space->count * sqrt(ratio) / (1 + ratio) / mass, *least);
 }
 
-static ps_status_t start(psi_subspace_t *space, double cutoff)
+static ps_status_t draw_vectors(psi_subspace_t *space)
 {
-    psi_find_masses(space->filter.membrane, 1, space->roots);
-    for (size_t i = 0; i < space->nodes; i++)
-        space->roots[i] = sqrt(space->roots[i]);
-    psi_filter_tune(&space->filter, cutoff);
-    for (size_t a = 0; a < space->count; a++) {
+    while (space->drawn < space->count) {
+        size_t a = space->drawn++;
         double *vector = space->vectors + a * space->stride;
         for (size_t i = 0; i < space->nodes; i++)
             vector[i] = psi_random_uniform(0, a, i) - 0.5;
         PSI_TRY(find_image(space, vector, space->images + a * space->stride));
         space->residuals[a] = INFINITY;
+        PSI_TRY(psi_filter_report(&space->filter));
     }
-    return filter_block(space, 0, cutoff);
+    return PS_OK;
 }
 
 static ps_status_t iterate(psi_subspace_t *space)
 {
     const double *values = space->ritz.values;
-    double least, worst = INFINITY;
-    PSI_TRY(start(space, 1.2 * estimate_cutoff(space, &least)));
-    for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+    PSI_TRY(draw_vectors(space));
+    for (;;) {
+        PSI_TRY(finish_pass(space));
         PSI_TRY(rayleigh_ritz(space));
-        worst = 0;
+        double worst = 0;
         for (size_t a = 0; a < space->wanted; a++)
             worst = excess_residual(space, a) <= worst ? worst : excess_residual(space, a);
         if (worst <= 1 && space->ritz.independence > enough_independence)
             return PS_OK;
+        if (++space->passes == MAX_PASSES)
+            return psi_fail(PS_ECONVERGE,
+                            "the modes' residuals stayed %.2g times too large; ask for more modes, "
+                            "so that a cluster of nearly equal frequencies is taken whole",
+                            worst);
         space->filter.fraction = fmax(space->filter.fraction, 1 - log(worst) / -log(tolerance));
 
         /* The margin keeps it converging where an eigenvalue repeats past the end of the block. */
-        double cutoff =
-            fmax(values[space->count - 1], 1.001 * fmax(values[space->wanted - 1], least));
-        PSI_TRY(filter_block(space, fmax(values[0] - 2 * space->residuals[0], 0), cutoff));
+        double last_wanted = fmax(values[space->wanted - 1], space->least);
+        plan_pass(space, fmax(values[0] - 2 * space->residuals[0], 0),
+                  fmax(values[space->count - 1], 1.001 * last_wanted));
     }
-    return psi_fail(PS_ECONVERGE,
-                    "the modes' residuals stayed %.2g times too large; ask for more modes, so that "
-                    "a cluster of nearly equal frequencies is taken whole",
-                    worst);
 }
 
-ps_status_t psi_subspace_solve(psi_subspace_t *space, const ps_membrane_t *membrane, size_t wanted)
+static ps_status_t begin(ps_membrane_t *membrane, size_t wanted)
 {
+    psi_forget_modes(membrane);
+    psi_subspace_t *space = membrane->subspace = psi_allocate(1, sizeof *space);
+    if (!space)
+        return PS_ENOMEM;
     size_t nodes = psi_grid_free_nodes(&membrane->grid);
     size_t count = wanted + (wanted / 2 > MIN_EXTRA_VECTORS ? wanted / 2 : MIN_EXTRA_VECTORS);
     /* One more cache line keeps the vectors' slices out of each other's cache sets. */
@@ -228,5 +247,22 @@ ps_status_t psi_subspace_solve(psi_subspace_t *space, const ps_membrane_t *membr
                               .stride = (nodes + PSI_SLICE - 1) / PSI_SLICE * PSI_SLICE + 8};
     PSI_TRY(allocate(space));
     PSI_TRY(psi_filter_create(&space->filter, membrane, true));
-    return iterate(space);
+    psi_find_masses(membrane, 1, space->roots);
+    for (size_t i = 0; i < nodes; i++)
+        space->roots[i] = sqrt(space->roots[i]);
+    plan_pass(space, 0, 1.2 * estimate_cutoff(space, &space->least));
+    return PS_OK;
+}
+
+ps_status_t psi_solve_modes(ps_membrane_t *membrane, size_t wanted)
+{
+    PSI_WATCH(&membrane->progress, PSI_RESUMABLE);
+    const psi_subspace_t *kept = membrane->subspace;
+    bool resumes = kept && kept->wanted == wanted && psi_filter_is_current(&kept->filter);
+    ps_status_t status = resumes ? PS_OK : begin(membrane, wanted);
+    if (status == PS_OK)
+        status = iterate(membrane->subspace);
+    if (status < 0)
+        psi_forget_modes(membrane);
+    return status;
 }

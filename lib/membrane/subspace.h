@@ -9,7 +9,7 @@
 #include "membrane/ritz.h"
 
 /* Vectors hold each free node's height times the root of its mass, which makes A symmetric. */
-typedef struct {
+typedef struct psi_subspace {
     psi_filter_t filter;
     psi_ritz_t ritz; /* its values are the eigenvalues */
     const psi_block_kernels_t *kernels;
@@ -18,10 +18,16 @@ typedef struct {
     double *vectors, *images; /* z and A z */
     double *roots;            /* of the relative masses */
     double *residuals, *heights, *spare;
+    double least; /* a lower bound on the eigenvalues */
+    /* How far the work has got. */
+    size_t drawn, filtered; /* vectors: at the start, and in this pass */
+    uint64_t degree;        /* of this pass */
+    int passes;
 } psi_subspace_t;
 
-/* Release the subspace whether or not this succeeds. */
-ps_status_t psi_subspace_solve(psi_subspace_t *space, const ps_membrane_t *membrane, size_t wanted);
-void psi_subspace_release(psi_subspace_t *space);
+/* Leave the eigenpairs in membrane->subspace, until they are forgotten.  After a stop the same
+ * request goes on from there. */
+ps_status_t psi_solve_modes(ps_membrane_t *membrane, size_t wanted);
+void psi_forget_modes(ps_membrane_t *membrane);
 
 #endif

@@ -2,6 +2,8 @@
  * (Golub and Van Loan, Matrix Computations, section 8.3).  Every long loop runs along a row. */
 #include "membrane/symmetric.h"
 
+#include "core/progress.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
@@ -107,7 +109,7 @@ ps_status_t psi_diagonalize(const psi_dense_work_t *work, double *matrix, double
     for (size_t k = 0; k < n; k++) {
         values[k] = matrix[k * n + k];
         neighbours[k] = k + 1 < n ? reflect(work, k, matrix, rows) : 0;
-        PSI_TRY(psi_progress_report(work->progress, work->fraction));
+        PSI_TRY(psi_poll());
     }
     for (size_t last = n - 1; last > 0;) {
         size_t first = last;
@@ -120,7 +122,7 @@ ps_status_t psi_diagonalize(const psi_dense_work_t *work, double *matrix, double
         if (++steps > MAX_STEPS_PER_VALUE * n)
             return psi_fail(PS_ECONVERGE, "the modes' dense eigenproblem did not converge");
         chase_bulge(n, first, last, values, neighbours, rows);
-        PSI_TRY(psi_progress_report(work->progress, work->fraction));
+        PSI_TRY(psi_poll());
     }
     return PS_OK;
 }

@@ -2,13 +2,11 @@
 #ifndef PSI_MEMBRANE_SYMMETRIC_H
 #define PSI_MEMBRANE_SYMMETRIC_H
 
-#include "core/progress.h"
+#include "core/status.h"
 
-/* Dense work on count by count matrices, which keeps reporting one fraction so that it can stop. */
+/* Dense work on count by count matrices. */
 typedef struct {
     size_t count;
-    psi_progress_t *progress;
-    double fraction;
     double *spare; /* two rows */
 } psi_dense_work_t;
 

@@ -4,11 +4,16 @@
  * columns that need it. */
 #include "ode/differences.h"
 
+#include "core/progress.h"
 #include "ode/equations.h"
 #include "ode/groups.h"
 
 #include <math.h>
 #include <string.h>
+
+enum {
+    GROUPS_BETWEEN_POLLS = 16
+};
 
 typedef struct {
     psi_integrator_t *integrator;
@@ -129,6 +134,8 @@ static ps_status_t difference_group(differences_t *differences, size_t first, si
 {
     if (!move_group(differences, first, group, 1))
         return PS_OK;
+    if (group % GROUPS_BETWEEN_POLLS == GROUPS_BETWEEN_POLLS - 1)
+        PSI_TRY(psi_poll());
     ps_status_t status = evaluate_moved(differences);
     if (psi_may_retry(status) && !differences->rounding) {
         move_group(differences, first, group, -1);

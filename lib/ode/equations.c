@@ -1,7 +1,21 @@
 #include "ode/equations.h"
 
+#include "core/progress.h"
+
 #include <math.h>
 #include <string.h>
+
+/* From this size on, a step may take long enough to be worth interrupting. */
+enum {
+    POLLED_SIZE = 500
+};
+
+/* The progress callback may be what failed, in evaluate_rhs(). */
+ps_status_t psi_callback_failure(const char *name, int answer)
+{
+    PSI_TRY(psi_poll());
+    return psi_fail(PS_ECALLBACK, "the %s returned %d", name, answer);
+}
 
 /* Only a step that starts at zero holds a component there, and it lets go well above zero, so that
  * neither the approach nor the stay meets a jump in f. */
@@ -20,6 +34,8 @@ static int evaluate_rhs(double t, const double *y, double *result, void *context
     const psi_integrator_t *integrator = context;
     const psi_problem_t *problem = integrator->problem;
     size_t n = problem->equations;
+    if (problem->size >= POLLED_SIZE && psi_poll() != PS_OK)
+        return -1;
     int answer = problem->force ? problem->force(t, y, y + n, result + n, integrator->user)
                                 : problem->rhs(t, y, result, integrator->user);
     if (problem->force)
@@ -57,9 +73,10 @@ static int evaluate_slope(double t, const double *y, double *result, void *conte
 void psi_bind_equations(psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
-    integrator->rhs = problem->force || problem->nonnegative_count > 0
-                          ? (psi_function_t){evaluate_rhs, integrator}
-                          : (psi_function_t){problem->rhs, integrator->user};
+    integrator->rhs =
+        problem->force || problem->nonnegative_count > 0 || problem->size >= POLLED_SIZE
+            ? (psi_function_t){evaluate_rhs, integrator}
+            : (psi_function_t){problem->rhs, integrator->user};
     integrator->slope =
         problem->mass.values ? (psi_function_t){evaluate_slope, integrator} : integrator->rhs;
 }

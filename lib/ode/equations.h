@@ -14,11 +14,13 @@ static inline bool psi_may_retry(ps_status_t status)
            status == PS_ECONVERGE;
 }
 
+ps_status_t psi_callback_failure(const char *name, int answer) __attribute__((cold));
+
 static inline ps_status_t psi_callback_status(const char *name, int answer)
 {
     if (__builtin_expect(answer == 0, true))
         return PS_OK;
-    return answer > 0 ? PS_ESTEPSIZE : psi_fail(PS_ECALLBACK, "the %s returned %d", name, answer);
+    return answer > 0 ? PS_ESTEPSIZE : psi_callback_failure(name, answer);
 }
 
 static inline ps_status_t psi_evaluate(psi_integrator_t *integrator, psi_function_t function,

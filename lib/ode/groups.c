@@ -1,6 +1,7 @@
 #include "ode/groups.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 
 #include <stdlib.h>
 
@@ -18,22 +19,23 @@ static void transpose(const psi_pattern_t *pattern, size_t *starts, size_t *rows
 }
 
 /* Give each column in turn the first group that none of its neighbours has. */
-static size_t color(const psi_pattern_t *pattern, const size_t *starts, const size_t *rows,
-                    size_t *taken_for, size_t *groups)
+static ps_status_t color(const psi_pattern_t *pattern, const size_t *starts, const size_t *rows,
+                         size_t *taken_for, size_t *groups, size_t *count)
 {
-    size_t count = 0;
-    for (size_t j = 0; j < pattern->size; j++) {
+    *count = 0;
+    for (size_t j = 0, work = 0; j < pattern->size; j++) {
         for (size_t k = starts[j]; k < starts[j + 1]; k++) {
             psi_row_t row = psi_pattern_row(pattern, rows[k]);
+            PSI_TRY(psi_poll_work(&work, row.count));
             for (size_t entry = 0; entry < row.count; entry++)
                 if (psi_row_column(&row, entry) < j)
                     taken_for[groups[psi_row_column(&row, entry)]] = j + 1;
         }
         while (taken_for[groups[j]] == j + 1)
             groups[j]++;
-        count += groups[j] == count;
+        *count += groups[j] == *count;
     }
-    return count;
+    return PS_OK;
 }
 
 static bool has_crowded_row(const psi_pattern_t *pattern)
@@ -64,7 +66,7 @@ ps_status_t psi_group_columns(const psi_pattern_t *pattern, size_t *count, size_
         return PS_ENOMEM;
     size_t *taken_for = starts + size + 2, *rows = taken_for + size;
     transpose(pattern, starts, rows);
-    *count = color(pattern, starts, rows, taken_for, *groups);
+    ps_status_t status = color(pattern, starts, rows, taken_for, *groups, count);
     free(starts);
-    return PS_OK;
+    return status;
 }

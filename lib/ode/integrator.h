@@ -5,7 +5,6 @@
 #ifndef PSI_ODE_INTEGRATOR_H
 #define PSI_ODE_INTEGRATOR_H
 
-#include "core/progress.h"
 #include "ode/problem.h"
 
 enum {
@@ -103,7 +102,6 @@ typedef struct {
     double *work;                          /* the stepper's own */
     psi_segment_t segment, trial_segment;
     psi_system_t system;
-    psi_progress_t *progress; /* during a run, otherwise NULL */
     psi_factors_t *mass_factors;
 } psi_integrator_t;
 

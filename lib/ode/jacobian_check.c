@@ -132,6 +132,7 @@ static ps_status_t check_all(check_t *check, psi_progress_t *progress)
 
 static ps_status_t find_worst(ps_ode_t *ode, entry_t *worst)
 {
+    PSI_WATCH(&ode->progress, PSI_RESUMABLE);
     /* Holding components at zero would hide their rows. */
     psi_problem_t problem = ode->problem;
     problem.nonnegative_count = 0;
@@ -152,7 +153,6 @@ static ps_status_t find_worst(ps_ode_t *ode, entry_t *worst)
         check.rounding = check.moved + size;
         for (size_t point = 0; point < POINTS; point++)
             check.f[point] = check.moved + (2 + point) * size;
-        psi_progress_begin(&ode->progress);
         status = check_all(&check, &ode->progress);
     }
     *worst = check.worst;

@@ -140,7 +140,7 @@ static ps_status_t run_handle(ps_ode_t *ode, psi_run_t *run)
 {
     PSI_TRY(psi_require_state(ode));
     PSI_TRY(psi_check_times(ode->integrator->time, run->end, run->output_count, run->output_times));
-    psi_progress_begin(&ode->progress);
+    PSI_WATCH(&ode->progress, PSI_RESUMABLE);
     PSI_TRY(psi_begin_run(ode->integrator, run));
     return psi_continue_run(ode->integrator, run, &ode->progress);
 }

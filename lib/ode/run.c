@@ -237,8 +237,5 @@ static ps_status_t take_steps(psi_integrator_t *integrator, psi_run_t *run,
 
 ps_status_t psi_continue_run(psi_integrator_t *integrator, psi_run_t *run, psi_progress_t *progress)
 {
-    integrator->progress = progress;
-    ps_status_t status = take_steps(integrator, run, progress);
-    integrator->progress = NULL;
-    return with_time(integrator, status);
+    return with_time(integrator, take_steps(integrator, run, progress));
 }

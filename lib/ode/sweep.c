@@ -89,14 +89,14 @@ static ps_status_t work(void *context, size_t index, size_t thread)
     (void)thread;
     sweep_t *sweep = context;
     worker_t *worker = &sweep->workers[index];
-    psi_progress_t timer = {.function = sweep->in_rounds ? end_round : NULL};
-    psi_progress_report(&timer, 0);
+    psi_progress_t timer = {.function = sweep->in_rounds ? end_round : NULL,
+                            .due = psi_seconds_now() + PSI_REPORT_SECONDS};
     while (worker->working || (worker->member = sweep->next++) < sweep->members) {
         ps_status_t status = worker->working ? PS_OK : begin_member(sweep, worker);
         if (status == PS_OK)
             status = psi_continue_run(worker->integrator, &worker->run, &timer);
-        if (status == PS_STOPPED)
-            break;
+        if (status == PS_STOPPED || (status == PS_ECALLBACK && psi_poll() != PS_OK))
+            break; /* it is not the member that has failed */
         finish_member(sweep, worker, status);
         if (sweep->first_round || psi_progress_report(&timer, 0) == PS_STOPPED)
             break;
@@ -135,12 +135,12 @@ static ps_status_t first_failure(const sweep_t *sweep)
 
 static ps_status_t run_sweep(ps_ode_t *ode, sweep_t *sweep)
 {
+    PSI_WATCH(&ode->progress, PSI_RESUMABLE);
     for (size_t k = 0; k < sweep->worker_count; k++) {
         sweep->workers[k].failed_member = SIZE_MAX;
         PSI_TRY(psi_create_integrator(&sweep->workers[k].integrator, sweep->problem));
         PSI_TRY(psi_prepare(sweep->workers[k].integrator));
     }
-    psi_progress_begin(&ode->progress);
     sweep->in_rounds = sweep->first_round = ode->progress.function != NULL;
     for (;; sweep->first_round = false) {
         psi_pool_run(ode->pool, sweep->worker_count, work, sweep);

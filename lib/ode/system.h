@@ -31,7 +31,6 @@ static inline ps_status_t psi_factorize_system(psi_integrator_t *integrator, siz
         return PS_OK;
     integrator->counters[PS_ODE_FACTORIZATIONS]++;
     held->real = 0;
-    system->factors[index]->progress = integrator->progress;
     PSI_TRY(psi_factorize(system->factors[index], shift));
     *held = shift;
     return PS_OK;

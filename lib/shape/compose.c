@@ -2,6 +2,7 @@
 #include "shape/compose.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 #include "shape/trim.h"
 
 #include <stdlib.h>
@@ -119,6 +120,7 @@ ps_status_t ps_shape_create_with_obstacles(ps_shape_t **shape, const ps_shape_t 
 static ps_status_t create_discs(size_t count, const double *discs, ps_shape_t **circles)
 {
     for (size_t i = 0; i < count; i++, discs += 3) {
+        PSI_TRY(psi_poll_round(i));
         ps_status_t status = ps_shape_create_circle(&circles[i], discs[2], discs[0], discs[1]);
         if (status != PS_OK)
             return psi_fail(status, "disc %zu: %s", i, ps_last_error());

@@ -1,5 +1,6 @@
 #include "shape/contact.h"
 
+#include "core/progress.h"
 #include "shape/index.h"
 #include "shape/profile.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     psi_contact_fn take;
     void *context;
     size_t walked, other; /* the pair in hand */
-    size_t pairs_left;
+    size_t pairs_left, lookups;
 } finder_t;
 
 /* A run of stops along the walked piece, all within the tolerance of the other's curve. */
@@ -138,9 +139,11 @@ static ps_status_t compare_neighbors(finder_t *finder, const psi_index_t *index,
     psi_search_t search = {.box = reach_of_piece(finder, first)};
     if (psi_piece_is_straight(piece))
         search = psi_search_along(piece->start, piece->end, 2 * finder->tolerance);
-    for (size_t second; psi_search_next(index, &search, &second);)
+    for (size_t second; psi_search_next(index, &search, &second);) {
+        PSI_TRY(psi_poll_round(finder->lookups++));
         if (second > first && (!groups || groups[first] != groups[second]))
             PSI_TRY(compare(finder, first, second));
+    }
     return PS_OK;
 }
 

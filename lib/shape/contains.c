@@ -1,6 +1,7 @@
 #include "shape/contains.h"
 
 #include "core/call.h"
+#include "core/progress.h"
 #include "shape/lattice.h"
 
 /* A point on the chord counts as moved a little to the right, and far less up.  Both tests below
@@ -139,6 +140,19 @@ ps_status_t psi_shape_admits(const ps_shape_t *shape, psi_point_t point, bool *i
     return PS_OK;
 }
 
+ps_status_t psi_shape_contains(const ps_shape_t *shape, size_t count, const double *points,
+                               uint8_t *inside)
+{
+    for (size_t i = 0; i < count; i++) {
+        bool holds;
+        psi_point_t point = {points[2 * i], points[2 * i + 1]};
+        PSI_TRY(psi_poll_round(i));
+        PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_INSIDE, &holds));
+        inside[i] = holds;
+    }
+    return PS_OK;
+}
+
 ps_status_t ps_shape_contains(const ps_shape_t *shape, size_t count, const double *points,
                               uint8_t *inside)
 {
@@ -148,11 +162,6 @@ ps_status_t ps_shape_contains(const ps_shape_t *shape, size_t count, const doubl
     PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
     PSI_TRY(psi_check_limit("the number of points", count, UINT64_C(1) << 32));
     PSI_TRY(psi_check_finite_array("points", 2 * count, points));
-    for (size_t i = 0; i < count; i++) {
-        bool holds;
-        psi_point_t point = {points[2 * i], points[2 * i + 1]};
-        PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_INSIDE, &holds));
-        inside[i] = holds;
-    }
-    return PS_OK;
+    PSI_WATCH_THREAD();
+    return psi_shape_contains(shape, count, points, inside);
 }

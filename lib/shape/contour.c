@@ -3,6 +3,7 @@
 #include "shape/contour.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 #include "shape/fit.h"
 
 #include <stdlib.h>
@@ -93,6 +94,7 @@ static ps_status_t sample(grid_t *grid)
     for (node_t node = {0, 0}; node.j <= grid->cells.j; node.j++) {
         for (node.i = 0; node.i <= grid->cells.i; node.i++) {
             double value;
+            PSI_TRY(psi_poll_round((size_t)node.j * (size_t)grid->cells.i + (size_t)node.i));
             PSI_TRY(look_at(grid, position(grid, node), &value));
             *mark(grid, node) = value >= 0 ? INSIDE : 0;
         }
@@ -193,6 +195,7 @@ static ps_status_t follow_loop(grid_t *grid, node_t edge[2])
     bool along_frame = false;
     grid->station_count = 0;
     while (!revisits(grid, edge)) {
+        PSI_TRY(psi_poll());
         PSI_TRY(add_station(grid, edge, along_frame));
         PSI_TRY(cross_cell(grid, edge, &along_frame));
     }

@@ -1,6 +1,7 @@
 #include "shape/corner.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 
 /* How far a piece's direction can be off because its ends are rounded. */
 static double direction_error(const psi_piece_t *piece)
@@ -103,6 +104,7 @@ static ps_status_t examine_joint(ps_shape_t *shape, psi_piece_t *before, psi_pie
 ps_status_t psi_shape_find_corners(ps_shape_t *shape)
 {
     for (size_t i = 0, first = 0; i < shape->boundary_count; i++) {
+        PSI_TRY(psi_poll_round(i));
         bool last = shape->pieces[i].ends_loop;
         PSI_TRY(examine_joint(shape, &shape->pieces[i], &shape->pieces[last ? first : i + 1]));
         if (last)
@@ -111,10 +113,11 @@ ps_status_t psi_shape_find_corners(ps_shape_t *shape)
     return PS_OK;
 }
 
-void psi_shape_link_corners(ps_shape_t *shape)
+ps_status_t psi_shape_link_corners(ps_shape_t *shape)
 {
     int32_t count = (int32_t)shape->corner_count;
     for (int32_t number = 0; number < count; number++) {
+        PSI_TRY(psi_poll_round((size_t)number));
         psi_corner_t *corner = &shape->corners[number];
         psi_search_t search = {.box = psi_box_around(corner->point, 4 * shape->tolerance)};
         int32_t least = count;
@@ -127,6 +130,7 @@ void psi_shape_link_corners(ps_shape_t *shape)
             }
         }
     }
+    return PS_OK;
 }
 
 bool psi_corner_admits(const psi_corner_t *corner, psi_point_t direction)

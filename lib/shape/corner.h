@@ -12,7 +12,7 @@ double psi_joint_turn(const psi_piece_t *before, const psi_piece_t *after);
 ps_status_t psi_shape_find_corners(ps_shape_t *shape);
 
 /* Link the corners that meet where two walls touch.  It needs the shape's index. */
-void psi_shape_link_corners(ps_shape_t *shape);
+ps_status_t psi_shape_link_corners(ps_shape_t *shape);
 
 /* Whether a direction leads from a corner into the shape, and the same for any of its twins. */
 bool psi_corner_admits(const psi_corner_t *corner, psi_point_t direction);

@@ -1,5 +1,7 @@
 #include "shape/fit.h"
 
+#include "core/progress.h"
+
 /* As shares of the field's size: how far an arc may stray, and the shortest that is split. */
 static const double allowed_error = 0x1p-27, shortest_arc = 0x1p-24;
 
@@ -46,6 +48,7 @@ static ps_status_t follows_wall(const psi_field_t *field, const psi_piece_t *arc
 /* Halving closes in on a kink, where no arc fits.  `depth` ends it if the halves do not shrink. */
 static ps_status_t fit(ps_shape_t *shape, psi_point_t start, psi_point_t end, int depth)
 {
+    PSI_TRY(psi_poll());
     const psi_field_t *field = shape->fields;
     double chord = psi_distance(start, end);
     psi_point_t middle = psi_midpoint(start, end);

@@ -1,8 +1,13 @@
 #include "shape/index.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 
 #include <stdlib.h>
+
+enum {
+    POLLED_LEAVES = 1024
+};
 
 static double position(const psi_node_t *leaf, bool by_x)
 {
@@ -36,8 +41,10 @@ static void halve(psi_node_t *leaves, size_t count, bool by_x)
     }
 }
 
-static void add_subtree(psi_index_t *index, psi_node_t *leaves, size_t count)
+static ps_status_t add_subtree(psi_index_t *index, psi_node_t *leaves, size_t count)
 {
+    if (count >= POLLED_LEAVES)
+        PSI_TRY(psi_poll());
     psi_node_t *node = &index->nodes[index->count++];
     *node = leaves[0];
     if (count > 1) {
@@ -48,10 +55,11 @@ static void add_subtree(psi_index_t *index, psi_node_t *leaves, size_t count)
         }
         node->item = -1;
         halve(leaves, count, centers.high.x - centers.low.x > centers.high.y - centers.low.y);
-        add_subtree(index, leaves, count / 2);
-        add_subtree(index, leaves + count / 2, count - count / 2);
+        PSI_TRY(add_subtree(index, leaves, count / 2));
+        PSI_TRY(add_subtree(index, leaves + count / 2, count - count / 2));
     }
     node->after = (uint32_t)index->count;
+    return PS_OK;
 }
 
 ps_status_t psi_index_build(psi_index_t *index, size_t count, psi_box_fn box, const void *context)
@@ -65,12 +73,13 @@ ps_status_t psi_index_build(psi_index_t *index, size_t count, psi_box_fn box, co
         leaves[used] = (psi_node_t){.box = box(context, item), .item = (int32_t)item};
         used += psi_boxes_meet(leaves[used].box, leaves[used].box);
     }
-    if (used > 0)
+    ps_status_t status = PS_OK;
+    if (used > 0) {
         index->nodes = psi_allocate(2 * used - 1, sizeof *index->nodes);
-    if (index->nodes)
-        add_subtree(index, leaves, used);
+        status = index->nodes ? add_subtree(index, leaves, used) : PS_ENOMEM;
+    }
     free(leaves);
-    return used == 0 || index->nodes ? PS_OK : PS_ENOMEM;
+    return status;
 }
 
 psi_search_t psi_search_along(psi_point_t from, psi_point_t to, double width)

@@ -1,6 +1,7 @@
 #include "shape/join.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 #include "shape/corner.h"
 
 #include <stdlib.h>
@@ -69,6 +70,7 @@ static double stray(const psi_piece_t *piece, psi_point_t point)
  * not, so it keeps its own end then. */
 static ps_status_t close_gap(const joiner_t *joiner, psi_piece_t *piece, psi_piece_t *next)
 {
+    PSI_TRY(psi_poll_round(joiner->count));
     if (piece->role == PSI_PIECE_WALL && next->role != PSI_PIECE_WALL) {
         if (!psi_is_same(piece->end, next->end))
             *next = psi_piece_part(next, piece->end, next->end, 1);

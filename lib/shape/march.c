@@ -4,6 +4,7 @@
  * once only.  With no bound, or on a step too short to split, a cubic is tested for a dip. */
 #include "shape/march.h"
 
+#include "core/progress.h"
 #include "shape/contains.h"
 #include "shape/corner.h"
 #include "shape/probe.h"
@@ -222,7 +223,8 @@ static ps_status_t march_between(march_t *march, double from, double to)
     PSI_TRY(settle_start(march));
     set_steps(march, from, to);
     psi_sample_t previous = march->start, left = march->start, right;
-    while (!march->done && left.u < to) {
+    for (size_t step = 0; !march->done && left.u < to; step++) {
+        PSI_TRY(psi_poll_round(step));
         double u =
             psi_max(left.u + choose_step(march, &previous, &left), left.u * (1 + DBL_EPSILON));
         PSI_TRY(psi_probe_sample(&march->probe, psi_min(u, to), &right));

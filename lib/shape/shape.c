@@ -1,6 +1,7 @@
 /* A shape's life, and its plain readers. */
 #include "core/call.h"
 #include "core/memory.h"
+#include "core/progress.h"
 #include "shape/corner.h"
 #include "shape/lattice.h"
 #include "shape/length.h"
@@ -58,8 +59,9 @@ ps_status_t psi_shape_add_piece(ps_shape_t *shape, const psi_piece_t *piece)
 {
     PSI_TRY(psi_check_limit("the number of pieces in the boundary", shape->piece_count + 1,
                             PSI_MAX_PIECES));
-    size_t capacity =
-        shape->piece_capacity; /* a lone piece, as of each of many discs, fits exactly */
+    PSI_TRY(psi_poll_round(shape->piece_count));
+    /* A lone piece, as of each of many discs, fits exactly. */
+    size_t capacity = shape->piece_capacity;
     psi_piece_t *pieces =
         capacity == 0 ? psi_allocate(++capacity, sizeof *pieces)
                       : psi_grow(shape->pieces, &capacity, shape->piece_count + 1, sizeof *pieces);
@@ -91,17 +93,19 @@ static void measure_extent(ps_shape_t *shape)
     shape->size = psi_box_size(shape->bounds);
 }
 
-static void measure_boundary(ps_shape_t *shape)
+static ps_status_t measure_boundary(ps_shape_t *shape)
 {
     shape->area = psi_cross(shape->lattice[0], shape->lattice[1]);
     psi_point_t pole = shape->pieces[0].start;
     for (size_t i = 0; i < shape->boundary_count; i++) {
+        PSI_TRY(psi_poll_round(i));
         psi_piece_t *piece = &shape->pieces[i];
         piece->offset = shape->perimeter;
         piece->length = psi_piece_length_to(piece, 1);
         shape->perimeter += piece->length;
         shape->area += psi_piece_swept_area(piece, pole);
     }
+    return PS_OK;
 }
 
 static psi_box_t piece_box(const void *context, size_t item)
@@ -124,12 +128,12 @@ static ps_status_t derive(ps_shape_t *shape)
         return psi_fail(PS_EINVAL, "the shape is empty");
     measure_extent(shape);
     PSI_TRY(psi_check_extent(shape->bounds, 1e-11));
-    measure_boundary(shape);
+    PSI_TRY(measure_boundary(shape));
     if (shape->field_count == 0 && !(shape->area > 16 * shape->tolerance * shape->perimeter))
         return psi_fail(PS_EINVAL, "the shape is empty, or too thin to tell from rounding");
     PSI_TRY(psi_shape_find_corners(shape));
     PSI_TRY(psi_index_build(&shape->index, shape->piece_count, piece_box, shape));
-    psi_shape_link_corners(shape);
+    PSI_TRY(psi_shape_link_corners(shape));
     return psi_index_build(&shape->chords, shape->field_count ? 0 : shape->boundary_count,
                            chord_box, shape);
 }
@@ -139,6 +143,7 @@ ps_status_t psi_shape_build(ps_shape_t **result, psi_fill_fn fill, const void *r
     if (!result)
         return psi_fail(PS_EINVAL, "shape is NULL");
     PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
+    PSI_WATCH_THREAD();
     *result = NULL;
     ps_shape_t *shape = psi_allocate(1, sizeof *shape);
     if (!shape)

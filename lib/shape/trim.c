@@ -3,6 +3,7 @@
 #include "shape/trim.h"
 
 #include "core/memory.h"
+#include "core/progress.h"
 #include "shape/contact.h"
 #include "shape/contains.h"
 #include "shape/join.h"
@@ -23,6 +24,7 @@ typedef struct {
     cut_t *cuts;
     size_t cut_count, cut_capacity;
     double tolerance;
+    size_t judged;
 } trimmer_t;
 
 static psi_piece_t adopt(const psi_operand_t *operand, const psi_piece_t *source)
@@ -48,6 +50,7 @@ static ps_status_t gather_operand(trimmer_t *trimmer, uint32_t owner)
         if (!source->pieces[last].ends_loop)
             continue;
         for (size_t i = first; i <= last; i++) {
+            PSI_TRY(psi_poll_round(trimmer->count));
             trimmer->owners[trimmer->count] = owner;
             trimmer->pieces[trimmer->count++] =
                 adopt(operand, &source->pieces[operand->cut ? first + last - i : i]);
@@ -200,6 +203,7 @@ static ps_status_t survives_at(const trimmer_t *trimmer, size_t owner, const psi
 static ps_status_t judge(trimmer_t *trimmer, size_t owner, psi_piece_t part)
 {
     static const double shares[3] = {0.4871, 0.2309, 0.7853};
+    PSI_TRY(psi_poll_round(trimmer->judged++));
     int voters = trimmer->shape->field_count > 0 ? 3 : 1, votes = 0;
     for (int i = 0; i < voters; i++) {
         bool survives;

@@ -3,6 +3,7 @@
  * and halves it to close in on a disc. */
 #include "shape/walk.h"
 
+#include "core/progress.h"
 #include "shape/lattice.h"
 
 /* Only a flight that runs within rounding of a whole row of discs needs more. */
@@ -128,6 +129,7 @@ ps_status_t psi_walk_lattice(const ps_shape_t *shape, const psi_curve_t *curve, 
     double spacing = psi_norm(shape->lattice[0]), length = spacing, from = 0;
     horizon = psi_min(horizon, curve->end);
     for (int stride = 0; stride < MOST_STRIDES && from < landing->u; stride++) {
+        PSI_TRY(psi_poll_round((size_t)stride));
         double to = psi_curve_stride(curve, from, length);
         stretch_t stretch = make_stretch(shape, curve, from, to);
         if (length <= 2 * spacing) {

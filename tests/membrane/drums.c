@@ -140,7 +140,7 @@ double property_of(const ps_membrane_t *drum, uint64_t id, ps_property_t propert
     return value;
 }
 
-double lowest_frequency(const ps_membrane_t *drum)
+double lowest_frequency(ps_membrane_t *drum)
 {
     double omega;
     assert_ok(ps_membrane_get_modes(drum, 1, &omega, 0, NULL));
@@ -171,7 +171,7 @@ double *field_of(const ps_membrane_t *drum, ps_field_t field)
     return values;
 }
 
-double *sag_of(const ps_membrane_t *drum)
+double *sag_of(ps_membrane_t *drum)
 {
     double *values = calloc(grid_size(drum), sizeof *values);
     assert_ok(ps_membrane_get_sag(drum, grid_size(drum), values));

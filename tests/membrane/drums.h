@@ -43,13 +43,13 @@ uint64_t steps_taken(const ps_membrane_t *drum);
 double height_at(const ps_membrane_t *drum, double x, double y);
 double energy_of(const ps_membrane_t *drum);
 double property_of(const ps_membrane_t *drum, uint64_t id, ps_property_t property);
-double lowest_frequency(const ps_membrane_t *drum);
+double lowest_frequency(ps_membrane_t *drum);
 void node_position(const ps_membrane_t *drum, size_t index, double *x, double *y);
 double largest_difference(size_t count, const double *first, const double *second);
 
 /* The caller frees these. */
 double *field_of(const ps_membrane_t *drum, ps_field_t field);
-double *sag_of(const ps_membrane_t *drum);
+double *sag_of(ps_membrane_t *drum);
 double *masses_of(const ps_membrane_t *drum);
 int64_t *node_map_of(const ps_membrane_t *drum);
 void *checkpoint_of(const ps_membrane_t *drum, size_t *size);

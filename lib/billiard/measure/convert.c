@@ -41,7 +41,7 @@ static ps_status_t convert_rows(ps_billiard_t *billiard, conversion_t *conversio
     size_t round = 4 * block * psi_pool_threads(billiard->pool);
     conversion->table = &billiard->table;
     conversion->block = block;
-    psi_progress_begin(&billiard->progress);
+    PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     for (size_t first = 0; first < count; first += round) {
         if (first > 0)
             PSI_TRY(psi_progress_report(&billiard->progress, (double)first / (double)count));

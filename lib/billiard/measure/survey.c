@@ -21,8 +21,9 @@ static ps_status_t check_options(const psi_table_t *table, uint32_t options)
     return PS_OK;
 }
 
-static ps_status_t fill(ps_survey_t *survey, const ps_billiard_t *billiard)
+static ps_status_t fill(ps_survey_t *survey, ps_billiard_t *billiard)
 {
+    PSI_WATCH(&billiard->progress, PSI_ALL_OR_NOTHING);
     PSI_TRY(psi_table_copy(&survey->table, &billiard->table));
     survey->walkers = psi_allocate(billiard->count, sizeof *survey->walkers);
     if (!survey->walkers)
@@ -30,9 +31,11 @@ static ps_status_t fill(ps_survey_t *survey, const ps_billiard_t *billiard)
     survey->count = billiard->count;
     survey->epoch = billiard->time;
     survey->fastest = billiard->fastest;
-    for (size_t i = 0; i < survey->count; i++)
+    for (size_t i = 0; i < survey->count; i++) {
+        PSI_TRY(psi_poll_round(i));
         survey->walkers[i] =
             psi_walker_begin(&survey->table, &billiard->particles[i], survey->epoch);
+    }
     return PS_OK;
 }
 

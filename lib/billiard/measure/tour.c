@@ -115,6 +115,7 @@ ps_status_t psi_survey_tour(ps_survey_t *survey, double duration, uint64_t colli
         PSI_TRY(psi_check_clock(&survey->table, survey->fastest, tour.until));
     psi_progress_t progress = {.function = survey->progress.function ? report : NULL,
                                .user = &tour};
+    PSI_WATCH(&progress, PSI_RESUMABLE);
     psi_sweep_t sweep = {.table = &survey->table,
                          .pool = survey->pool,
                          .progress = &progress,
