@@ -162,6 +162,18 @@ void psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *atte
         review_explicit(integrator, attempt);
 }
 
+/* Each decade beyond the limit of stability counts as a step's evidence.  The failure says nothing
+ * about accuracy, so an implicit method tries the same length again. */
+static void review_unstable(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+{
+    double excess = sqrt(attempt->stiffness) / psi_current_stepper(integrator)->stable_reach;
+    add_doubt(integrator, fmin(fmax(log10(excess), 1.5), 4));
+    if (psi_current_stepper(integrator)->factors > 0) {
+        integrator->history.step = fabs(attempt->step);
+        integrator->history.rejected = false;
+    }
+}
+
 void psi_review_rejected(psi_integrator_t *integrator, const psi_attempt_t *attempt,
                          ps_status_t cause)
 {
@@ -173,5 +185,5 @@ void psi_review_rejected(psi_integrator_t *integrator, const psi_attempt_t *atte
         change_method(history, history->method - 1);
     bool unstable = attempt->stiffness > 2 * stepper->stable_reach * stepper->stable_reach;
     if (unstable && psi_may_switch(integrator->problem))
-        add_doubt(integrator, 1.5);
+        review_unstable(integrator, attempt);
 }
