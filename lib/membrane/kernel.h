@@ -8,7 +8,7 @@
 #include <physsim/membrane.h>
 
 enum {
-    PSI_GROUP_ROWS = 4, /* rows that are updated together, and share their loads */
+    PSI_GROUP_ROWS = 6, /* rows that are updated together, and share their loads */
     PSI_MAX_DEPTH = 32  /* steps in one sweep of the wavefront */
 };
 
