@@ -65,16 +65,16 @@ PSI_INLINE void begin_search(uint64_t past_bits, const state_t *state, search_t 
     search->past = (lanes_t)(past_bits - ((bits_t)search->square >> 1));
 }
 
-/* When the ray meets whichever of two parallel segments it is flying at. */
-PSI_INLINE lanes_t time_to_pair(const psi_quick_wall_t *wall, lanes_t across, lanes_t speed,
-                                lanes_t *piece)
+/* The signed distance to whichever of two parallel segments the ray is flying at. */
+PSI_INLINE lanes_t gap_to_pair(const psi_quick_wall_t *wall, lanes_t across, lanes_t speed,
+                               lanes_t *piece)
 {
-    psi_mask_t against =
-        (psi_mask_t)speed < 0; /* by the sign bit, so a parallel ray gets INFINITY */
+    /* By the sign bit, so that a parallel ray takes an infinite time. */
+    psi_mask_t against = (psi_mask_t)speed < 0;
     *piece = psi_select(against, psi_broadcast(wall->pieces[0]), psi_broadcast(wall->pieces[1]));
     lanes_t offset =
         psi_select(against, psi_broadcast(wall->offsets[0]), psi_broadcast(wall->offsets[1]));
-    return (offset - across) / speed;
+    return offset - across;
 }
 
 PSI_INLINE psi_mask_t strike_segments(const psi_quick_wall_t *wall, psi_quick_kind_t kind,
@@ -88,7 +88,7 @@ PSI_INLINE psi_mask_t strike_segments(const psi_quick_wall_t *wall, psi_quick_ki
                            dot_with(wall->guard, state->x, state->y),
                            dot_with(wall->normal, state->vx, state->vy),
                            dot_with(wall->guard, state->vx, state->vy)};
-    strike->time = time_to_pair(wall, turned.x, turned.vx, &strike->piece);
+    strike->time = gap_to_pair(wall, turned.x, turned.vx, &strike->piece) / turned.vx;
     lanes_t along = absolute(psi_fused(strike->time, turned.vy, turned.y - wall->middle));
     strike->nx = spoiled_where(along >= wall->inner, psi_broadcast(wall->normal.x));
     strike->ny = psi_broadcast(wall->normal.y);
@@ -96,14 +96,15 @@ PSI_INLINE psi_mask_t strike_segments(const psi_quick_wall_t *wall, psi_quick_ki
 }
 
 /* The four sides of the table's bounds.  A ray always meets one, so only the corners need a test,
- * which can wait. */
+ * which can wait.  The sign of across / vx - up / vy is found without dividing. */
 PSI_INLINE void strike_box(const psi_quick_wall_t sides[2], const state_t *state, strike_t *strike)
 {
     lanes_t pieces[2];
-    lanes_t across = time_to_pair(&sides[0], state->x, state->vx, &pieces[0]);
-    lanes_t up = time_to_pair(&sides[1], state->y, state->vy, &pieces[1]);
-    psi_mask_t sideways = across < up;
-    strike->time = psi_select(sideways, across, up);
+    lanes_t across = gap_to_pair(&sides[0], state->x, state->vx, &pieces[0]);
+    lanes_t up = gap_to_pair(&sides[1], state->y, state->vy, &pieces[1]);
+    psi_mask_t sideways = ((psi_mask_t)cross(across, up, state->vx, state->vy) ^
+                           ((psi_mask_t)state->vx ^ (psi_mask_t)state->vy)) < 0;
+    strike->time = psi_select(sideways, across, up) / psi_select(sideways, state->vx, state->vy);
     strike->piece = psi_select(sideways, pieces[0], pieces[1]);
     strike->nx = psi_select(sideways, psi_broadcast(1), psi_broadcast(0));
     strike->ny = 1 - strike->nx;
@@ -120,7 +121,7 @@ PSI_INLINE psi_mask_t is_clear_of_box_corners(const psi_quick_wall_t sides[2], c
 PSI_INLINE void strike_stadium(const psi_quick_wall_t rim[3], const state_t *state,
                                const search_t *search, strike_t *strike)
 {
-    lanes_t piece, flat_time = time_to_pair(rim, state->y, state->vy, &piece);
+    lanes_t piece, flat_time = gap_to_pair(rim, state->y, state->vy, &piece) / state->vy;
     lanes_t y = state->y - rim[1].center.y, rise = absolute(state->vy);
     lanes_t gap = rim[1].radius - (lanes_t)((psi_mask_t)y ^ ((psi_mask_t)state->vy & INT64_MIN));
     lanes_t reached = dot(gap, state->x - rim->middle, state->vx, rise); /* times `rise` */
@@ -173,6 +174,18 @@ PSI_INLINE psi_mask_t strike_arc(const psi_quick_wall_t *wall, psi_quick_kind_t 
     return (room > wall->slack * square) & (height > wall->outer);
 }
 
+/* Whether a ray, the same in all lanes, surely misses a disc or has left it behind.  A lone orbit
+ * has nothing to do while it waits for a square root, so it is worth a branch to avoid one. */
+PSI_INLINE bool passes_disc(const psi_quick_wall_t *disc, const state_t *state,
+                            const search_t *search)
+{
+    lanes_t x = state->x - disc->center.x, y = state->y - disc->center.y;
+    lanes_t aside = cross(x, y, state->vx, state->vy);
+    psi_mask_t misses = psi_fused(-aside, aside, disc->square * search->square) < 0;
+    psi_mask_t behind = dot(x, y, state->vx, state->vy) > -2 * search->past * search->square;
+    return psi_mask_bits(misses | behind) != 0;
+}
+
 /* A hit slightly in the past is kept too: it may be a start just behind the wall. */
 PSI_INLINE void keep_earlier(search_t *search, psi_mask_t hits, const strike_t *strike, bool opens,
                              bool with_pieces)
@@ -197,7 +210,7 @@ typedef struct {
     int vectors;
     const state_t *restrict states;
     search_t *restrict searches;
-    bool with_pieces;
+    bool with_pieces, is_lone;
     uint64_t past_bits;
 } batch_t;
 
@@ -223,6 +236,9 @@ PSI_INLINE void try_wall(const batch_t *batch, const psi_quick_wall_t *walls, ps
                 search->first.piece = strike.piece;
             continue;
         }
+        if (kind == PSI_QUICK_DISC && batch->is_lone && !opens &&
+            passes_disc(walls, &state, search))
+            continue;
         psi_mask_t hits = kind <= PSI_QUICK_SLANTED
                               ? strike_segments(walls, kind, &state, &strike)
                               : strike_arc(walls, kind, &state, search, &strike);
@@ -258,10 +274,8 @@ PSI_INLINE const psi_quick_wall_t *try_any_wall(const batch_t *batch, const psi_
 }
 
 /* With `discs_in_box` known when it is compiled, a single orbit stays in registers. */
-PSI_INLINE void search_walls(const psi_quick_t *quick, int vectors, const state_t *states,
-                             search_t *searches, bool with_pieces, bool discs_in_box)
+PSI_INLINE void search_walls(const psi_quick_t *quick, batch_t batch, bool discs_in_box)
 {
-    batch_t batch = {vectors, states, searches, with_pieces, quick->past_bits};
     const psi_quick_wall_t *wall = quick->walls, *end = quick->walls + quick->count;
     if (discs_in_box) {
         try_wall(&batch, wall, PSI_QUICK_BOX, true);
@@ -273,14 +287,23 @@ PSI_INLINE void search_walls(const psi_quick_t *quick, int vectors, const state_
         wall = try_any_wall(&batch, wall, false);
 }
 
-/* Move to the first hit and reflect.  The result holds for the lanes that are returned. */
+PSI_INLINE void search_alone(const psi_quick_t *quick, const state_t *state, search_t *search,
+                             bool discs_in_box)
+{
+    search_walls(quick, (batch_t){1, state, search, true, true, quick->past_bits}, discs_in_box);
+}
+
+/* Move to the first hit and reflect.  The result holds for the lanes that are returned.  A lone
+ * orbit that has branched on the kind of wall `foresees` when it need not wait for the division. */
 PSI_INLINE psi_mask_t reflect(const psi_quick_t *quick, const state_t *state,
-                              const search_t *search, state_t *next)
+                              const search_t *search, bool foresees, state_t *next)
 {
     const double least_sine = 0x1p-10;
     strike_t hit = search->first;
     lanes_t length = dot(hit.nx, hit.ny, hit.nx, hit.ny);
-    lanes_t approach = dot(hit.nx, hit.ny, state->vx, state->vy), share = approach / length;
+    lanes_t approach = dot(hit.nx, hit.ny, state->vx, state->vy), share = approach;
+    if (!foresees || length[0] != 1)
+        share /= length;
     *next = (state_t){
         psi_fused(hit.time, state->vx, state->x), psi_fused(hit.time, state->vy, state->y),
         psi_fused(share, -2 * hit.nx, state->vx), psi_fused(share, -2 * hit.ny, state->vy)};

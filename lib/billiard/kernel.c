@@ -22,10 +22,10 @@ static bool find_hit(const psi_quick_t *quick, const psi_particle_t *particle, p
 {
     state_t state = in_every_lane(particle), next;
     search_t search;
-    search_walls(quick, 1, &state, &search, true, false);
+    search_alone(quick, &state, &search, false);
     if (quick->grid.columns > 0)
         traverse_grid(&quick->grid, &state, 0, &search);
-    if (!(psi_mask_bits(reflect(quick, &state, &search, &next)) & 1))
+    if (!(psi_mask_bits(reflect(quick, &state, &search, false, &next)) & 1))
         return false;
     psi_point_t normal = psi_unit((psi_point_t){search.first.nx[0], search.first.ny[0]});
     int32_t piece = (int32_t)search.first.piece[0];
@@ -51,10 +51,10 @@ PSI_INLINE void trace_rows(const psi_table_t *table, psi_particle_t *particle, d
     double time = particle->time;
     for (size_t end = list.count + room; list.count < end; list.count++) {
         search_t search;
-        search_walls(quick, 1, &state, &search, true, discs_in_box);
+        search_alone(quick, &state, &search, discs_in_box);
         if (has_grid)
             traverse_grid(&quick->grid, &state, 0, &search);
-        bool regular = psi_mask_bits(reflect(quick, &state, &search, &next)) & 1;
+        bool regular = psi_mask_bits(reflect(quick, &state, &search, discs_in_box, &next)) & 1;
         int32_t wall = regular ? quick->wall_of_piece[(int32_t)search.first.piece[0]] : 0;
         double later = time + search.first.time[0];
         if (!regular || !(later <= until) || !table->plain[wall])
@@ -179,7 +179,8 @@ PSI_INLINE unsigned plain_lanes(const psi_table_t *table, const search_t *search
 PSI_INLINE void search_fleet(const fleet_t *fleet, search_t *searches, bool with_pieces)
 {
     const psi_quick_t *quick = fleet->table->quick;
-    search_walls(quick, fleet->vectors, fleet->states, searches, with_pieces, false);
+    batch_t batch = {fleet->vectors, fleet->states, searches, with_pieces, false, quick->past_bits};
+    search_walls(quick, batch, false);
     for (uint32_t lanes = quick->grid.columns > 0 ? fleet->active : 0; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes), i = lane / PSI_DOUBLE_LANES;
         traverse_grid(&quick->grid, &fleet->states[i], lane % PSI_DOUBLE_LANES, &searches[i]);
@@ -191,7 +192,7 @@ PSI_INLINE unsigned move_vector(fleet_t *fleet, int i, const search_t *search, b
                                 unsigned *finished)
 {
     state_t next;
-    psi_mask_t regular = reflect(fleet->table->quick, &fleet->states[i], search, &next);
+    psi_mask_t regular = reflect(fleet->table->quick, &fleet->states[i], search, false, &next);
     lanes_t time = fleet->times[i] + search->first.time;
     psi_mask_t due = time <= fleet->until;
     unsigned moved = psi_mask_bits(regular & due);
