@@ -257,5 +257,7 @@ ps_status_t psi_pool_run(psi_pool_t *pool, size_t count, psi_task_fn task, void 
     post_job(pool, &job);
     run_tasks(pool, &job, 0);
     close_job(pool, &job);
+    if (job.abandoned && job.status != PS_OK)
+        return psi_poll(); /* the callback's own answer, which the workers did not see */
     return job.status < 0 ? psi_fail(job.status, "%s", job.message) : job.status;
 }

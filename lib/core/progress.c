@@ -24,13 +24,15 @@ void psi_progress_begin(psi_progress_t *progress, psi_stopping_t stopping)
         progress->due = psi_seconds_now() + PSI_REPORT_SECONDS;
 }
 
+/* The callback may use other handles, which poll.  The wait counts from its return, since a slow
+ * one would otherwise be due again at every poll. */
 static void ask_if_due(psi_progress_t *progress)
 {
-    double now = psi_seconds_now();
-    if (now < progress->due)
+    if (psi_seconds_now() < progress->due)
         return;
-    progress->due = now + PSI_REPORT_SECONDS;
+    progress->due = INFINITY;
     progress->answer = progress->function(fmin(fmax(progress->fraction, 0), 1), progress->user);
+    progress->due = psi_seconds_now() + PSI_REPORT_SECONDS;
 }
 
 ps_status_t psi_progress_report(psi_progress_t *progress, double fraction)
