@@ -128,25 +128,18 @@ START_TEST(every_thread_count_gives_the_same_bits)
 }
 END_TEST
 
-static int always_stop(double fraction, void *billiard)
-{
-    assert_that(fraction >= 0 && fraction <= 1, "the fraction is %g", fraction);
-    assert_status(ps_billiard_advance(billiard, 1e9), PS_EBUSY);
-    return 1;
-}
-
 /* Reading in the middle must give the true state at the clock's time. */
 START_TEST(a_stopped_run_resumes_with_the_same_bits)
 {
     double end = _i < 4 || _i == 6 ? 20000 : 200;
     ps_billiard_t *plain = prepared(_i, 40, 0), *stopped = prepared(_i, 40, 0);
     assert_ok(ps_billiard_set_threads(stopped, 2));
-    assert_ok(ps_billiard_set_progress(stopped, always_stop, stopped));
+    assert_ok(ps_billiard_set_progress(stopped, always_stop, NULL));
     assert_status(ps_billiard_advance(stopped, end), PS_STOPPED);
     assert_ok(ps_billiard_set_progress(stopped, NULL, NULL));
     assert_ok(ps_billiard_advance(plain, ps_billiard_time(stopped)));
     expect_same_ensembles(plain, stopped);
-    assert_ok(ps_billiard_set_progress(stopped, always_stop, stopped));
+    assert_ok(ps_billiard_set_progress(stopped, always_stop, NULL));
     while (ps_billiard_advance(stopped, end) == PS_STOPPED)
         continue;
     assert_ok(ps_billiard_advance(plain, end));
@@ -166,7 +159,7 @@ START_TEST(even_one_slow_orbit_can_be_stopped)
     double start[4] = {1, 0, -1e-12, 1}, frames[8];
     size_t count;
     assert_ok(ps_billiard_set_particles(billiard, 1, start));
-    assert_ok(ps_billiard_set_progress(billiard, always_stop, billiard));
+    assert_ok(ps_billiard_set_progress(billiard, always_stop, NULL));
     assert_status(ps_billiard_advance(billiard, 6), PS_STOPPED);
     assert_status(ps_billiard_get_particles(billiard, 1, frames), PS_STOPPED);
     assert_status(ps_billiard_trace_frames(billiard, start, 6, 2, frames, &count), PS_STOPPED);
@@ -240,14 +233,5 @@ START_TEST(scattered_particles_are_uniform)
 }
 END_TEST
 
-ps_status_t billiard_scenario(void);
-
-START_TEST(the_scenario_runs)
-{
-    assert_ok(billiard_scenario());
-}
-END_TEST
-
 REGISTER_TESTS(ensemble, even_one_slow_orbit_can_be_stopped, a_range_changes_nothing_else,
-               setting_the_state_and_clock_equals_a_fresh_handle, scattered_particles_are_uniform,
-               the_scenario_runs)
+               setting_the_state_and_clock_equals_a_fresh_handle, scattered_particles_are_uniform)

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "core/pool.h"
+#include "core/progress.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -49,13 +50,18 @@ END_TEST
 REGISTER_LOOPS(pool_threads, 4, every_task_runs_once_in_every_job,
                the_lowest_failure_reaches_the_caller)
 
-/* Two of these can only finish if they run at once. */
+/* Two tasks can only get past this if they run at once. */
+static void meet(atomic_int *arrivals)
+{
+    ++*arrivals;
+    while (*arrivals < 2)
+        continue;
+}
+
 static ps_status_t meet_and_check_signals(void *arrivals, size_t index, size_t worker)
 {
     (void)index;
-    atomic_fetch_add((atomic_int *)arrivals, 1);
-    while (atomic_load((atomic_int *)arrivals) < 2)
-        continue;
+    meet(arrivals);
     sigset_t blocked;
     pthread_sigmask(SIG_SETMASK, NULL, &blocked);
     return sigismember(&blocked, SIGUSR1) == (worker > 0) ? PS_OK : PS_EINVAL;
@@ -71,6 +77,50 @@ START_TEST(workers_run_beside_the_caller_with_signals_blocked)
 }
 END_TEST
 
+typedef struct {
+    atomic_int arrivals, reports;
+    int answer;
+} relay_t;
+
+static int answer_for_relay(double fraction, void *user)
+{
+    (void)fraction;
+    relay_t *relay = user;
+    relay->reports++;
+    return relay->answer;
+}
+
+/* The caller's own task ends at once, so it can only report while it waits for this one. */
+static ps_status_t poll_on_worker(void *context, size_t index, size_t worker)
+{
+    (void)index;
+    relay_t *relay = context;
+    meet(&relay->arrivals);
+    for (int late = 0; worker > 0 && late<3; late += relay->answer> 0 && relay->reports > 0) {
+        PSI_TRY(psi_poll());
+        outwait_a_report();
+    }
+    return PS_OK;
+}
+
+static ps_status_t run_watched(psi_pool_t *pool, int answer)
+{
+    relay_t relay = {.answer = answer};
+    psi_progress_t progress = {answer_for_relay, .user = &relay};
+    PSI_WATCH(&progress, PSI_RESUMABLE);
+    return psi_pool_run(pool, 2, poll_on_worker, &relay);
+}
+
+START_TEST(workers_abandon_a_job_for_a_failure_but_not_for_a_stop)
+{
+    psi_pool_t *pool = NULL;
+    assert_ok(psi_pool_resize(&pool, 2));
+    assert_fails(run_watched(pool, -7), PS_ECALLBACK, "progress callback returned -7");
+    assert_ok(run_watched(pool, 1));
+    psi_pool_destroy(pool);
+}
+END_TEST
+
 START_TEST(too_many_threads_keep_the_old_pool)
 {
     psi_pool_t *pool = NULL;
@@ -82,4 +132,5 @@ START_TEST(too_many_threads_keep_the_old_pool)
 END_TEST
 
 REGISTER_TESTS(worker_threads, workers_run_beside_the_caller_with_signals_blocked,
+               workers_abandon_a_job_for_a_failure_but_not_for_a_stop,
                too_many_threads_keep_the_old_pool)

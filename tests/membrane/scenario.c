@@ -1,14 +1,11 @@
 /* A short way through every call that allocates or starts threads. */
-#include "core/status.h"
-
-#include <physsim/membrane.h>
+#include "host/scenarios.h"
+#include "support/support.h"
 
 enum {
     GRID = 9 * 9,
     CHECKPOINT = 8192
 };
-
-ps_status_t membrane_scenario(void);
 
 static double bowl(double x, double y, void *user)
 {
@@ -47,6 +44,21 @@ static ps_status_t exercise(ps_membrane_t *drum)
     return ps_membrane_step(drum, 20);
 }
 
+/* The second round replaces the work that the first has left, and leaves its own behind. */
+static ps_status_t leave_unfinished(ps_membrane_t *drum)
+{
+    double values[GRID];
+    PSI_TRY(ps_membrane_set_progress(drum, always_stop, NULL));
+    for (size_t round = 1; round <= 2; round++) {
+        ps_status_t status = ps_membrane_get_modes(drum, round, values, 0, NULL);
+        if (status == PS_STOPPED)
+            status = ps_membrane_pluck(drum, 0, 0, 0.4 * (double)round, 0.1);
+        if (status != PS_STOPPED)
+            return status < 0 ? status : psi_fail(PS_EINVAL, "the work was not stopped");
+    }
+    return PS_OK;
+}
+
 ps_status_t membrane_scenario(void)
 {
     ps_shape_t *shape;
@@ -56,6 +68,8 @@ ps_status_t membrane_scenario(void)
     ps_shape_destroy(shape);
     if (status == PS_OK)
         status = exercise(drum);
+    if (status == PS_OK)
+        status = leave_unfinished(drum);
     ps_membrane_destroy(drum);
     return status;
 }

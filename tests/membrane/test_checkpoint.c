@@ -127,15 +127,7 @@ START_TEST(the_version_1_fixture_continues_to_the_exact_value)
 }
 END_TEST
 
-ps_status_t membrane_scenario(void);
-
-START_TEST(the_scenario_succeeds)
-{
-    assert_ok(membrane_scenario());
-}
-END_TEST
-
 REGISTER_LOOPS(restore, 8, a_restored_membrane_continues_with_the_same_bits)
 REGISTER_TESTS(checkpoint, a_bare_membrane_needs_only_the_callbacks, another_set_up_is_refused,
                a_forged_checkpoint_is_refused_whole_or_is_usable,
-               the_version_1_fixture_continues_to_the_exact_value, the_scenario_succeeds)
+               the_version_1_fixture_continues_to_the_exact_value)

@@ -106,36 +106,24 @@ static double wobble_until(double time, void *end)
     return time > *(double *)end ? NAN : wobble(time, NULL);
 }
 
-static int answer(double fraction, void *user)
-{
-    assert_near(fraction, 0.5, 0.5);
-    return *(int *)user;
-}
-
 START_TEST(a_run_resumes_after_a_failed_signal_or_a_stop)
 {
     ps_membrane_t *drum = busy_drum(10, PS_FLOAT64, false),
                   *plain = busy_drum(10, PS_FLOAT64, false);
     double end = 21.5 * ps_membrane_time_step(drum);
-    int reply = 1;
     assert_ok(ps_membrane_set_signal(drum, BUSY_FORCE, wobble_until, &end));
     assert_fails(ps_membrane_advance(drum, 9), PS_ECALLBACK, "attachment 6 returned nan");
     ck_assert_uint_eq(steps_taken(drum), 21);
     end = INFINITY;
-    assert_ok(ps_membrane_set_progress(drum, answer, &reply));
+    assert_ok(ps_membrane_set_progress(drum, always_stop, NULL));
     assert_status(ps_membrane_advance(drum, 9), PS_STOPPED);
     ck_assert(steps_taken(drum) > 21 && ps_membrane_time(drum) < 8);
-    double *scratch = field_of(drum, PS_FIELD_HEIGHT);
-    assert_status(ps_membrane_get_modes(drum, 2, scratch, 0, NULL), PS_STOPPED);
-    assert_status(ps_membrane_get_sag(drum, grid_size(drum), scratch), PS_STOPPED);
-    assert_status(ps_membrane_pluck(drum, 0, 0, 0, 1), PS_STOPPED);
-    reply = -1;
+    assert_ok(ps_membrane_set_progress(drum, always_fail, NULL));
     assert_fails(ps_membrane_advance(drum, 9), PS_ECALLBACK, "progress");
-    reply = 0;
+    assert_ok(ps_membrane_set_progress(drum, NULL, NULL));
     assert_ok(ps_membrane_advance(drum, 9));
     assert_ok(ps_membrane_advance(plain, 9));
     assert_same_state(drum, plain);
-    free(scratch);
     ps_membrane_destroy(drum);
     ps_membrane_destroy(plain);
 }

@@ -31,12 +31,6 @@ double height(double t, const double *y, void *user)
     return y[0] - (user ? *(const double *)user : 0);
 }
 
-int always_stop(double fraction, void *user)
-{
-    (void)user;
-    return fraction >= 0 && fraction <= 1 ? 1 : -1;
-}
-
 ps_ode_t *start_system(size_t n, ps_ode_rhs_fn rhs, void *user, const double *y, double tolerance)
 {
     ps_ode_t *ode;

@@ -18,9 +18,6 @@ int falling(double t, const double *y, double *dydt, void *user);
 /* y[0] less the level that `user` points to, or less 0 if that is NULL. */
 double height(double t, const double *y, void *user);
 
-/* A progress callback that always asks to stop. */
-int always_stop(double fraction, void *user);
-
 /* A handle at t = 0, whose two tolerances are equal. */
 ps_ode_t *start_system(size_t n, ps_ode_rhs_fn rhs, void *user, const double *y, double tolerance);
 
@@ -31,7 +28,5 @@ double digits_of(ps_ode_t *ode, const problem_t *problem);
 double component_of(const ps_ode_t *ode, size_t index);
 uint64_t counter_of(const ps_ode_t *ode, ps_ode_counter_t counter);
 void assert_same_state(const ps_ode_t *first, const ps_ode_t *second);
-
-ps_status_t ode_scenario(void);
 
 #endif

@@ -162,13 +162,7 @@ START_TEST(another_set_up_is_refused_by_name)
 }
 END_TEST
 
-START_TEST(the_scenario_for_fault_injection_runs)
-{
-    assert_ok(ode_scenario());
-}
-END_TEST
-
 REGISTER_LOOPS(restore, COUNT_OF(runs), a_restored_run_continues_with_the_same_bits,
                a_forged_checkpoint_is_refused_or_harmless)
 REGISTER_TESTS(checkpoint, version_one_continues_with_or_without_its_history,
-               another_set_up_is_refused_by_name, the_scenario_for_fault_injection_runs)
+               another_set_up_is_refused_by_name)

@@ -1,7 +1,5 @@
 /* Every path of lib/shape that allocates, for the test that fails each allocation in turn. */
-#include <physsim/physsim.h>
-
-ps_status_t shape_scenario(void);
+#include "host/scenarios.h"
 
 static double small_disc(double x, double y, void *user)
 {

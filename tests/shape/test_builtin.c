@@ -142,15 +142,7 @@ START_TEST(size_and_place_do_not_matter)
 }
 END_TEST
 
-ps_status_t shape_scenario(void);
-
-START_TEST(the_scenario_runs)
-{
-    assert_ok(shape_scenario());
-}
-END_TEST
-
 REGISTER_TESTS(builtin, named_shapes_have_their_area_and_perimeter, bounds_are_tight,
                polygons_take_any_orientation_and_repeats, arcs_have_any_span,
                points_on_a_grid_are_placed_rightly, a_lorentz_gas_takes_any_basis,
-               an_outline_lists_loops_and_walls, size_and_place_do_not_matter, the_scenario_runs)
+               an_outline_lists_loops_and_walls, size_and_place_do_not_matter)

@@ -74,4 +74,11 @@ double next_uniform(uint64_t *state);
 /* The bytes of a file under tests/, followed by a zero.  The caller frees them. */
 char *read_test_file(const char *name, size_t *size);
 
+/* Progress callbacks, which check the fraction.  The second returns -7. */
+int always_stop(double fraction, void *user);
+int always_fail(double fraction, void *user);
+
+/* Sleep for longer than the time between two progress reports. */
+void outwait_a_report(void);
+
 #endif

@@ -1,5 +1,5 @@
 /* Every path of the measurements that allocates or starts threads. */
-#include <physsim/physsim.h>
+#include "host/scenarios.h"
 
 enum {
     COUNT = 40,
@@ -46,8 +46,6 @@ static ps_status_t gather(ps_survey_t *survey)
         status = ps_survey_get_quantity(survey, PS_QUANTITY_STRETCH, 0, COUNT, records);
     return status;
 }
-
-ps_status_t measure_scenario(void);
 
 ps_status_t measure_scenario(void)
 {

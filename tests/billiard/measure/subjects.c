@@ -1,7 +1,6 @@
 #include "billiard/measure/subjects.h"
 
 #include <stdatomic.h>
-#include <time.h>
 
 static double ellipse(double x, double y, void *user)
 {
@@ -28,7 +27,7 @@ static double disc(double x, double y, void *user)
 {
     (void)user;
     if (calls_to_dawdle > 0 && calls_to_dawdle-- % 1000 == 1)
-        nanosleep(&(struct timespec){.tv_nsec = 25000000}, NULL);
+        outwait_a_report();
     return 0.25 - x * x - y * y;
 }
 
@@ -126,11 +125,4 @@ double quantity_of(const ps_survey_t *survey, ps_quantity_t quantity, size_t par
     double value;
     assert_ok(ps_survey_get_quantity(survey, quantity, particle, 1, &value));
     return value;
-}
-
-int always_stop(double fraction, void *user)
-{
-    (void)user;
-    assert_that(fraction >= 0 && fraction <= 1, "the progress is %g", fraction);
-    return 1;
 }

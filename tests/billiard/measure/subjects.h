@@ -48,9 +48,4 @@ double quantity_of(const ps_survey_t *survey, ps_quantity_t quantity, size_t par
 /* Make CALLBACK_SINAI pause so many times, each for long enough to bring a progress report. */
 void dawdle(int times);
 
-/* A progress callback that always asks to stop. */
-int always_stop(double fraction, void *user);
-
-ps_status_t measure_scenario(void);
-
 #endif

@@ -108,17 +108,10 @@ START_TEST(bad_limits_and_requests_are_refused)
 }
 END_TEST
 
-START_TEST(the_scenario_succeeds)
-{
-    assert_ok(measure_scenario());
-}
-END_TEST
-
 REGISTER_TESTS(survey, a_diameter_is_counted_exactly, corners_are_counted_and_stretch_nothing,
                the_distance_follows_a_parabola,
                a_free_orbit_flies_for_a_duration_but_waits_for_collisions,
-               a_failed_callback_loses_nothing, bad_limits_and_requests_are_refused,
-               the_scenario_succeeds)
+               a_failed_callback_loses_nothing, bad_limits_and_requests_are_refused)
 
 enum {
     COUNT = 50

@@ -1,0 +1,16 @@
+/* Short ways through every path of each part that allocates or starts threads.  Each releases all
+ * that it took, whatever fails. */
+#ifndef TESTS_HOST_SCENARIOS_H
+#define TESTS_HOST_SCENARIOS_H
+
+#include "core/status.h"
+
+#include <physsim/physsim.h>
+
+ps_status_t shape_scenario(void);
+ps_status_t billiard_scenario(void);
+ps_status_t measure_scenario(void);
+ps_status_t ode_scenario(void);
+ps_status_t membrane_scenario(void);
+
+#endif
