@@ -96,7 +96,8 @@ static ps_status_t poll_on_worker(void *context, size_t index, size_t worker)
     (void)index;
     relay_t *relay = context;
     meet(&relay->arrivals);
-    for (int late = 0; worker > 0 && late<3; late += relay->answer> 0 && relay->reports > 0) {
+    for (int heard = 0; worker > 0 && (relay->answer < 0 || heard < 3);) {
+        heard += relay->reports > 0;
         PSI_TRY(psi_poll());
         outwait_a_report();
     }

@@ -223,6 +223,7 @@ START_TEST(an_interrupted_call_leaves_nothing_and_then_succeeds)
     long report = 0;
     while (is_interrupted(_i, report, 1) && is_interrupted(_i, report, -7))
         report += 1 + report / 4;
+    clock_races = false;
     ck_assert_int_gt(report, 0);
     tear_down();
 }

@@ -8,8 +8,9 @@
 static ps_status_t construct(void)
 {
     ps_shape_t *shape;
-    clock_races = true;
+    bool raced = atomic_exchange(&clock_races, true);
     ps_status_t status = ps_shape_create_regular_polygon(&shape, 1000, 1, 0, 0);
+    clock_races = raced;
     ps_shape_destroy(shape);
     return status;
 }

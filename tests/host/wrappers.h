@@ -10,7 +10,8 @@ extern atomic_long countdown;
 
 extern atomic_long live_blocks, live_threads;
 
-/* Each reading of the clock is a second later, so every poll reaches the progress callback. */
+/* Each reading of the clock is a second later, so every poll reaches the progress callback.
+ * Check times its tests by the same clock, so end the race before a test ends. */
 extern atomic_bool clock_races;
 
 /* KLU is a shared library, out of the linker's reach, but it takes allocation functions. */

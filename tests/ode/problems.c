@@ -510,15 +510,6 @@ const problem_t *problem_named(const char *name)
     return NULL;
 }
 
-problem_t problem_bruss1d(size_t points)
-{
-    problem_t problem = *problem_named("bruss1d");
-    if (problem.n != 2 * points)
-        problem.name = "bruss1d_resized"; /* so that it has no reference values */
-    problem.n = 2 * points;
-    return problem;
-}
-
 void problem_start(const problem_t *problem, double *y)
 {
     if (problem->fill_start)

@@ -58,9 +58,6 @@ extern const problem_t problems[PROBLEM_COUNT];
 /* NULL if there is none of that name. */
 const problem_t *problem_named(const char *name);
 
-/* bruss1d on any number of grid points, so n = 2 points.  Only 500 has reference values. */
-problem_t problem_bruss1d(size_t points);
-
 /* Fills y with the n initial values. */
 void problem_start(const problem_t *problem, double *y);
 

@@ -2,12 +2,9 @@
 #ifndef TESTS_BILLIARD_MEASURE_SUBJECTS_H
 #define TESTS_BILLIARD_MEASURE_SUBJECTS_H
 
-#include "support/support.h"
+#include "billiard/billiards.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
-
-#define PI 3.14159265358979323846
 
 typedef enum {
     CIRCLE,   /* of radius 1 */
@@ -35,9 +32,6 @@ typedef enum {
 ps_shape_t *subject_shape(subject_t subject);
 ps_billiard_t *subject_billiard(subject_t subject, motion_t motion);
 double subject_perimeter(subject_t subject);
-
-/* It destroys the shape. */
-ps_billiard_t *billiard_in(ps_shape_t *shape);
 
 /* These destroy the billiard. */
 ps_survey_t *survey_of(ps_billiard_t *billiard, uint32_t options);

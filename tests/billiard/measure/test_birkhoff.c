@@ -18,7 +18,7 @@ START_TEST(the_rim_runs_anticlockwise_and_an_obstacle_clockwise)
     ps_billiard_t *sinai = subject_billiard(SINAI, STRAIGHT);
     assert_corresponds(sinai, (double[]){0.5, 0.6}, (double[]){-0.5, -1, 3, 4});
     assert_corresponds(sinai, (double[]){3, -0.6}, (double[]){1, 0, -0.8, -0.6});
-    assert_corresponds(sinai, (double[]){8 + PI / 4, 0.6}, (double[]){0, -0.5, -0.6, -0.8});
+    assert_corresponds(sinai, (double[]){8 + M_PI / 4, 0.6}, (double[]){0, -0.5, -0.6, -0.8});
     ps_billiard_destroy(sinai);
 }
 END_TEST
@@ -27,14 +27,14 @@ START_TEST(arc_length_wraps_and_a_mirror_keeps_p)
 {
     ps_billiard_t *circle = subject_billiard(CIRCLE, STRAIGHT);
     double particles[2][4], coordinates[2];
-    const double wrapped[] = {1 - 2 * PI, 0.5, 1 + 6 * PI, 0.5};
+    const double wrapped[] = {1 - 2 * M_PI, 0.5, 1 + 6 * M_PI, 0.5};
     assert_ok(ps_billiard_from_birkhoff(circle, 2, wrapped, 1, particles[0], NULL));
     for (int i = 0; i < 2; i++) {
         assert_near(particles[i][0], cos(1), 1e-14);
         assert_near(particles[i][1], sin(1), 1e-14);
     }
     assert_ok(ps_billiard_to_birkhoff(circle, 1, (double[]){0, 1, -0.6, 0.8}, coordinates, NULL));
-    assert_near(coordinates[0], PI / 2, 1e-14);
+    assert_near(coordinates[0], M_PI / 2, 1e-14);
     assert_near(coordinates[1], 0.6, 1e-14);
     ps_billiard_destroy(circle);
 }
@@ -60,7 +60,7 @@ START_TEST(every_disc_of_a_lattice_has_the_same_coordinates)
     ps_billiard_t *gas = subject_billiard(GAS, STRAIGHT);
     double found[2];
     assert_ok(ps_billiard_to_birkhoff(gas, 1, (double[]){2200, -1, -0.6, -0.8}, found, NULL));
-    assert_near(found[0], PI / 2, 1e-11);
+    assert_near(found[0], M_PI / 2, 1e-11);
     assert_near(found[1], 0.6, 1e-11);
     ps_billiard_destroy(gas);
 }

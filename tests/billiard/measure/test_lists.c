@@ -35,7 +35,7 @@ START_TEST(a_circles_collisions_step_evenly)
         for (size_t i = 0; i < 7; i++) {
             double n = (double)(total + i + 1);
             assert_near(listed[i][0], 1.6 * n, 1e-13);
-            assert_near(listed[i][1], fmod(2 * acos(0.6) * n, 2 * PI), 1e-13);
+            assert_near(listed[i][1], fmod(2 * acos(0.6) * n, 2 * M_PI), 1e-13);
             assert_near(listed[i][2], 0.6, 1e-14);
         }
     }
@@ -58,9 +58,9 @@ START_TEST(a_free_circle_crosses_twice_a_turn)
     ps_billiard_t *square = subject_billiard(SQUARE, STRAIGHT);
     assert_ok(ps_billiard_set_magnetic_field(square, -2)); /* clockwise about (0, 0) */
     const double start[4] = {0, 0.5, 1, 0}, line[4] = {0, 0.25, 1, 0};
-    ck_assert_uint_eq(crossings(square, start, line, 100 * PI), 200);
-    assert_row(198, 99 * PI + PI / 6, sqrt(3) / 4, 0.5, -sqrt(3) / 2);
-    assert_row(199, 100 * PI - PI / 6, -sqrt(3) / 4, 0.5, sqrt(3) / 2);
+    ck_assert_uint_eq(crossings(square, start, line, 100 * M_PI), 200);
+    assert_row(198, 99 * M_PI + M_PI / 6, sqrt(3) / 4, 0.5, -sqrt(3) / 2);
+    assert_row(199, 100 * M_PI - M_PI / 6, -sqrt(3) / 4, 0.5, sqrt(3) / 2);
 }
 END_TEST
 
@@ -147,7 +147,7 @@ START_TEST(crossings_are_where_the_orbit_changes_sides)
     };
     static double frames[FRAMES][4], pieced[DEPTH][4];
     const double start[4] = {0.55, 0.6, 0.6, -0.8}, far[4] = {1.1, 0.6, 0.6, -0.8};
-    const double line[4] = {0.6, 0.3, 0.28, 0.96}, interval = PI / 629; /* off any crossing */
+    const double line[4] = {0.6, 0.3, 0.28, 0.96}, interval = M_PI / 629; /* off any crossing */
     subject_t subject = _i / MOTION_COUNT;
     const double *from = subject == GAS ? far : start;
     ps_billiard_t *billiard = subject_billiard(subject, _i % MOTION_COUNT);

@@ -84,7 +84,7 @@ REGISTER_TESTS(starts, boundary_starts_are_uniform_in_s_and_p,
 static void scatter(ps_billiard_t *billiard, bool beam, size_t count)
 {
     if (beam)
-        assert_ok(ps_billiard_scatter_beam(billiard, count, (double[]){0, 0, 1, 1}, 0.5, 2 * PI));
+        assert_ok(ps_billiard_scatter_beam(billiard, count, (double[]){0, 0, 1, 1}, 0.5, 2 * M_PI));
     else
         assert_ok(ps_billiard_scatter_on_boundary(billiard, count, 1, 0, 10));
 }

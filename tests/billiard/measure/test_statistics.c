@@ -123,10 +123,10 @@ START_TEST(collisions_have_the_invariant_measure)
             for (size_t j = 0; j < DEPTH; j++) {
                 double s = records[i][j][1], p = records[i][j][2];
                 squares[i] += p * p;
-                arcs[i] += subject == SINAI ? s >= 8 : fmod(s, 2 + PI) >= 2;
+                arcs[i] += subject == SINAI ? s >= 8 : fmod(s, 2 + M_PI) >= 2;
             }
         }
-        double share = subject == SINAI ? PI / (8 + PI) : PI / (2 + PI);
+        double share = subject == SINAI ? M_PI / (8 + M_PI) : M_PI / (2 + M_PI);
         assert_agrees(ratio(squares, totals), (estimate_t){1.0 / 3, 0}, 0.005);
         assert_agrees(ratio(arcs, totals), (estimate_t){share, 0}, 0.005);
         ps_survey_destroy(survey);
@@ -138,11 +138,11 @@ END_TEST
 START_TEST(the_mean_arc_in_a_magnetic_field_is_right)
 {
     static gains_t gains;
-    static const double radii[] = {2, 0.4}, arcs[] = {PI / 2, PI * (1 - 0.36) / 2};
+    static const double radii[] = {2, 0.4}, arcs[] = {M_PI / 2, M_PI * (1 - 0.36) / 2};
     for (int i = 0; i < 2; i++) {
         ps_billiard_t *circle = subject_billiard(CIRCLE, STRAIGHT);
         assert_ok(ps_billiard_set_magnetic_field(circle, 1 / radii[i]));
-        assert_ok(ps_billiard_scatter_on_boundary(circle, COUNT, 1, 0, 2 * PI));
+        assert_ok(ps_billiard_scatter_on_boundary(circle, COUNT, 1, 0, 2 * M_PI));
         find_gains(circle, 0, 3, gains);
         assert_agrees(per_collision(gains, PS_QUANTITY_DISTANCE), (estimate_t){arcs[i], 0}, 0.02);
     }
@@ -158,9 +158,9 @@ START_TEST(the_wedge_has_its_mean_time_and_exponent)
         ps_shape_create_polygon(&shape, 3, (double[]){0, 0, 2 * sqrt(3), 2, -2 * sqrt(3), 2}));
     ps_billiard_t *wedge = billiard_in(shape);
     assert_ok(ps_billiard_set_gravity(wedge, 0, -1));
-    assert_ok(ps_billiard_scatter_beam(wedge, COUNT, (double[]){0.1, 0.5, 1, 0}, 0, 2 * PI));
+    assert_ok(ps_billiard_scatter_beam(wedge, COUNT, (double[]){0.1, 0.5, 1, 0}, 0, 2 * M_PI));
     find_gains(wedge, 100, 1100, gains);
-    estimate_t time = {3 * PI * sin(PI / 3) / (4 * sqrt(2)), 0};
+    estimate_t time = {3 * M_PI * sin(M_PI / 3) / (4 * sqrt(2)), 0};
     assert_agrees(per_collision(gains, PS_QUANTITY_TIME), time, 0.002);
     assert_agrees(per_collision(gains, PS_QUANTITY_STRETCH), (estimate_t){0.613, 1e-3}, 0.002);
 }

@@ -57,7 +57,7 @@ START_TEST(a_free_orbit_flies_for_a_duration_but_waits_for_collisions)
     assert_ok(ps_survey_run(survey, INFINITY, 10));
     assert_near(quantity_of(survey, PS_QUANTITY_FREE, 0), 1, 0);
     assert_near(quantity_of(survey, PS_QUANTITY_TIME, 0), 0, 0);
-    assert_ok(ps_survey_run(survey, 100.25 * PI, UINT64_MAX));
+    assert_ok(ps_survey_run(survey, 100.25 * M_PI, UINT64_MAX));
     assert_near(quantity_of(survey, PS_QUANTITY_SQUARE_DISPLACEMENT, 0), 0.25, 1e-13);
     ps_survey_destroy(survey);
 }
