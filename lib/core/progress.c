@@ -47,7 +47,7 @@ ps_status_t psi_progress_report(psi_progress_t *progress, double fraction)
     return progress->answer > 0 ? PS_STOPPED : PS_OK;
 }
 
-psi_progress_t *psi_watch(psi_progress_t *progress, psi_stopping_t stopping)
+psi_watched_t psi_watch(psi_progress_t *progress, psi_stopping_t stopping)
 {
     psi_progress_t *outer = this_thread.watched;
     psi_progress_begin(progress, stopping);
@@ -55,7 +55,7 @@ psi_progress_t *psi_watch(psi_progress_t *progress, psi_stopping_t stopping)
     return outer;
 }
 
-void psi_restore_watch(psi_progress_t *const *saved)
+void psi_restore_watch(const psi_watched_t *saved)
 {
     this_thread.watched = *saved;
 }

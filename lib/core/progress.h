@@ -37,14 +37,16 @@ void psi_progress_begin(psi_progress_t *progress, psi_stopping_t stopping);
 /* Call this on the caller's thread, between slices.  Returns PS_OK, PS_STOPPED or PS_ECALLBACK. */
 ps_status_t psi_progress_report(psi_progress_t *progress, double fraction);
 
+typedef psi_progress_t *psi_watched_t;
+
 /* Begin a call and watch it, and return what was watched before. */
-psi_progress_t *psi_watch(psi_progress_t *progress, psi_stopping_t stopping);
-void psi_restore_watch(psi_progress_t *const *saved);
+psi_watched_t psi_watch(psi_progress_t *progress, psi_stopping_t stopping);
+void psi_restore_watch(const psi_watched_t *saved);
 
 /* Watch a call until the enclosing block ends.  A thread's first use of this may allocate its
  * thread-local storage, so real-time calls only report. */
-#define PSI_WATCH(progress, stopping)                                               \
-    __attribute__((cleanup(psi_restore_watch), unused)) psi_progress_t *psi_outer = \
+#define PSI_WATCH(progress, stopping)                                             \
+    __attribute__((cleanup(psi_restore_watch), unused)) psi_watched_t psi_outer = \
         psi_watch(progress, stopping)
 
 psi_progress_t psi_thread_progress(void);

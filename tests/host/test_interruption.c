@@ -31,7 +31,7 @@ static void set_up(void)
         vertices[i][1] = sin(2 * M_PI * i / SIDES);
         turns[i] = 0.1;
     }
-    for (int i = 0; i < DISCS; i++) {
+    for (size_t i = 0; i < DISCS; i++) {
         memcpy(discs[i], (double[]){vertices[3 * i][0] / 2, vertices[3 * i][1] / 2, 1e-3},
                sizeof discs[i]);
         obstacles[i] = circle(discs[i][2], discs[i][0], discs[i][1]);
@@ -44,7 +44,7 @@ static void set_up(void)
 
 static void tear_down(void)
 {
-    for (int i = 0; i < DISCS; i++)
+    for (size_t i = 0; i < DISCS; i++)
         ps_shape_destroy(obstacles[i]);
     ps_shape_destroy(many_sided);
     ps_shape_destroy(perforated);
