@@ -62,8 +62,9 @@ static ps_status_t begin(ps_membrane_t *membrane, psi_attachment_t *load)
 
 static ps_status_t relax(ps_membrane_t *membrane, psi_loads_fn fill, const void *context)
 {
-    psi_attachment_t load = {.kind = PS_ATTACHMENT_PRESSURE};
-    PSI_TRY(psi_footprint_create(&load.footprint, &membrane->grid, &load, true));
+    static const psi_attachment_t pressure = {.kind = PS_ATTACHMENT_PRESSURE};
+    psi_attachment_t load = pressure;
+    PSI_TRY(psi_footprint_create(&load.footprint, &membrane->grid, &pressure, true));
     ps_status_t status = fill(membrane, context, load.footprint.values);
     if (status == PS_OK && !can_resume(membrane->statics, &load.footprint))
         status = begin(membrane, &load);
