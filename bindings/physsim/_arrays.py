@@ -76,12 +76,25 @@ def as_count(name: str, value: Any) -> int:
     return count
 
 
+def as_length(name: str, value: int) -> int:
+    length = as_count(name, value)
+    if length == 0:
+        raise ArgumentError(f"{name} is 0; it must be at least 1")
+    return length
+
+
 def choose(name: str, value: Any, choices: Mapping[Any, _Value]) -> _Value:
     try:
         return choices[value]
     except (KeyError, TypeError):
         options = ", ".join(map(repr, choices))
         raise ArgumentError(f"{name} is {value!r}; it must be one of {options}") from None
+
+
+def read_only(copy: FloatArray) -> FloatArray:
+    """For a property, where `drum.height[3, 4] = 1` would otherwise change a copy in silence."""
+    copy.flags.writeable = False
+    return copy
 
 
 def view(address: int, count: int) -> FloatArray:

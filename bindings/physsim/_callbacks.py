@@ -46,6 +46,9 @@ def _trap(
     return trapped
 
 
+TRAP_CODE = _trap(print, None, []).__code__  # marks the frames of callbacks on the stack
+
+
 class Callback:
     """A C function pointer of the type `typedef`. It must outlive C's use of it.
 

@@ -1,11 +1,42 @@
 """Recognises numba cfuncs, ctypes pointers and scipy LowLevelCallables, and checks their types."""
 
 import ctypes
+import pkgutil
 import re
+from contextlib import suppress
 from typing import Any
 
 from ._declarations import plain_type, pointee_type
 from .errors import ArgumentError
+
+
+def _is_cfunc(value: Any) -> bool:
+    return hasattr(value, "address") and hasattr(value, "ctypes")
+
+
+def is_compiled(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return hasattr(value, "signature")  # a LowLevelCallable, which is not callable
+    return _is_cfunc(value) or isinstance(value, ctypes._CFuncPtr)  # type: ignore[attr-defined]
+
+
+def is_function(value: Any) -> bool:
+    return callable(value) or is_compiled(value)
+
+
+class _Name(str):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pkgutil.resolve_name, (str(self),)
+
+
+def portable(value: Any) -> Any:
+    """What to pickle in place of a value. A cfunc goes by name, as a plain function does."""
+    if _is_cfunc(value) and hasattr(value, "__wrapped__"):
+        name = f"{value.__wrapped__.__module__}:{value.__wrapped__.__qualname__}"
+        with suppress(ValueError, ImportError, AttributeError):
+            if pkgutil.resolve_name(name) is value:
+                return _Name(name)
+    return value
 
 
 def _capsule_field(name: str, capsule: object, *arguments: bytes) -> int | None:
@@ -50,16 +81,17 @@ def compiled_address(
     name: str, function: Any, signature: list[str]
 ) -> tuple[int, int | None] | None:
     """A compiled function's address and user pointer, or None for a Python function."""
-    if isinstance(function, tuple) and hasattr(function, "signature"):  # LowLevelCallable
-        parts = re.split(r"[(,]", function.signature.rstrip(") "))
+    if not is_compiled(function):
+        return None
+    if isinstance(function, tuple):
+        declared: str = function.signature  # type: ignore[attr-defined]
+        parts = re.split(r"[(,]", declared.rstrip(") "))
         _check(name, [_parse_type(part) for part in parts], signature)
         capsule = tuple.__getitem__(function, 0)
-        address = _capsule_field("PyCapsule_GetPointer", capsule, function.signature.encode())
+        address = _capsule_field("PyCapsule_GetPointer", capsule, declared.encode())
         return address or 0, _capsule_field("PyCapsule_GetContext", capsule)
-    if hasattr(function, "address") and hasattr(function, "ctypes"):  # numba cfunc
+    if _is_cfunc(function):
         function = function.ctypes
-    if not isinstance(function, ctypes._CFuncPtr):  # type: ignore[attr-defined]
-        return None
     _check(name, [function.restype, *(function.argtypes or ())], signature)
     address = ctypes.cast(function, ctypes.c_void_p).value
     if not address:

@@ -60,6 +60,11 @@ def error_for(status: int) -> Error:
     return _from_status(library.ps_status_name(status).decode(), message)
 
 
+def failed_in_c(error: Error) -> bool:
+    """Whether C has just reported this, as opposed to a callback that raised it."""
+    return str(error) == str(library.ps_last_error(), errors="replace")
+
+
 def library_version() -> str:
     """The version of the C library in use."""
     return str(library.ps_version().decode())

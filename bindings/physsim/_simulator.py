@@ -3,20 +3,23 @@
 import ctypes
 import os
 import threading
-import weakref
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from ._arrays import as_count
 from ._callbacks import Callback
-from ._calls import call, call_with_callbacks
+from ._calls import call, guarded
 from ._files import write_atomically
+from ._handles import new_handle, run_on_thread
 from ._library import library
 from ._progress import Progress, reporter
 from .errors import ArgumentError, BusyError
 
 _Result = TypeVar("_Result")
+
+# The name of a C function, and its arguments after the handle.
+Call = tuple[Any, ...]
 
 
 def _report_to(listeners: list[Callable[[float], object]]) -> Callable[[float, int], int]:
@@ -33,20 +36,13 @@ class Simulator:
 
     _prefix: ClassVar[str]  # such as "ps_ode"
 
-    def _create(self, name: str, *arguments: Any, callbacks: Iterable[Callback] = ()) -> None:
+    def _create(self, name: str, *arguments: Any, callbacks: Sequence[Callback] = ()) -> None:
         """Make the handle with the C function `name`. It keeps `callbacks` alive."""
         self._lock = threading.Lock()
-        # Everything that C may call. Store a replacement only after C has accepted it.
-        self._callbacks: dict[Hashable, Callback] = {id(item): item for item in callbacks}
-        self._handle = ctypes.c_void_p()
-        try:
-            call_with_callbacks(
-                self._callbacks.values(), name, ctypes.byref(self._handle), *arguments
-            )
-        finally:
-            destroy = getattr(library, f"{self._prefix}_destroy")
-            self._destroy = weakref.finalize(self, destroy, self._handle)
-            self._destroy.atexit = False  # a daemon thread may still be inside a call
+        # Everything that C may call, by what it is used for. `_hand_over` adds to it.
+        self._slots: dict[Hashable, Sequence[Callback]] = {"created with": callbacks}
+        self._handle, self._destroy = new_handle(self, getattr(library, f"{self._prefix}_destroy"))
+        run_on_thread(callbacks, name, ctypes.byref(self._handle), *arguments)
         # Always installed: Python notices Ctrl-C only while it runs Python code.
         self._listeners: list[Callable[[float], object]] = []
         self._progress = Callback(
@@ -72,25 +68,59 @@ class Simulator:
         """Call a C function that returns a status and runs no callback, not even progress."""
         return self._exclusively(lambda: call(name, self._handle, *arguments))
 
+    def _callbacks(self) -> list[Callback]:
+        return [callback for slot in list(self._slots.values()) for callback in slot]
+
+    def _guarded(
+        self, action: Callable[[], _Result], callbacks: Iterable[Callback] = ()
+    ) -> _Result:
+        """Run an action that may reach the handle's callbacks and these. See `guarded`."""
+        return self._exclusively(lambda: guarded([*self._callbacks(), *callbacks], action))
+
     def _run(
         self,
         name: str,
         *arguments: Any,
         progress: Progress = False,
         callbacks: Iterable[Callback] = (),
+        then: Callable[[], object] | None = None,
     ) -> int:
-        """Call a C function that may run callbacks: those of the handle, and `callbacks`."""
+        """Call a C function that may run callbacks: those of the handle, and `callbacks`.
 
-        def run(listener: Any = None) -> int:
+        If it succeeds, `then` records the change before any Ctrl-C is raised.
+        """
+
+        def run(listener: Callable[[float], object] | None = None) -> int:
             self._listeners[:] = [listener] if listener else []
-            reachable = [*self._callbacks.values(), *callbacks]
-            return call_with_callbacks(reachable, name, self._handle, *arguments)
+            try:
+                status = call(name, self._handle, *arguments)
+            finally:
+                self._listeners.clear()
+            if then:
+                then()
+            return status
 
-        def run_and_report() -> int:
-            with reporter(progress, type(self).__name__) as listener:
-                return run(listener)
+        if progress is False:
+            return self._guarded(run, callbacks)
+        with reporter(progress, type(self).__name__) as listener:
+            return self._guarded(lambda: run(listener), callbacks)
 
-        return self._exclusively(run if progress is False else run_and_report)
+    def _hand_over(self, slot: Hashable, callbacks: Sequence[Callback], *calls: Call) -> None:
+        """Within `_guarded`, make the C calls that replace a slot's callbacks with these.
+
+        The old and the new all stay alive until the last call has succeeded.
+        """
+        self._slots[slot] = [*self._slots.get(slot, ()), *callbacks]
+        for name, *arguments in calls:
+            call(name, self._handle, *arguments)
+        if callbacks:
+            self._slots[slot] = callbacks
+        else:
+            del self._slots[slot]
+
+    def _unavailable(self) -> str | None:
+        """Why a repr cannot read the handle now, if it cannot."""
+        return "closed" if self.closed else "busy" if self._lock.locked() else None
 
     @property
     def closed(self) -> bool:
@@ -136,5 +166,8 @@ class Simulator:
 
     def restore(self, source: str | os.PathLike[str] | bytes) -> None:
         """Continue from a checkpoint of the same set-up, given as a path or as bytes."""
-        data = source if isinstance(source, bytes) else Path(source).read_bytes()
+        data = Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise ArgumentError(f"source must be a path or bytes, not {type(source).__name__}")
+        data = bytes(data)
         self._run(f"{self._prefix}_restore", len(data), data)

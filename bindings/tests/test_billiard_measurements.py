@@ -203,7 +203,7 @@ def test_an_estimate_prints_to_its_error():
         (lambda b: Billiard(SINAI).escape(10), "no particles"),
         (lambda b: b.lyapunov(), "collisions= or"),
         (lambda b: b.lyapunov(collisions=0), "positive"),
-        (lambda b: b.mean_free_path(10, 10), "not both"),
+        (lambda b: b.mean_free_path(10, collisions=10), "not both"),
         (lambda b: b.mean_free_path(1e-9), "whole flight"),
         (lambda b: b.diffusion(5, 5), "early < late"),
         (lambda b: b.mean_square_displacement([2, 1]), "ascending"),

@@ -1,6 +1,7 @@
 """Compiled callbacks are recognised, and their signatures checked."""
 
 import ctypes
+import pickle
 
 import numba
 import numpy as np
@@ -25,6 +26,16 @@ def disc_of_radius(x, y, radius):
     return radius[0] ** 2 - x * x - y * y
 
 
+@numba.cfunc("intc(uint64, int64, uintp, voidptr, voidptr, voidptr)")
+def absorb(particle, wall, count, impact, velocity, user):
+    return 1
+
+
+@numba.cfunc("float64(float64, voidptr)")
+def ramp(t, user):
+    return 2 * t
+
+
 def with_radius(radius):
     return LowLevelCallable(disc_of_radius.ctypes, ctypes.cast(ctypes.byref(radius), VOID))
 
@@ -34,6 +45,18 @@ def test_each_kind_is_called_directly(function):
     shape = ps.Shape.implicit(function, BOUNDS)
     assert [callback.address for callback in shape._callbacks] == [disc.address]
     assert shape.area == pytest.approx(np.pi)
+
+
+def test_a_cfunc_pickles_by_name():
+    billiard = ps.Billiard(ps.Shape.implicit(disc, BOUNDS))
+    billiard.set_wall_law(absorb)
+    orbit = pickle.loads(pickle.dumps(billiard)).trace((0, 0), (1, 0), 5)
+    assert orbit.t == pytest.approx([0, 1])
+    drum = ps.Membrane(billiard.shape, 0.25)
+    drum.add_force((0, 0), ramp)
+    twin = pickle.loads(pickle.dumps(drum))
+    twin.step(3)
+    assert twin.attachments[0].value == pytest.approx(2 * twin.time)
 
 
 def test_a_low_level_callable_brings_its_user_data():

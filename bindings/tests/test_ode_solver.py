@@ -237,5 +237,5 @@ def test_solver_is_freed_without_the_cycle_collector():
 
 def test_repr_tells_where_the_solver_is():
     with ps.ODE(decay, [1, 2], t0=3) as ode:
-        assert repr(ode) == "<ODE of size 2, method 'auto', at t = 3>"
+        assert repr(ode) == "<ODE: size 2, method 'auto', at t = 3>"
     assert "closed" in repr(ode)

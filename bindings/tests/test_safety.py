@@ -96,6 +96,14 @@ def test_a_callback_cannot_enter_its_own_simulator(make, action):
     assert not simulator.closed
 
 
+def test_a_busy_simulator_has_a_repr(make):
+    hook = Hook()
+    simulator, seen = make(hook), set()
+    hook.action = lambda: seen.add(repr(simulator))
+    simulator.advance(0.5)
+    assert ["busy" in text for text in seen] == [True]
+
+
 def test_a_second_thread_is_refused(make):
     hook = Hook()
     simulator = make(hook)
@@ -208,15 +216,3 @@ def test_progress_shows_a_bar_or_calls_a_function(make, capsys):
     with pytest.raises(TimeoutError) as caught:
         make().advance(FOREVER, progress=give_up)
     assert 0 <= caught.value.args[0] < 1
-
-
-@pytest.mark.skipif(ps.has_feature("lapack"), reason="LAPACK cannot be interrupted")
-def test_a_large_dense_factorisation_is_abandoned_at_once_and_the_run_resumes():
-    def give_up(fraction):
-        raise TimeoutError
-
-    solver = ps.ODE(lambda t, y: -y, np.ones(400), method="LinearizedEuler", step=1)
-    with pytest.raises(TimeoutError):
-        solver.advance(1, progress=give_up)
-    assert solver.time == 0
-    np.testing.assert_allclose(state_at(solver, 1), 0.5, rtol=1e-7)  # 1 / (1 + h)

@@ -28,13 +28,6 @@ def as_duration(value: float) -> float:
     return duration
 
 
-def as_length(name: str, value: int) -> int:
-    length = as_count(name, value)
-    if length == 0:
-        raise ArgumentError(f"{name} is 0; it must be at least 1")
-    return length
-
-
 def as_particles(value: ArrayLike) -> FloatArray:
     """Rows of (x, y, vx, vy). One particle may be given without the outer brackets."""
     rows = as_array("particles", value)

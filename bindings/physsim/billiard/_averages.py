@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_array, as_float
+from .._arrays import FloatArray, as_array, as_float, as_length
 from .._progress import Progress
 from ..errors import ArgumentError
-from ._arguments import UNLIMITED, Limits, allocate, as_duration, as_length, as_limits
+from ._arguments import UNLIMITED, Limits, allocate, as_duration, as_limits
 from ._ensemble import Ensemble
 from ._estimates import Estimate, ratio
 from ._survey import Survey, share_of, surveying
@@ -108,8 +108,8 @@ class Averages(Ensemble):
     def mean_free_path(
         self,
         duration: float | None = None,
-        collisions: int | None = None,
         *,
+        collisions: int | None = None,
         progress: Progress = False,
     ) -> Estimate:
         """The mean length of a flight, leaving out particles that never collide.
@@ -122,8 +122,8 @@ class Averages(Ensemble):
     def mean_free_time(
         self,
         duration: float | None = None,
-        collisions: int | None = None,
         *,
+        collisions: int | None = None,
         progress: Progress = False,
     ) -> Estimate:
         """The mean time between collisions. See `mean_free_path`."""
@@ -132,8 +132,8 @@ class Averages(Ensemble):
     def lyapunov(
         self,
         duration: float | None = None,
-        collisions: int | None = None,
         *,
+        collisions: int | None = None,
         progress: Progress = False,
     ) -> Lyapunov:
         """The largest Lyapunov exponent, from the tangent map. Walls must be mirrors or absorb.
@@ -187,9 +187,9 @@ class Averages(Ensemble):
     def collision_density(
         self,
         duration: float | None = None,
-        collisions: int | None = None,
         bins: ArrayLike = 64,
         *,
+        collisions: int | None = None,
         progress: Progress = False,
     ) -> Histogram:
         """The density of collisions in Birkhoff coordinates, with s as x and p as y."""

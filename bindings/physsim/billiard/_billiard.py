@@ -23,8 +23,8 @@ class Billiard(Orbits, PhaseSpace, Averages, Transport):
     """
 
     def __repr__(self) -> str:
-        if self.closed:
-            return "<Billiard: closed>"
+        if reason := self._unavailable():
+            return f"<Billiard: {reason}>"
         forces = [f"magnetic field {self.magnetic_field:g}"] if self.magnetic_field else []
         forces += ["gravity ({:g}, {:g})".format(*self.gravity)] if any(self.gravity) else []
         state = f"{self.count} particles at t = {self.time:g}"

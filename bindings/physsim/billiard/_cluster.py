@@ -1,19 +1,18 @@
 """Spreads an ensemble over the workers of an executor, with the same bits for each particle."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import Executor
 from functools import partial
-from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import FloatArray, as_count, as_float
-from .._progress import Progress, reporter
+from .._executors import run_tasks, split
+from .._progress import Progress
 from ..errors import ArgumentError
-from ._arguments import as_length, as_particles
+from ._arguments import as_particles
 from ._billiard import Billiard
 from ._ensemble import Fates
 
@@ -50,9 +49,7 @@ def _split(starts: int | ArrayLike, parts: int | None) -> list[tuple[int, int | 
     """The first index of each part, and its count or its rows."""
     rows = None if np.isscalar(starts) else as_particles(starts)
     count = as_count("starts", starts) if rows is None else len(rows)
-    parts = 4 * (os.cpu_count() or 1) if parts is None else as_length("parts", parts)
-    parts = max(min(parts, count), 1)
-    edges = pairwise(count * part // parts for part in range(parts + 1))
+    edges = split(count, parts)
     return [(first, end - first if rows is None else rows[first:end]) for first, end in edges]
 
 
@@ -70,30 +67,18 @@ def map_ensemble(
 
     Each part is a `Billiard` with the settings, clock and seed of `billiard`, which is left alone.
     `starts` is an array of particles, or a number of them, which each worker draws for itself with
-    scatter(part, count). There are four parts for each local core unless `parts` is given.
+    scatter(part, count). There are 64 parts unless `parts` is given.
 
     Any `concurrent.futures` executor will do; for Dask, pass `client.get_executor()`.
     """
     if not isinstance(billiard, Billiard):
         raise ArgumentError(f"billiard must be a Billiard, not {type(billiard).__name__}")
-    settings, time, seed = billiard._settings(), billiard.time, billiard.seed
-    futures = []
-    try:
-        for first, share in _split(starts, parts):
-            state = time, seed, billiard.first_index + first
-            # One opaque callable, since Dask looks inside arguments for tasks of its own.
-            futures.append(
-                executor.submit(partial(_run_part, settings, state, share, scatter, task))
-            )
-        with reporter(progress, "Ensemble") as listener:
-            for finished, future in enumerate(as_completed(futures), 1):
-                future.result()
-                if listener:
-                    listener(finished / len(futures))
-        return [future.result() for future in futures]
-    finally:
-        for future in futures:
-            future.cancel()
+    settings, time, (seed, offset) = billiard._settings(), billiard.time, billiard._get_seed()
+    tasks = [
+        partial(_run_part, settings, (time, seed, offset + first), share, scatter, task)
+        for first, share in _split(starts, parts)
+    ]
+    return run_tasks(executor, tasks, progress, "Ensemble")
 
 
 def _advance_part(time: float, part: Billiard) -> Snapshot:

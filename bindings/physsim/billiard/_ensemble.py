@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_count, as_float, as_pair
+from .._arrays import FloatArray, as_count, as_float, as_pair, read_only
 from .._declarations import CONSTANTS
 from .._progress import Progress
 from ..errors import ArgumentError
@@ -52,8 +52,7 @@ class Ensemble(Setup):
         """
         rows = np.empty((self.count, 4))
         self._run("ps_billiard_get_particles", len(rows), rows)
-        rows.flags.writeable = False  # or particles[0] = ... would be lost in silence
-        return rows
+        return read_only(rows)
 
     @particles.setter
     def particles(self, particles: ArrayLike) -> None:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_float
+from .._arrays import FloatArray, as_float, as_length
 from .._declarations import CONSTANTS
 from .._progress import Progress, reporter
 from ..errors import BusyError, OutOfMemoryError
-from ._arguments import allocate, as_length, as_limits, as_start
+from ._arguments import allocate, as_limits, as_start
 from ._ensemble import warn_of_lost
 from ._reflection import Fate
 from ._setup import Setup
@@ -78,8 +78,8 @@ class Orbits(Setup):
         position: ArrayLike,
         velocity: ArrayLike,
         collisions: int | None = None,
-        duration: float | None = None,
         *,
+        duration: float | None = None,
         progress: Progress = False,
     ) -> Orbit:
         """One orbit from time 0, for so many collisions or so long, whichever ends first.

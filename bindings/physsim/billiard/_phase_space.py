@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import FloatArray, as_array, as_float, as_pair
+from .._arrays import FloatArray, as_array, as_float, as_length, as_pair
 from .._progress import Progress
 from ..errors import ArgumentError
-from ._arguments import allocate, as_duration, as_length, as_limits
+from ._arguments import allocate, as_duration, as_limits
 from ._ensemble import Ensemble
 from ._survey import surveying
 
@@ -91,7 +91,7 @@ class PhaseSpace(Ensemble):
         return np.moveaxis(records, -1, 0)
 
     def phase_portrait(
-        self, collisions: int, duration: float | None = None, *, progress: Progress = False
+        self, collisions: int, *, duration: float | None = None, progress: Progress = False
     ) -> Portrait:
         """The Birkhoff coordinates of each particle's next collisions. The ensemble stays put."""
         limits = as_limits(duration, as_length("collisions", collisions))

@@ -2,14 +2,16 @@
 
 import ctypes
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from .._arrays import as_count, as_float, as_pair, choose
+from .._compiled import portable
 from .._declarations import CONSTANTS
-from .._simulator import Simulator
+from .._simulator import Call, Simulator
 from ..shape._shape import Shape, require_shape
 from ._reflection import Impact, wrap_reflection
 
@@ -23,10 +25,19 @@ def _wall_number(wall: int | None) -> int:
     return _ALL_WALLS if wall is None else as_count("wall", wall)
 
 
+class _Laws(dict[int | None, Law]):
+    """The law of each wall. Only a pickle, and not a copy, gives their cfuncs by name."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, ([(wall, portable(law)) for wall, law in self.items()],)
+
+
 class Setup(Simulator):
     """The part of `Billiard` that a checkpoint does not hold."""
 
     _prefix = "ps_billiard"
+    _magnetic_field: float
+    _gravity: tuple[float, float]
 
     def __init__(
         self,
@@ -58,8 +69,8 @@ class Setup(Simulator):
     @magnetic_field.setter
     def magnetic_field(self, omega: float) -> None:
         omega = as_float("magnetic_field", omega)
-        self._run("ps_billiard_set_magnetic_field", omega)
-        self._magnetic_field = omega
+        record = partial(setattr, self, "_magnetic_field", omega)
+        self._run("ps_billiard_set_magnetic_field", omega, then=record)
 
     @property
     def gravity(self) -> tuple[float, float]:
@@ -69,8 +80,7 @@ class Setup(Simulator):
     @gravity.setter
     def gravity(self, acceleration: ArrayLike) -> None:
         pair = as_pair("gravity", acceleration)
-        self._run("ps_billiard_set_gravity", *pair)
-        self._gravity = pair
+        self._run("ps_billiard_set_gravity", *pair, then=partial(setattr, self, "_gravity", pair))
 
     def set_wall_law(self, law: Law, wall: int | None = None) -> None:
         """Say what one wall, or every wall, does to a particle.
@@ -79,29 +89,36 @@ class Setup(Simulator):
         `Impact` and returns the outgoing velocity or `Fate.ABSORBED`. A compiled one has the
         signature of ps_reflection_fn in ps_billiard_set_reflection(3).
         """
-        number = _wall_number(wall)
+        number, slot = _wall_number(wall), ("law", id(law))  # walls with one law share a callback
         if isinstance(law, str):
-            self._run("ps_billiard_set_wall_law", number, choose("law", law, _LAWS))
+            callbacks = []
+            setter: Call = "ps_billiard_set_wall_law", number, choose("law", law, _LAWS)
         else:
-            # Kept for the handle's life, so that no Ctrl-C can leave C with a freed pointer.
-            key = ("law", id(law))
-            callback = self._callbacks.get(key) or wrap_reflection(law)
-            self._callbacks[key] = callback
-            self._run("ps_billiard_set_reflection", number, callback, callback.user)
-        if wall is None:
-            self._laws.clear()
-        self._laws[None if wall is None else number] = law
+            callbacks = [*self._slots.get(slot, ())][:1] or [wrap_reflection(law)]
+            setter = "ps_billiard_set_reflection", number, callbacks[0], callbacks[0].user
+
+        def install() -> None:
+            self._hand_over(slot, callbacks, setter)
+            if wall is None:
+                self._forget_laws(keeping=slot)
+            self._laws[None if wall is None else number] = law
+
+        self._guarded(install)
+
+    def _forget_laws(self, keeping: Hashable) -> None:
+        self._laws.clear()
+        for slot in [key for key in self._slots if isinstance(key, tuple) and key != keeping]:
+            del self._slots[slot]
 
     def add_hole(self, center: ArrayLike, width: float, wall: int | None = None) -> None:
         """Absorb particles that hit `wall`, or any wall, within width / 2 of `center`."""
         point, width = as_pair("center", center), as_float("width", width)
-        self._run("ps_billiard_add_hole", _wall_number(wall), *point, width)
-        self._holes.append((point, width, wall))
+        record = partial(self._holes.append, (point, width, wall))
+        self._run("ps_billiard_add_hole", _wall_number(wall), *point, width, then=record)
 
     def clear_holes(self) -> None:
         """Close every hole."""
-        self._run("ps_billiard_clear_holes")
-        self._holes.clear()
+        self._run("ps_billiard_clear_holes", then=self._holes.clear)
 
     def _get_seed(self) -> tuple[int, int]:
         seed, first_index = ctypes.c_uint64(), ctypes.c_uint64()
@@ -129,7 +146,7 @@ class Setup(Simulator):
     def _settings(self) -> tuple[Any, ...]:
         """The arguments of `_from_settings`."""
         forces = {"magnetic_field": self.magnetic_field, "gravity": self.gravity}
-        return self.shape, self.threads, forces, dict(self._laws), list(self._holes)
+        return self.shape, self.threads, forces, _Laws(self._laws), list(self._holes)
 
     @classmethod
     def _from_settings(

@@ -39,12 +39,9 @@ class Survey(Simulator):
         self, billiard: Ensemble, tangents: bool, listener: Callable[[float], object] | None
     ) -> None:
         require_particles(billiard)
-        billiard._counter("flying")  # brings up any particles that a stopped advance left behind
         options = CONSTANTS["PS_SURVEY_TANGENTS"] if tangents else 0
-        callbacks = billiard._callbacks.values()
-        billiard._exclusively(
-            lambda: self._create("ps_survey_create", billiard._handle, options, callbacks=callbacks)
-        )
+        arguments = "ps_survey_create", billiard._handle, options
+        billiard._guarded(lambda: self._create(*arguments, callbacks=billiard._callbacks()))
         self.threads = billiard.threads
         self.count = int(self._value("ps_survey_particle_count"))
         self._listener = listener

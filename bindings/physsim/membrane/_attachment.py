@@ -1,7 +1,6 @@
 """Rods, floors, ceilings, loads and probes."""
 
 import ctypes
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from .._arrays import as_float, as_pair, choose
 from .._callbacks import Callback
-from .._calls import call
+from .._compiled import is_function, portable
 from .._declarations import CONSTANTS, ENUMS
+from .._simulator import Call
 from ..errors import Error
-from ._functions import Profile, Signal, Sinusoid, is_function, signal_callback
+from ._functions import Profile, Signal, Sinusoid, signal_callback
 from ._parameters import TunableMembrane
 
 _KINDS = {
@@ -33,6 +33,15 @@ def _check_signal(name: str, signal: Signal) -> _Checked:
     if isinstance(signal, Sinusoid):
         return signal
     return signal_callback(name, signal) if is_function(signal) else as_float(name, signal)
+
+
+def _signal_call(number: int, signal: _Checked) -> Call:
+    if isinstance(signal, Callback):
+        return "ps_membrane_set_signal", number, signal, signal.user
+    if isinstance(signal, Sinusoid):
+        wave = signal.offset, signal.amplitude, signal.omega, signal.phase
+        return "ps_membrane_set_sinusoid", number, *wave
+    return "ps_membrane_set_constant", number, signal
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,7 +87,8 @@ class Attachment:
 
     def follow(self, signal: Signal) -> None:
         """From now on, take the value from a number, a Sinusoid or a function of time."""
-        self.membrane._set_signal(self.id, _check_signal("signal", signal))
+        checked = _check_signal("signal", signal)
+        self.membrane._guarded(lambda: self.membrane._hand_over_signal(self.id, checked))
 
     def move(self, position: ArrayLike) -> None:
         """Put a rod, a force or a probe somewhere else."""
@@ -86,7 +96,8 @@ class Attachment:
 
     def remove(self) -> None:
         """Take it off the membrane."""
-        self.membrane._replace_callback("ps_membrane_remove", self.id)
+        removal = "ps_membrane_remove", self.id
+        self.membrane._guarded(lambda: self.membrane._hand_over(("signal", self.id), [], removal))
 
     def __repr__(self) -> str:
         try:
@@ -100,48 +111,22 @@ class Attachment:
 class FittedMembrane(TunableMembrane):
     """Attachments can be added, moved and removed at any time between steps."""
 
-    def _replace_callback(
-        self, name: str, number: int, *arguments: Any, callback: Callback | None = None
-    ) -> None:
-        """Call a C function that ends the use of an attachment's callback, or sets a new one."""
-
-        def replace() -> None:
-            # Ctrl-C may come just after C takes the new pointer, so hold it beforehand.
-            if callback:
-                self._callbacks[id(callback)] = callback
-            call(name, self._handle, number, *arguments)
-            if callback:
-                self._callbacks["signal", number] = callback
-                del self._callbacks[id(callback)]
-            else:
-                self._callbacks.pop(("signal", number), None)
-
-        self._exclusively(replace)
-
-    def _set_signal(self, number: int, signal: _Checked) -> None:
-        if isinstance(signal, Callback):
-            pointers = signal, signal.user
-            self._replace_callback("ps_membrane_set_signal", number, *pointers, callback=signal)
-        elif isinstance(signal, Sinusoid):
-            wave = signal.offset, signal.amplitude, signal.omega, signal.phase
-            self._replace_callback("ps_membrane_set_sinusoid", number, *wave)
-        else:
-            self._replace_callback("ps_membrane_set_constant", number, signal)
-
-    def _add(self, name: str, *arguments: Any, callbacks: Iterable[Callback] = ()) -> Attachment:
-        number = ctypes.c_uint64()
-        self._run(name, *arguments, ctypes.byref(number), callbacks=callbacks)
-        return Attachment(self, number.value)
+    def _hand_over_signal(self, number: int, signal: _Checked) -> None:
+        callbacks = [signal] if isinstance(signal, Callback) else []
+        self._hand_over(("signal", number), callbacks, _signal_call(number, signal))
 
     def _add_driven(
         self, name: str, before: tuple[Any, ...], signal: _Checked, *after: Any
     ) -> Attachment:
         """Call an `add` function whose arguments have the signal's first value in their midst."""
-        callbacks = [item for item in after if isinstance(item, Callback)]
-        start = signal if isinstance(signal, float) else 0.0
-        attachment = self._add(name, *before, start, *after, callbacks=callbacks)
-        self._set_signal(attachment.id, signal)
-        return attachment
+        number, start = ctypes.c_uint64(), signal if isinstance(signal, float) else 0.0
+        self._run(
+            name,
+            *(*before, start, *after, ctypes.byref(number)),
+            callbacks=[item for item in after if isinstance(item, Callback)],
+            then=lambda: self._hand_over_signal(number.value, signal),
+        )
+        return Attachment(self, number.value)
 
     def _add_surface(
         self, name: str, signal: _Checked, label: str, profile: Profile | None
@@ -187,7 +172,9 @@ class FittedMembrane(TunableMembrane):
 
     def add_probe(self, position: ArrayLike) -> Attachment:
         """A point whose height `record` can follow at every step."""
-        return self._add("ps_membrane_add_probe", *as_pair("position", position))
+        number = ctypes.c_uint64()
+        self._run("ps_membrane_add_probe", *as_pair("position", position), ctypes.byref(number))
+        return Attachment(self, number.value)
 
     @property
     def attachments(self) -> list[Attachment]:
@@ -199,9 +186,9 @@ class FittedMembrane(TunableMembrane):
         return [Attachment(self, int(number)) for number in numbers[: count.value]]
 
     def _signal_functions(self) -> dict[int, Any]:
-        """The user's functions that are in use, by id. A restore may have left others behind."""
+        """The functions in use, by id, for a pickle. A restore may have left others behind."""
         return {
-            item.id: self._callbacks["signal", item.id].function
+            item.id: portable(self._slots["signal", item.id][0].function)
             for item in self.attachments
-            if ("signal", item.id) in self._callbacks and item._property("HAS_CALLBACK")
+            if self._slots.get(("signal", item.id)) and item._property("HAS_CALLBACK")
         }

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._arrays import as_array, as_float
 from .._callbacks import Callback
+from .._compiled import is_function
 from ..errors import ArgumentError
 
 
@@ -34,11 +35,6 @@ Signal = float | Sinusoid | Callable[[float], float]
 
 # A number, an array of the grid's shape, f(x, y), or a compiled double f(double, double, void *).
 Profile = ArrayLike | Callable[[float, float], float]
-
-
-def is_function(value: object) -> bool:
-    """scipy's LowLevelCallable is the one function that is not callable."""
-    return callable(value) or (isinstance(value, tuple) and hasattr(value, "signature"))
 
 
 def is_number(name: str, value: Any) -> bool:

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from .._arrays import FloatArray, as_array, as_float, choose
+from .._arrays import FloatArray, as_array, as_float, choose, read_only
 from .._callbacks import Callback
+from .._compiled import is_function
 from .._declarations import CONSTANTS
 from .._simulator import Simulator
 from ..errors import ArgumentError
 from ..shape._shape import Shape, require_shape
-from ._functions import Profile, is_function, profile_callback
+from ._functions import Profile, profile_callback
 
 FIELDS = {
     "height": CONSTANTS["PS_FIELD_HEIGHT"],
@@ -142,7 +143,7 @@ class GridMembrane(Simulator):
     @property
     def height(self) -> FloatArray:
         """A read-only copy of the heights. Assign a number, an array or f(x, y) to set them."""
-        return _frozen(self._get_field("height"))
+        return read_only(self._get_field("height"))
 
     @height.setter
     def height(self, profile: Profile) -> None:
@@ -151,7 +152,7 @@ class GridMembrane(Simulator):
     @property
     def velocity(self) -> FloatArray:
         """The velocities, at the same time as the heights, and set in the same way."""
-        return _frozen(self._get_field("velocity"))
+        return read_only(self._get_field("velocity"))
 
     @velocity.setter
     def velocity(self, profile: Profile) -> None:
@@ -160,7 +161,7 @@ class GridMembrane(Simulator):
     @property
     def previous_height(self) -> FloatArray:
         """The heights one step ago. Setting them is another way to set the velocities."""
-        return _frozen(self._get_field("previous_height"))
+        return read_only(self._get_field("previous_height"))
 
     @previous_height.setter
     def previous_height(self, profile: Profile) -> None:
@@ -200,9 +201,3 @@ class GridMembrane(Simulator):
     def energy(self) -> float:
         """The scheme's kinetic, elastic and gravitational energy, half a step ago."""
         return self._number("ps_membrane_get_energy")
-
-
-def _frozen(values: FloatArray) -> FloatArray:
-    """`drum.height[3, 4] = 1` would otherwise change a copy, in silence."""
-    values.flags.writeable = False
-    return values

@@ -43,6 +43,7 @@ class Membrane(FittedMembrane):
         dt: float | None = None,
         dtype: DTypeLike = "float64",
         threads: int = 1,
+        *,
         damping: str = "centered",
     ) -> None:
         self._create_grid(shape, spacing, dtype)
@@ -54,11 +55,11 @@ class Membrane(FittedMembrane):
         self.damping = damping
         self.dt = dt
 
-    def advance(self, time: float, progress: Progress = False) -> None:
+    def advance(self, time: float, *, progress: Progress = False) -> None:
         """Run to the last step that is not after `time`."""
         self._run("ps_membrane_advance", as_float("time", time), progress=progress)
 
-    def step(self, steps: int = 1, progress: Progress = False) -> None:
+    def step(self, steps: int = 1, *, progress: Progress = False) -> None:
         """Take this many steps."""
         self._run("ps_membrane_step", as_count("steps", steps), progress=progress)
 
@@ -81,7 +82,7 @@ class Membrane(FittedMembrane):
         self._run("ps_membrane_strike", *place, as_float("impulse", impulse))
 
     def pluck(
-        self, position: ArrayLike, height: float, radius: float = 0.0, progress: Progress = False
+        self, position: ArrayLike, height: float, radius: float = 0.0, *, progress: Progress = False
     ) -> None:
         """Add the static shape that a finger of this radius makes by lifting a point."""
         place = *as_pair("position", position), as_float("radius", radius)
@@ -99,6 +100,7 @@ class Membrane(FittedMembrane):
         steps: int,
         inputs: Mapping[Attachment, ArrayLike] | None = None,
         dtype: DTypeLike = "float64",
+        *,
         progress: Progress = False,
     ) -> NDArray[Any]:
         """Take `steps` steps, and return the outputs' readings after each.
@@ -125,13 +127,13 @@ class Membrane(FittedMembrane):
         )
         return readings[:, 0] if isinstance(outputs, Attachment) else readings
 
-    def sag(self, progress: Progress = False) -> FloatArray:
+    def sag(self, *, progress: Progress = False) -> FloatArray:
         """The heights at rest under gravity and the present loads, ignoring contacts."""
         heights = np.empty(self._size)
         self._run("ps_membrane_get_sag", heights.size, heights, progress=progress)
         return heights
 
-    def modes(self, count: int, progress: Progress = False) -> Modes:
+    def modes(self, count: int, *, progress: Progress = False) -> Modes:
         """The lowest `count` frequencies and their shapes, ignoring contacts."""
         count = as_count("count", count)
         room = count if count <= min(_MAX_MODES, self.free_nodes) else 1  # C refuses the rest
@@ -164,6 +166,6 @@ class Membrane(FittedMembrane):
 
     def __repr__(self) -> str:
         grid = f"{self._size[1]} x {self._size[0]} nodes, {self.dtype}"
-        if self.closed or self._lock.locked():
-            return f"<Membrane, {grid}, {'closed' if self.closed else 'busy'}>"
-        return f"<Membrane, {grid}, dt={self.dt:.6g}, time={self.time:.6g}>"
+        if reason := self._unavailable():
+            return f"<Membrane: {grid}, {reason}>"
+        return f"<Membrane: {grid}, dt = {self.dt:g}, at t = {self.time:g}>"

@@ -4,7 +4,7 @@ import ctypes
 
 from numpy.typing import ArrayLike
 
-from .._arrays import FloatArray, as_array, as_float, as_pair, choose
+from .._arrays import FloatArray, as_array, as_float, as_pair, choose, read_only
 from .._declarations import CONSTANTS
 from ._functions import Profile, is_number
 from ._grid import GridMembrane
@@ -43,8 +43,8 @@ class TunableMembrane(GridMembrane):
 
     @property
     def density_map(self) -> FloatArray:
-        """The mass per area at each node."""
-        return self._get_field("density")
+        """A read-only copy of the mass per area at each node."""
+        return read_only(self._get_field("density"))
 
     @property
     def drag(self) -> float:

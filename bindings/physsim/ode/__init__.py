@@ -5,7 +5,7 @@ from ._events import Event, EventLog
 from ._ivp import solve_ivp
 from ._recording import Trajectory
 from ._result import ODEResult
-from ._solver import ODE
+from ._solver import ODE, JacobianCheck
 from ._sweeps import Sweep
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "DenseOutput",
     "Event",
     "EventLog",
+    "JacobianCheck",
     "ODEResult",
     "Sweep",
     "Trajectory",

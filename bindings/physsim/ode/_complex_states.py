@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import FloatArray, as_array, as_count
+from .._compiled import is_compiled
 from ..errors import ArgumentError
 from ._events import as_events
-from ._functions import is_compiled
 from ._matrices import Entries, band_entries, entries_of, is_sparse
 from ._options import per_component
 

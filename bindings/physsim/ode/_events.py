@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import FloatArray, as_count, as_float
+from .._compiled import is_function, portable
 from ..errors import ArgumentError
-from ._functions import is_function, portable
 
 
 @dataclass(frozen=True)

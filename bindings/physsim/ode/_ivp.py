@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import FloatArray
+from .._library import failed_in_c
 from .._progress import Progress
 from ..errors import ArgumentError, CallbackError, Error, NumericalError
 from . import _scipy_arguments as scipy_arguments
 from ._arguments import as_arguments
 from ._complex_states import real_function, real_options
+from ._counters import read_counters
 from ._dense_output import DenseOutput
 from ._events import Event, as_events
-from ._problem import failed_in_c
 from ._recording import Recorder, Trajectory
 from ._result import ODEResult
 from ._reuse import with_solver
@@ -112,7 +113,7 @@ class _Run:
         if not failed_in_c(error):
             return False
         if isinstance(error, ArgumentError):  # either the options, or f is not finite at the start
-            return error.status == "PS_EINVAL" and self._ode._count("PS_ODE_EVALUATIONS") != [0]
+            return error.status == "PS_EINVAL" and read_counters(self._ode, "evaluations") != [0]
         return isinstance(error, NumericalError | CallbackError)
 
     def _zeros_at_start(self, start: float, state: FloatArray) -> list[int]:
@@ -181,8 +182,8 @@ class _Run:
             result["message"] = f"The fixed steps ended at t = {trajectory.step_times[-1]:.15g}."
         if with_events:
             result["t_events"], result["y_events"] = self._occurrences(dtype)
-        result["nfev"], result["njev"], result["nlu"] = self._ode._count(
-            "PS_ODE_EVALUATIONS", "PS_ODE_JACOBIANS", "PS_ODE_FACTORIZATIONS"
+        result["nfev"], result["njev"], result["nlu"] = read_counters(
+            self._ode, "evaluations", "jacobians", "factorizations"
         )
         return result
 

@@ -1,27 +1,24 @@
-"""A C handle with its equations and options, kept so that it can be built again elsewhere."""
+"""A C handle with its equations and options."""
 
 import copy
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar, Unpack
 
 import numpy as np
 
-from .._arrays import FloatArray, as_array, as_count, as_float
+from .._arrays import FloatArray, as_array, as_float
 from .._callbacks import Callback
-from .._calls import call
+from .._compiled import is_compiled, is_function
 from .._declarations import CONSTANTS
-from .._library import error_for, library
-from .._simulator import Simulator
-from ..errors import ArgumentError, BusyError, Error
+from .._simulator import Call, Simulator
+from ..errors import ArgumentError, BusyError
 from . import _adapters as adapters
 from ._arguments import Arguments, ArgumentTypeError, as_arguments
 from ._events import Event, as_events
-from ._functions import is_compiled, is_function, portable
-from ._layouts import Banded, Dense, Layout, OutgrownPatternError, Sparse
-from ._matrices import entries_of, is_sparse
+from ._jacobians import SMALL, constant_values, layout_like, stated_layout
+from ._layouts import Dense, Layout, OutgrownPatternError
 from ._options import (
     DEFAULTS,
     SCALARS,
@@ -32,12 +29,6 @@ from ._options import (
 )
 
 _Result = TypeVar("_Result")
-
-# Without the checks of its arguments, which would take a tenth of a small solve_ivp.
-_get_counter = library["ps_ode_get_counter"]
-
-# Up to this n a sparse Jacobian is treated as dense, unless a pattern is given.
-_SMALL = 32
 
 _TOLERANCES = ("rtol", "atol")
 _JACOBIAN = ("jac", "jac_sparsity", "lband", "uband")
@@ -54,11 +45,6 @@ _GROUPS = [
     ("events",),
 ]
 _RANKS = {name: rank for rank, group in enumerate(_GROUPS) for name in group}
-
-
-def failed_in_c(error: Error) -> bool:
-    """Whether C has just reported this, as opposed to a callback that raised it."""
-    return str(error) == str(library.ps_last_error(), errors="replace")
 
 
 def _snapshot(name: str, value: Any) -> Any:
@@ -99,7 +85,6 @@ class Problem(Simulator):
         self._size, self._n = len(state), len(state) // order
         self._layout = layout or Dense(self._n)
         self._options: dict[str, Any] = {"args": as_arguments(options.get("args"))}
-        self._slots: dict[str, Sequence[Callback]] = {}
         self._arguments = Arguments()
         self._create_handle()
         self._call("ps_ode_set_state", as_float("t0", time), self._size, state)
@@ -126,8 +111,9 @@ class Problem(Simulator):
             self._configure(options)
         except BusyError:
             raise
-        except Exception:
-            if self._options is not held or before.keys() & set(_JACOBIAN):
+        except BaseException as error:
+            interrupted = not isinstance(error, Exception)  # perhaps just as C took an option
+            if interrupted or self._options is not held or before.keys() & set(_JACOBIAN):
                 self._configure(before, layout)
             raise
 
@@ -166,19 +152,6 @@ class Problem(Simulator):
         else:
             self._set_events(value)
 
-    def _install(self, slot: str, callbacks: Sequence[Callback], *calls: tuple[Any, ...]) -> None:
-        """Make C calls that replace callbacks. Old and new stay alive until all have succeeded."""
-
-        def install() -> None:
-            self._callbacks.update((id(callback), callback) for callback in callbacks)
-            for name, *arguments in calls:
-                call(name, self._handle, *arguments)
-            old, self._slots[slot] = self._slots.get(slot, ()), callbacks
-            for callback in old:
-                del self._callbacks[id(callback)]
-
-        self._exclusively(install)
-
     def _sharing_user(self, name: str, typedef: str, function: Any, adapter: Any) -> Callback:
         callback = Callback(name, typedef, function, adapter)
         if self._arguments.user_for(name, callback) != self._arguments.user:
@@ -191,7 +164,8 @@ class Problem(Simulator):
             by_user = self._arguments.by_user
             adapter = partial(adapters.rhs, name, size=self._size, n=self._n, by_user=by_user)
             callbacks.append(self._sharing_user(name, "ps_ode_rhs_fn", function, adapter))
-        self._install(name, callbacks, ("ps_ode_set_time_derivative", next(iter(callbacks), None)))
+        setter = "ps_ode_set_time_derivative", next(iter(callbacks), None)
+        self._guarded(lambda: self._hand_over(name, callbacks, setter))
 
     def _set_events(self, events: Sequence[Event]) -> None:
         adapter = partial(adapters.event, size=self._size, by_user=self._arguments.by_user)
@@ -201,7 +175,9 @@ class Problem(Simulator):
             ("ps_ode_add_event", callback, user, _direction(event), event.terminal)
             for event, callback, user in zip(events, callbacks, users, strict=True)
         ]
-        self._install("events", callbacks, ("ps_ode_clear_events",), *calls)
+        self._guarded(
+            lambda: self._hand_over("events", callbacks, ("ps_ode_clear_events",), *calls)
+        )
 
     def _event_value(self, index: int, time: float, state: FloatArray) -> float:
         callback = self._slots["events"][index]
@@ -214,33 +190,12 @@ class Problem(Simulator):
 
     def _choose_layout(self, wanted: Mapping[str, Any]) -> Layout:
         jac, pattern, lower, upper = (wanted.get(name) for name in _JACOBIAN)
-        n = self._n
-        if lower is not None or upper is not None:
-            if pattern is not None:
-                raise ArgumentError("give either jac_sparsity or lband and uband")
-            return Banded(n, as_count("lband", lower or 0), as_count("uband", upper or 0))
-        if pattern is not None:
-            return Sparse.covering(n, entries_of("jac_sparsity", pattern, n))
-        matrices = self._sample_jacobian(jac) if n > _SMALL else []
-        if any(map(is_sparse, matrices)):
-            return Sparse.covering(n, *(entries_of("jac", matrix, n) for matrix in matrices))
-        return Dense(n)
-
-    def _sample_jacobian(self, jac: Any) -> list[Any]:
-        """The matrices at the present state, to see whether they are sparse."""
-        if jac is None or is_compiled(jac):
-            return []
+        stated = stated_layout(self._n, pattern, lower, upper)
+        if stated or self._n <= SMALL or jac is None or is_compiled(jac):
+            return stated or Dense(self._n)
         if callable(jac):
             jac = jac(self.time, *np.split(self._get_state(), self._order), *self._options["args"])
-        matrices = [jac] if self._order == 1 else adapters.as_matrix_pair("jac", jac)
-        return [matrix for matrix in matrices if matrix is not None]
-
-    def _constant_jacobian(self, jac: Any, layout: Layout) -> FloatArray:
-        if self._order == 1:
-            return layout.arrange("jac", jac)
-        pair = adapters.as_matrix_pair("jac", jac)
-        parts = [np.zeros(layout.count) if m is None else layout.arrange("jac", m) for m in pair]
-        return np.concatenate(parts)
+        return layout_like(self._n, self._order, jac)
 
     def _set_jacobian(self, jac: Any, layout: Layout) -> None:
         setter, typedef, adapt = (
@@ -248,8 +203,8 @@ class Problem(Simulator):
             if self._order == 1
             else ("ps_ode_set_force_jacobian", "ps_ode_force_jacobian_fn", adapters.force_jacobian)
         )
-        # Even if Ctrl-C falls between these calls, no callback meets another's layout.
-        calls: list[tuple[Any, ...]] = [(setter, None)] if self._slots.get("jac") else []
+        # Even if one of these calls fails, no callback meets another's layout.
+        calls: list[Call] = [(setter, None)] if self._slots.get("jac") else []
         calls.append(layout.declaration())
         callbacks = []
         if is_function(jac):
@@ -258,10 +213,14 @@ class Problem(Simulator):
         if jac is None or callbacks:
             calls.append((setter, next(iter(callbacks), None)))
         else:
-            values = self._constant_jacobian(jac, layout)
+            values = constant_values(jac, self._order, layout)
             calls.append(("ps_ode_set_constant_jacobian", len(values), values))
-        self._install("jac", callbacks, *calls)
-        self._layout = layout
+
+        def install() -> None:
+            self._hand_over("jac", callbacks, *calls)
+            self._layout = layout
+
+        self._guarded(install)
 
     def _persisting(self, attempt: Callable[[], _Result]) -> _Result:
         """Repeat a run that can be resumed, for as long as the Jacobian outgrows its pattern."""
@@ -273,13 +232,6 @@ class Problem(Simulator):
                     raise
                 self._set_jacobian(self._options["jac"], error.grown)
 
-    def _recipe(self) -> "Recipe":
-        start = self.time, self._get_state()
-        return Recipe(type(self), self._function, self._order, start, self._options, self._layout)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _resume, (self._recipe(), self.threads, self.checkpoint())
-
     def _stopping_event(self, status: int) -> int | None:
         return self._value("ps_ode_stopping_event") if status == CONSTANTS["PS_EVENT"] else None
 
@@ -287,45 +239,3 @@ class Problem(Simulator):
         state = np.empty(self._size)
         self._call("ps_ode_get_state", self._size, state)
         return state
-
-    def _count(self, *counters: str) -> list[int]:
-        value, counts = ctypes.c_uint64(), []
-
-        def read() -> None:
-            for counter in counters:
-                if status := _get_counter(self._handle, CONSTANTS[counter], ctypes.byref(value)):
-                    raise error_for(status)
-                counts.append(value.value)
-
-        self._exclusively(read)
-        return counts
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """All that it takes to set up an equal solver, in any process."""
-
-    kind: type[Problem]
-    function: Any
-    order: int
-    start: tuple[float, FloatArray]
-    options: Mapping[str, Any]
-    layout: Layout
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        options = {name: portable(value) for name, value in self.options.items()}
-        function = portable(self.function)
-        return Recipe, (self.kind, function, self.order, self.start, options, self.layout)
-
-    def build(self) -> Problem:
-        problem = self.kind.__new__(self.kind)
-        start = self.start[0], self.start[1].copy()  # Dask delivers arrays that are not aligned
-        problem._set_up(self.function, self.order, start, self.options, self.layout)
-        return problem
-
-
-def _resume(recipe: Recipe, threads: int, checkpoint: bytes) -> Problem:
-    problem = recipe.build()
-    problem.threads = threads
-    problem.restore(checkpoint)
-    return problem

@@ -9,8 +9,8 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from .._arrays import FloatArray
+from .._compiled import is_compiled
 from ._arguments import flatten
-from ._functions import is_compiled
 from ._solver import ODE
 
 _Result = TypeVar("_Result")

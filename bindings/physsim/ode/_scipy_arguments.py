@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import FloatArray, as_array, as_float, choose
+from .._compiled import is_compiled
 from ..errors import ArgumentError
 from ._complex_states import as_complex
-from ._functions import is_compiled
 from ._options import DEFAULTS, METHODS, Options
 
 _METHODS = {

@@ -7,26 +7,16 @@ from typing import Any, NamedTuple, Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import FloatArray, as_array, as_float
+from .._arrays import FloatArray, as_array, as_float, read_only
 from .._progress import Progress
 from ..errors import Error
+from ._counters import COUNTERS, read_counters
 from ._events import EventLog
 from ._options import METHODS, Options
 from ._problem import Problem
+from ._recipe import Recipe, resume
 from ._recording import Recorder, Trajectory
 from ._sweeps import Sweep, gather_members, sweep_here, sweep_on
-
-_COUNTERS = {
-    "steps": "PS_ODE_STEPS",
-    "rejected_steps": "PS_ODE_REJECTED_STEPS",
-    "implicit_steps": "PS_ODE_IMPLICIT_STEPS",
-    "evaluations": "PS_ODE_EVALUATIONS",
-    "jacobians": "PS_ODE_JACOBIANS",
-    "factorizations": "PS_ODE_FACTORIZATIONS",
-    "newton_iterations": "PS_ODE_NEWTON_ITERATIONS",
-    "switches": "PS_ODE_SWITCHES",
-    "events": "PS_ODE_EVENTS",
-}
 
 
 class JacobianCheck(NamedTuple):
@@ -118,9 +108,7 @@ class ODE(Problem):
     @property
     def state(self) -> FloatArray:
         """The state at `time`, as a read-only copy. Assigning to it keeps the clock and events."""
-        state = self._get_state()
-        state.flags.writeable = False  # `ode.state[0] = 1` would be lost in silence
-        return state
+        return read_only(self._get_state())
 
     @state.setter
     def state(self, y: ArrayLike) -> None:
@@ -133,9 +121,9 @@ class ODE(Problem):
         """Start afresh, as a new solver with the same options would."""
         self._call("ps_ode_set_state", as_float("t0", t0), self._size, self._as_state("y0", y0))
 
-    def advance(self, t: float, *, progress: Progress = False) -> int | None:
-        """Run to time t. If a terminal event stops the run first, return its number."""
-        end = as_float("t", t)
+    def advance(self, time: float, *, progress: Progress = False) -> int | None:
+        """Run to `time`. If a terminal event stops the run first, return its number."""
+        end = as_float("time", time)
         status = self._persisting(lambda: self._run("ps_ode_advance", end, progress=progress))
         return self._stopping_event(status)
 
@@ -170,19 +158,19 @@ class ODE(Problem):
 
     def record(
         self,
-        t: float,
+        time: float,
         *,
         times: ArrayLike | None = None,
         dense_output: bool = False,
         progress: Progress = False,
     ) -> Trajectory:
-        """Run to time t, and return the state at every step, or else at `times`.
+        """Run to `time`, and return the state at every step, or else at `times`.
 
         If this or `solve` fails, the exception's `partial` is the result up to there.
         """
         series = None if times is None else _as_series("times", times)
         recorder = Recorder(
-            self, (self.time, self._get_state()), as_float("t", t), series, dense_output
+            self, (self.time, self._get_state()), as_float("time", time), series, dense_output
         )
         try:
             recorder.run(progress)
@@ -191,10 +179,10 @@ class ODE(Problem):
             raise
         return recorder.trajectory()
 
-    def interpolate(self, t: float) -> FloatArray:
+    def interpolate(self, time: float) -> FloatArray:
         """The state at a time within the latest step."""
         state = np.empty(self._size)
-        self._call("ps_ode_interpolate", as_float("t", t), self._size, state)
+        self._call("ps_ode_interpolate", as_float("time", time), self._size, state)
         return state
 
     def take_events(self) -> EventLog:
@@ -244,7 +232,7 @@ class ODE(Problem):
     @property
     def counters(self) -> dict[str, int]:
         """The work since the start or the latest `reset`."""
-        return dict(zip(_COUNTERS, self._count(*_COUNTERS.values()), strict=True))
+        return dict(zip(COUNTERS, read_counters(self, *COUNTERS), strict=True))
 
     @property
     def last_method(self) -> str:
@@ -259,10 +247,10 @@ class ODE(Problem):
         """The signed length of the latest step."""
         return float(self._value("ps_ode_last_step"))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return resume, (Recipe.of(self), self.threads, self.checkpoint())
+
     def __repr__(self) -> str:
-        try:
-            where = f"at t = {self.time:g}"
-        except Error:
-            where = "closed" if self.closed else "running"
+        where = self._unavailable() or f"at t = {self.time:g}"
         order = "second order, " if self._order == 2 else ""
-        return f"<ODE of size {self._size}, {order}method {self._option('method')!r}, {where}>"
+        return f"<ODE: size {self._size}, {order}method {self._option('method')!r}, {where}>"

@@ -3,20 +3,22 @@
 from collections import Counter
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import FloatArray, as_array, as_count
+from .._arrays import FloatArray, as_array
 from .._declarations import CONSTANTS, ENUMS
-from .._progress import Progress, reporter
+from .._executors import run_tasks, split
+from .._library import failed_in_c
+from .._progress import Progress
 from ..errors import ArgumentError, Error
-from ._problem import Problem, Recipe, failed_in_c
+from ._problem import Problem
+from ._recipe import Recipe
 
 _STATUS_NAMES = {value: name for name, value in ENUMS["ps_status_t"].items()}
-_DEFAULT_PARTS = 64
 
 
 @dataclass(repr=False, eq=False)
@@ -87,7 +89,7 @@ def sweep_here(ode: Problem, members: Members, progress: Progress = False) -> Sw
     states, ends = np.empty((count, len(times), ode._size)), np.empty((count, 1 + ode._size))
     unfinished = CONSTANTS["PS_STOPPED"]
     statuses = np.full(count, unfinished, np.intc)
-    python = not all(callback.compiled for callback in ode._callbacks.values())
+    python = not all(callback.compiled for callback in ode._callbacks())
     with ode._arguments.for_members(members.args, python) as users:
         try:
             ode._run(
@@ -111,25 +113,12 @@ def _sweep_part(recipe: Recipe, threads: int, members: Members) -> Sweep:
 def sweep_on(
     executor: Executor, ode: Problem, members: Members, parts: int | None, progress: Progress
 ) -> Sweep:
-    count = len(members.initial_states)
-    parts = _DEFAULT_PARTS if parts is None else as_count("parts", parts)
-    if parts == 0:
-        raise ArgumentError("parts must be at least 1")
-    parts = max(1, min(parts, count))
-    bounds = [count * index // parts for index in range(parts + 1)]
-    recipe, threads = ode._recipe(), ode.threads
-    futures, results = [], []
-    try:
-        for first, stop in pairwise(bounds):
-            futures.append(executor.submit(_sweep_part, recipe, threads, members.part(first, stop)))
-        with reporter(progress, "ODE") as listener:
-            for future in futures:
-                results.append(future.result())
-                if listener:
-                    listener(len(results) / parts)
-    finally:
-        for future in futures[len(results) :]:
-            future.cancel()
+    recipe, threads = Recipe.of(ode), ode.threads
+    tasks = [
+        partial(_sweep_part, recipe, threads, members.part(first, stop))
+        for first, stop in split(len(members.initial_states), parts)
+    ]
+    results = run_tasks(executor, tasks, progress, "ODE")
     fields = ("states", "end_times", "end_states", "statuses")
     joined = (np.concatenate([getattr(result, name) for result in results]) for name in fields)
     return Sweep(members.times, *joined)

@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.animation import FuncAnimation
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import LightSource, Normalize
+from matplotlib.colors import Normalize
 from matplotlib.image import AxesImage
 from matplotlib.patches import Circle
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from .._arrays import FloatArray, as_array, as_count, as_float
@@ -20,13 +19,11 @@ from ..errors import ArgumentError
 from ..membrane import Attachment, Membrane, Modes
 from ..shape import Shape
 from ._shape import shape
+from ._surface import COLORS, ROD_COLOR, axes_3d, draw_surface
 
 __all__ = ["membrane", "membrane_animation", "membrane_surface", "modes"]
 
-_COLORS = "RdBu_r"
-_ROD_COLOR = "#333333"
 _MARKERS = {"rod_below": "^", "rod_above": "v", "rod_holding": "s", "force": "P", "probe": "o"}
-_SURFACE_NODES = 100  # along a side; matplotlib draws each facet by itself
 
 
 def _heights(drum: Membrane, values: ArrayLike | None) -> FloatArray:
@@ -35,7 +32,7 @@ def _heights(drum: Membrane, values: ArrayLike | None) -> FloatArray:
     return drum.height if values is None else as_array("values", values, drum._size)
 
 
-def _centred(values: FloatArray, limit: float | None) -> Normalize:
+def _centered(values: FloatArray, limit: float | None) -> Normalize:
     reach = float(np.abs(values).max()) or 1.0 if limit is None else as_float("limit", limit)
     if not 0 < reach < math.inf:
         raise ArgumentError(f"the colour scale's limit is {reach}; it must be positive and finite")
@@ -48,17 +45,15 @@ def _image(
     """Nodes outside the shape hold 0, so the picture is right up to the rim that clips it."""
     half = (x[1] - x[0]) / 2
     extent = x[0] - half, x[-1] + half, y[0] - half, y[-1] + half
-    image = ax.imshow(
-        values, _COLORS, norm, interpolation="bilinear", origin="lower", extent=extent
-    )
+    image = ax.imshow(values, COLORS, norm, interpolation="bilinear", origin="lower", extent=extent)
     image.set_clip_path(shape(region, ax, facecolor="none"))
     return image
 
 
 def _mark(ax: Axes, item: Attachment) -> None:
-    ax.plot(*item.position, _MARKERS[item.kind], color=_ROD_COLOR, markeredgecolor="white")
+    ax.plot(*item.position, _MARKERS[item.kind], color=ROD_COLOR, markeredgecolor="white")
     if item.radius > 0:
-        ax.add_artist(Circle(item.position, item.radius, fill=False, edgecolor=_ROD_COLOR))
+        ax.add_artist(Circle(item.position, item.radius, fill=False, edgecolor=ROD_COLOR))
 
 
 def membrane(
@@ -76,7 +71,7 @@ def membrane(
     """
     heights = _heights(drum, values)
     ax = ax or plt.gca()
-    image = _image(ax, drum.shape, drum.x, drum.y, heights, _centred(heights, limit))
+    image = _image(ax, drum.shape, drum.x, drum.y, heights, _centered(heights, limit))
     for item in drum.attachments:
         if item.kind in _MARKERS:
             _mark(ax, item)
@@ -84,87 +79,6 @@ def membrane(
         shrink = float(np.clip(np.ptp(drum.y) / np.ptp(drum.x), 0.5, 1))
         ax.figure.colorbar(image, ax=ax, label=label, shrink=shrink)
     return image
-
-
-def _cells(nodes: FloatArray) -> FloatArray:
-    return np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2)
-
-
-def _facets(drum: Membrane, heights: FloatArray) -> FloatArray:
-    """The corners of each cell that has a free node, on a grid thinned for drawing."""
-    rows, columns = (
-        np.linspace(0, count - 1, min(count, _SURFACE_NODES)).round().astype(int)
-        for count in heights.shape
-    )
-    kept = np.ix_(rows, columns)
-    nodes = np.dstack(
-        [*np.meshgrid(drum.x[columns], drum.y[rows]), heights[kept], drum.inside[kept]]
-    )
-    cells = _cells(nodes)
-    facets: FloatArray = cells[cells[..., 3].any(axis=2)][..., :3]
-    return facets
-
-
-def _rod_facets(drum: Membrane, rod: Attachment, reach: float) -> FloatArray:
-    """A rod from the edge of the picture, in short pieces that sort well by depth.
-
-    It narrows towards its tip, to stay inside the peak that it raises between the nodes.
-    """
-    side = 1 if rod.kind == "rod_above" else -1
-    tip = np.clip(rod.value + 0.02 * side * reach, -reach, reach)
-    levels = np.linspace(side * reach, tip, 16)
-    flat, taper = max(rod.radius - drum.spacing, 0), [0.15 * reach, 0.6 * reach]
-    shaft = max(rod.radius, 0.011 * max(np.ptp(drum.x), np.ptp(drum.y)))
-    radii = np.r_[0, np.interp(np.abs(levels - tip), taper, [flat, shaft]), 0][:, None]
-    (x, y), angles = rod.position, np.linspace(0, 2 * np.pi, 13)
-    z = np.r_[levels[0], levels, tip][:, None] + 0 * angles
-    rings = np.dstack([x + radii * np.cos(angles), y + radii * np.sin(angles), z])
-    return _cells(rings).reshape(-1, 4, 3)
-
-
-def _shade(facets: FloatArray, colors: FloatArray, stretch: float) -> FloatArray:
-    """Light the facets as they look once heights are stretched to fill the picture."""
-    points = facets * [1, 1, stretch]
-    normals = np.cross(points[:, 2] - points[:, 0], points[:, 3] - points[:, 1])
-    lengths = np.linalg.norm(normals, axis=1)
-    facing = np.abs(normals @ LightSource(250, 55).direction) / np.where(lengths > 0, lengths, 1)
-    return np.column_stack([colors[:, :3] * (0.55 + 0.45 * facing[:, None]), colors[:, 3]])
-
-
-def _box(drum: Membrane) -> tuple[float, float, float]:
-    width, depth = float(np.ptp(drum.x)), float(np.ptp(drum.y))
-    return width, depth, 0.55 * max(width, depth)
-
-
-def _surface(ax: Any, drum: Membrane, heights: FloatArray, norm: Normalize) -> Artist:
-    """One collection for the membrane and its rods, so that each can hide the other."""
-    from mpl_toolkits.mplot3d.art3d import Poly3DCollection
-
-    reach = float(norm.vmax or 1)
-    facets = _facets(drum, heights)
-    colors = plt.get_cmap(_COLORS)(norm(facets[..., 2].mean(axis=1)))
-    for item in drum.attachments:
-        if item.kind.startswith("rod"):
-            rod = _rod_facets(drum, item, reach)
-            facets = np.concatenate([facets, rod])
-            colors = np.concatenate([colors, np.tile([0.35, 0.35, 0.35, 1], (len(rod), 1))])
-    colors = _shade(facets, colors, _box(drum)[2] / (2 * reach))
-    surface: Artist = Poly3DCollection(facets, facecolors=colors, linewidths=0, antialiased=False)
-    ax.add_collection3d(surface)
-    ax.set(xlim=drum.x[[0, -1]], ylim=drum.y[[0, -1]], zlim=(-reach, reach))
-    return surface
-
-
-def _axes_3d(given: Axes | None, drum: Membrane) -> Axes:
-    ax: Any = given or plt.figure().add_subplot(projection="3d")
-    if ax.name != "3d":
-        raise ArgumentError('ax must be made with projection="3d"')
-    ax.plot(*drum.shape.outline().points.T, 0, color=_ROD_COLOR, linewidth=0.8, zorder=3)
-    ax.set(xlabel="x", ylabel="y", zlabel="height")
-    ax.set_box_aspect(_box(drum))
-    for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
-        axis.set_major_locator(MaxNLocator(4))
-    return cast(Axes, ax)
 
 
 def membrane_surface(
@@ -176,7 +90,7 @@ def membrane_surface(
 ) -> Artist:
     """Draw the heights as a 3-D surface with its rods. Heights from -limit to limit are in view."""
     heights = _heights(drum, values)
-    return _surface(_axes_3d(ax, drum), drum, heights, _centred(heights, limit))
+    return draw_surface(axes_3d(ax, drum), drum, heights, _centered(heights, limit))
 
 
 def _largest_height(drum: Membrane, times: FloatArray, start: bytes) -> float:
@@ -197,7 +111,7 @@ def membrane_animation(
     *,
     surface: bool = False,
     limit: float | None = None,
-    interval: float = 50,
+    fps: float = 20,
 ) -> FuncAnimation:
     """Animate the membrane at ascending `times`, as a colour map or as a 3-D surface.
 
@@ -208,10 +122,12 @@ def membrane_animation(
     if not (len(moments) and np.all(np.diff(moments, prepend=drum.time - 1e-6 * drum.dt) >= 0)):
         raise ArgumentError(f"times must ascend from the membrane's time, {drum.time:g}")
     start = drum.checkpoint()
-    norm = _centred(heights, _largest_height(drum, moments, start) if limit is None else limit)
-    axes = _axes_3d(ax, drum) if surface else ax or plt.gca()
+    norm = _centered(heights, _largest_height(drum, moments, start) if limit is None else limit)
+    axes = axes_3d(ax, drum) if surface else ax or plt.gca()
     drawn: list[Any] = [
-        _surface(axes, drum, heights, norm) if surface else membrane(drum, axes, limit=norm.vmax)
+        draw_surface(axes, drum, heights, norm)
+        if surface
+        else membrane(drum, axes, limit=norm.vmax)
     ]
 
     def draw(time: float) -> list[Artist]:
@@ -220,14 +136,14 @@ def membrane_animation(
         drum.advance(time)
         if surface:
             drawn.pop().remove()
-            drawn.append(_surface(axes, drum, drum.height, norm))
+            drawn.append(draw_surface(axes, drum, drum.height, norm))
         else:
             drawn[0].set_data(drum.height)
         axes.set_title(f"t = {drum.time:.4g}")
         return drawn
 
     figure: Any = axes.figure
-    return FuncAnimation(figure.figure, draw, moments.tolist(), interval=interval)
+    return FuncAnimation(figure.figure, draw, moments.tolist(), interval=1000 / fps)
 
 
 def modes(
@@ -250,7 +166,9 @@ def modes(
         panels = [figure.add_subplot(down, across, index + 1) for index in range(len(found))]
     images = []
     for panel, omega, values in zip(panels, found.omega, found.shapes, strict=False):
-        images.append(_image(panel, found.region, found.x, found.y, values, _centred(values, None)))
+        images.append(
+            _image(panel, found.region, found.x, found.y, values, _centered(values, None))
+        )
         panel.set_title(f"$\\omega$ = {omega:.5g}", fontsize="medium")
         if panel.get_subplotspec() is not None:
             panel.label_outer()

@@ -53,12 +53,12 @@ def _draw_step_sizes(ax: Axes, ends: Any, log_time: bool) -> Line2D:
 
 def solution(
     result: ODEResult | Trajectory,
+    ax: Axes | None = None,
     *,
     components: Sequence[int] | None = None,
     labels: Sequence[str] | None = None,
     step_sizes: bool = True,
     log_time: bool = False,
-    ax: Axes | None = None,
 ) -> list[Line2D]:
     """Draw a result of `solve_ivp` or `ODE.record`, with its step sizes on a second axis.
 

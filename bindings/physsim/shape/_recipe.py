@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from .._compiled import portable
+
 # A method of Shape, the places of its operands among the earlier steps, and its other arguments.
 Step = tuple[str, tuple[int, ...], tuple[Any, ...]]
 
@@ -32,7 +34,11 @@ class Recipe:
     def steps(self) -> list[Step]:
         places = {recipe: place for place, recipe in enumerate(self._in_order())}
         return [
-            (recipe.method, tuple(places[item] for item in recipe.operands), recipe.arguments)
+            (
+                recipe.method,
+                tuple(places[item] for item in recipe.operands),
+                tuple(map(portable, recipe.arguments)),
+            )
             for recipe in places
         ]
 

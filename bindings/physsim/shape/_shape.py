@@ -1,32 +1,23 @@
-"""The class Shape."""
+"""The class Shape, and the ways to make one."""
 
 import ctypes
 import math
-import weakref
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._arrays import FloatArray, as_array, as_count, as_float, as_pair
+from .._arrays import as_array, as_count, as_float, as_pair
 from .._callbacks import Callback
-from .._calls import call, call_with_callbacks
+from .._handles import new_handle
 from .._library import library
 from ..errors import ArgumentError
 from ._boundary import wrap_boundary
+from ._geometry import Geometry
 from ._recipe import Recipe, follow
 
 _ORIGIN = (0.0, 0.0)
-
-
-class Outline(NamedTuple):
-    """Points along a boundary. Each loop is closed, and a row of NaN parts it from the next."""
-
-    points: FloatArray
-    """Rows of (x, y), with the shape on the left."""
-    wall: NDArray[np.int64]
-    """The wall that leaves each point, or -1."""
 
 
 def require_shape(name: str, value: object) -> "Shape":
@@ -51,9 +42,8 @@ def _build(
     inherited = (callback for operand in operands for callback in operand._callbacks)
     shape._callbacks = tuple(dict.fromkeys([*inherited, *callbacks]))
     shape._recipe = Recipe(recipe[0], tuple(item._recipe for item in operands), recipe[1:])
-    shape._as_parameter_ = handle = ctypes.c_void_p()
-    weakref.finalize(shape, library.ps_shape_destroy, handle).atexit = False
-    shape._run(name, ctypes.byref(handle), *arguments)
+    shape._as_parameter_, _ = new_handle(shape, library.ps_shape_destroy)
+    shape._run(name, ctypes.byref(shape._as_parameter_), *arguments)
     return shape
 
 
@@ -62,7 +52,7 @@ def _placed(method: str, name: str, sizes: list[Any], point: tuple[float, float]
     return _build(name, [*sizes, *point], (method, *sizes, point))
 
 
-class Shape:
+class Shape(Geometry):
     """A region of the plane: a billiard table or a drum. See physsim-shape(7).
 
     Make one with a constructor such as `Shape.circle` or `Shape.implicit`. `a & b` intersects,
@@ -72,19 +62,11 @@ class Shape:
     the walls of each further operand after those before it.
     """
 
-    __slots__ = ("__weakref__", "_as_parameter_", "_callbacks", "_recipe")
-    _as_parameter_: ctypes.c_void_p  # lets a shape be passed straight to C
-    _callbacks: tuple[Callback, ...]  # everything that C may call
+    __slots__ = ("_recipe",)
     _recipe: Recipe
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         raise ArgumentError("make a Shape with a constructor, such as Shape.circle(1)")
-
-    def _run(self, name: str, *arguments: Any) -> None:
-        if self._callbacks:
-            call_with_callbacks(self._callbacks, name, *arguments)
-        else:
-            call(name, *arguments)
 
     @staticmethod
     def circle(radius: float = 1.0, center: ArrayLike = _ORIGIN) -> "Shape":
@@ -248,75 +230,6 @@ class Shape:
         discs[:, 2] = as_array("radius", radii, (len(points),)) if radii.ndim else radii
         recipe = ("with_discs", discs[:, :2], discs[:, 2])
         return _build("ps_shape_create_with_discs", [self, len(discs), discs], recipe, (self,))
-
-    @property
-    def area(self) -> float:
-        """The area, or that of one cell of a periodic shape."""
-        return float(library.ps_shape_area(self))
-
-    @property
-    def perimeter(self) -> float:
-        """The length of all walls, those of obstacles included."""
-        return float(library.ps_shape_perimeter(self))
-
-    @property
-    def wall_count(self) -> int:
-        """The number of walls, including any that were cut away."""
-        return int(library.ps_shape_wall_count(self))
-
-    @property
-    def is_closed(self) -> bool:
-        """False while the bounds of an open callback still form part of the boundary."""
-        return bool(library.ps_shape_is_closed(self))
-
-    @property
-    def is_periodic(self) -> bool:
-        """Whether this is a Lorentz gas."""
-        return bool(library.ps_shape_is_periodic(self))
-
-    @property
-    def bounds(self) -> tuple[float, float, float, float]:
-        """(xmin, ymin, xmax, ymax)."""
-        box = np.empty(4)
-        call("ps_shape_get_bounds", self, box)
-        xmin, ymin, xmax, ymax = box.tolist()
-        return xmin, ymin, xmax, ymax
-
-    @property
-    def lattice(self) -> FloatArray | None:
-        """The two shortest lattice vectors as rows, or None if the shape is not periodic."""
-        if not self.is_periodic:
-            return None
-        vectors = np.empty((2, 2))
-        call("ps_shape_get_lattice", self, vectors)
-        return vectors
-
-    def contains(self, points: ArrayLike) -> Any:
-        """Whether each point is inside: a bool for (x, y), or an array for shape (..., 2)."""
-        rows = as_array("points", points)
-        if rows.shape[-1:] != (2,):
-            raise ArgumentError(f"points must have shape (..., 2), not {rows.shape}")
-        inside = np.empty(rows.shape[:-1], np.uint8)
-        # In slices, between which Python notices Ctrl-C.
-        flat, answers, stride = rows.reshape(-1, 2), inside.reshape(-1), 1 << 18
-        for first in range(0, len(flat), stride):
-            part = flat[first : first + stride]
-            self._run("ps_shape_contains", self, len(part), part, answers[first:])
-        return inside.view(np.bool_) if inside.ndim else bool(inside)
-
-    def __contains__(self, point: ArrayLike) -> bool:
-        return bool(self.contains(as_pair("point", point)))
-
-    def outline(self, tolerance: float | None = None) -> Outline:
-        """The boundary as chords within `tolerance` of it (by default 1e-4 of the size)."""
-        limit = 0.0 if tolerance is None else as_float("tolerance", tolerance)
-        count = ctypes.c_size_t()
-        self._run("ps_shape_get_outline", self, limit, 0, None, None, ctypes.byref(count))
-        points, walls = np.empty((count.value, 2)), np.empty(count.value, np.int64)
-        self._run(
-            "ps_shape_get_outline", self, limit, len(walls), points, walls, ctypes.byref(count)
-        )
-        return Outline(points[: count.value], walls[: count.value])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return follow, (Shape, self._recipe.steps())

@@ -1,0 +1,99 @@
+"""Builds the 3-D view of a membrane and its rods."""
+
+from typing import Any, cast
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import LightSource, Normalize
+from matplotlib.ticker import MaxNLocator
+
+from .._arrays import FloatArray
+from ..errors import ArgumentError
+from ..membrane import Attachment, Membrane
+
+COLORS = "RdBu_r"
+ROD_COLOR = "#333333"
+_SURFACE_NODES = 100  # along a side; matplotlib draws each facet by itself
+
+
+def _cells(nodes: FloatArray) -> FloatArray:
+    return np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2)
+
+
+def _facets(drum: Membrane, heights: FloatArray) -> FloatArray:
+    """The corners of each cell that has a free node, on a grid thinned for drawing."""
+    rows, columns = (
+        np.linspace(0, count - 1, min(count, _SURFACE_NODES)).round().astype(int)
+        for count in heights.shape
+    )
+    kept = np.ix_(rows, columns)
+    nodes = np.dstack(
+        [*np.meshgrid(drum.x[columns], drum.y[rows]), heights[kept], drum.inside[kept]]
+    )
+    cells = _cells(nodes)
+    facets: FloatArray = cells[cells[..., 3].any(axis=2)][..., :3]
+    return facets
+
+
+def _rod_facets(drum: Membrane, rod: Attachment, reach: float) -> FloatArray:
+    """A rod from the edge of the picture, in short pieces that sort well by depth.
+
+    It narrows towards its tip, to stay inside the peak that it raises between the nodes.
+    """
+    side = 1 if rod.kind == "rod_above" else -1
+    tip = np.clip(rod.value + 0.02 * side * reach, -reach, reach)
+    levels = np.linspace(side * reach, tip, 16)
+    flat, taper = max(rod.radius - drum.spacing, 0), [0.15 * reach, 0.6 * reach]
+    shaft = max(rod.radius, 0.011 * max(np.ptp(drum.x), np.ptp(drum.y)))
+    radii = np.r_[0, np.interp(np.abs(levels - tip), taper, [flat, shaft]), 0][:, None]
+    (x, y), angles = rod.position, np.linspace(0, 2 * np.pi, 13)
+    z = np.r_[levels[0], levels, tip][:, None] + 0 * angles
+    rings = np.dstack([x + radii * np.cos(angles), y + radii * np.sin(angles), z])
+    return _cells(rings).reshape(-1, 4, 3)
+
+
+def _shade(facets: FloatArray, colors: FloatArray, stretch: float) -> FloatArray:
+    """Light the facets as they look once heights are stretched to fill the picture."""
+    points = facets * [1, 1, stretch]
+    normals = np.cross(points[:, 2] - points[:, 0], points[:, 3] - points[:, 1])
+    lengths = np.linalg.norm(normals, axis=1)
+    facing = np.abs(normals @ LightSource(250, 55).direction) / np.where(lengths > 0, lengths, 1)
+    return np.column_stack([colors[:, :3] * (0.55 + 0.45 * facing[:, None]), colors[:, 3]])
+
+
+def _box(drum: Membrane) -> tuple[float, float, float]:
+    width, depth = float(np.ptp(drum.x)), float(np.ptp(drum.y))
+    return width, depth, 0.55 * max(width, depth)
+
+
+def draw_surface(ax: Any, drum: Membrane, heights: FloatArray, norm: Normalize) -> Artist:
+    """One collection for the membrane and its rods, so that each can hide the other."""
+    from mpl_toolkits.mplot3d.art3d import Poly3DCollection
+
+    reach = float(norm.vmax or 1)
+    facets = _facets(drum, heights)
+    colors = plt.get_cmap(COLORS)(norm(facets[..., 2].mean(axis=1)))
+    for item in drum.attachments:
+        if item.kind.startswith("rod"):
+            rod = _rod_facets(drum, item, reach)
+            facets = np.concatenate([facets, rod])
+            colors = np.concatenate([colors, np.tile([0.35, 0.35, 0.35, 1], (len(rod), 1))])
+    colors = _shade(facets, colors, _box(drum)[2] / (2 * reach))
+    surface: Artist = Poly3DCollection(facets, facecolors=colors, linewidths=0, antialiased=False)
+    ax.add_collection3d(surface)
+    ax.set(xlim=drum.x[[0, -1]], ylim=drum.y[[0, -1]], zlim=(-reach, reach))
+    return surface
+
+
+def axes_3d(given: Axes | None, drum: Membrane) -> Axes:
+    ax: Any = given or plt.figure().add_subplot(projection="3d")
+    if ax.name != "3d":
+        raise ArgumentError('ax must be made with projection="3d"')
+    ax.plot(*drum.shape.outline().points.T, 0, color=ROD_COLOR, linewidth=0.8, zorder=3)
+    ax.set(xlabel="x", ylabel="y", zlabel="height")
+    ax.set_box_aspect(_box(drum))
+    for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
+        axis.set_major_locator(MaxNLocator(4))
+    return cast(Axes, ax)
