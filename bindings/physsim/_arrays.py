@@ -2,7 +2,7 @@
 
 import ctypes
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from .errors import ArgumentError
 
 FloatArray = NDArray[np.float64]
 _Value = TypeVar("_Value")
+_BLOCK_VALUES = 1 << 18
 
 
 def _describe(shape: tuple[int | None, ...]) -> str:
@@ -95,6 +96,12 @@ def read_only(copy: FloatArray) -> FloatArray:
     """For a property, where `drum.height[3, 4] = 1` would otherwise change a copy in silence."""
     copy.flags.writeable = False
     return copy
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Slices of a large array's rows, between which Python notices Ctrl-C."""
+    stride = max(_BLOCK_VALUES // max(width, 1), 1)
+    return (slice(first, first + stride) for first in range(0, rows, stride))
 
 
 def view(address: int, count: int) -> FloatArray:

@@ -11,12 +11,18 @@ from ._calls import call, guarded
 from ._library import library
 
 
+def _release(destroy: Callable[[Any], int], handle: ctypes.c_void_p) -> None:
+    """Leave NULL, since a `__del__` in the same cycle of garbage may yet use the owner."""
+    address, handle.value = handle.value, None
+    destroy(address)
+
+
 def new_handle(
     owner: object, destroy: Callable[[Any], int]
 ) -> tuple[ctypes.c_void_p, "weakref.finalize[..., Any]"]:
     """A NULL handle for C to fill in, and its finalizer, which is thus never set too late."""
     handle = ctypes.c_void_p()
-    finalizer = weakref.finalize(owner, destroy, handle)
+    finalizer = weakref.finalize(owner, _release, destroy, handle)
     finalizer.atexit = False  # a daemon thread may still be inside a call
     return handle, finalizer
 

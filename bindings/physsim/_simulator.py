@@ -4,6 +4,8 @@ import ctypes
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -35,6 +37,7 @@ class Simulator:
     """Owns a C handle, and lets one call at a time use it."""
 
     _prefix: ClassVar[str]  # such as "ps_ode"
+    _creation_reports: ClassVar[bool] = False  # to the progress callback of the thread
 
     def _create(self, name: str, *arguments: Any, callbacks: Sequence[Callback] = ()) -> None:
         """Make the handle with the C function `name`. It keeps `callbacks` alive."""
@@ -42,7 +45,8 @@ class Simulator:
         # Everything that C may call, by what it is used for. `_hand_over` adds to it.
         self._slots: dict[Hashable, Sequence[Callback]] = {"created with": callbacks}
         self._handle, self._destroy = new_handle(self, getattr(library, f"{self._prefix}_destroy"))
-        run_on_thread(callbacks, name, ctypes.byref(self._handle), *arguments)
+        create = partial(run_on_thread, callbacks) if self._creation_reports else call
+        create(name, ctypes.byref(self._handle), *arguments)
         # Always installed: Python notices Ctrl-C only while it runs Python code.
         self._listeners: list[Callable[[float], object]] = []
         self._progress = Callback(
@@ -50,32 +54,31 @@ class Simulator:
         )
         self._call(f"{self._prefix}_set_progress", self._progress, None)
 
-    def _exclusively(self, action: Callable[[], _Result]) -> _Result:
+    def _exclusively(self, action: Callable[..., _Result], *arguments: Any) -> _Result:
         if self._lock.locked():
             raise BusyError(
                 f"this {type(self).__name__} is inside another call, on this thread or another"
             )
         with self._lock:  # unlike acquire() and try, this leaves no gap for Ctrl-C
-            if self.closed:
+            if not self._handle:
                 raise ArgumentError(f"this {type(self).__name__} is closed")
-            return action()
+            return action(*arguments)
 
     def _value(self, name: str, *arguments: Any) -> Any:
         """Call a C function that returns a plain value."""
-        return self._exclusively(lambda: getattr(library, name)(self._handle, *arguments))
+        return self._exclusively(getattr(library, name), self._handle, *arguments)
 
     def _call(self, name: str, *arguments: Any) -> int:
         """Call a C function that returns a status and runs no callback, not even progress."""
-        return self._exclusively(lambda: call(name, self._handle, *arguments))
+        return self._exclusively(call, name, self._handle, *arguments)
 
     def _callbacks(self) -> list[Callback]:
-        return [callback for slot in list(self._slots.values()) for callback in slot]
+        return list(chain(*self._slots.values()))
 
-    def _guarded(
-        self, action: Callable[[], _Result], callbacks: Iterable[Callback] = ()
-    ) -> _Result:
-        """Run an action that may reach the handle's callbacks and these. See `guarded`."""
-        return self._exclusively(lambda: guarded([*self._callbacks(), *callbacks], action))
+    def _guarded(self, action: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Run an action that may reach the handle's callbacks. See `guarded`."""
+        result: _Result = self._exclusively(guarded, self._callbacks(), action, *arguments)
+        return result
 
     def _run(
         self,
@@ -89,8 +92,11 @@ class Simulator:
 
         If it succeeds, `then` records the change before any Ctrl-C is raised.
         """
+        reachable = [*self._callbacks(), *callbacks]
+        if progress is False and then is None:  # the usual case, kept quick
+            return int(self._exclusively(guarded, reachable, call, name, self._handle, *arguments))
 
-        def run(listener: Callable[[float], object] | None = None) -> int:
+        def run(listener: Callable[[float], object] | None) -> int:
             self._listeners[:] = [listener] if listener else []
             try:
                 status = call(name, self._handle, *arguments)
@@ -100,10 +106,8 @@ class Simulator:
                 then()
             return status
 
-        if progress is False:
-            return self._guarded(run, callbacks)
         with reporter(progress, type(self).__name__) as listener:
-            return self._guarded(lambda: run(listener), callbacks)
+            return int(self._exclusively(guarded, reachable, run, listener))
 
     def _hand_over(self, slot: Hashable, callbacks: Sequence[Callback], *calls: Call) -> None:
         """Within `_guarded`, make the C calls that replace a slot's callbacks with these.
@@ -125,7 +129,7 @@ class Simulator:
     @property
     def closed(self) -> bool:
         """Whether `close` has been called."""
-        return not self._destroy.alive
+        return not self._handle
 
     def close(self) -> None:
         """Free the memory and the threads now. Arrays already returned stay valid."""
@@ -156,9 +160,9 @@ class Simulator:
         """The state, in the format of physsim-checkpoint(5)."""
         size = ctypes.c_size_t()
         self._run(f"{self._prefix}_save", 0, None, ctypes.byref(size))
-        buffer = ctypes.create_string_buffer(size.value)
-        self._run(f"{self._prefix}_save", len(buffer), buffer, ctypes.byref(size))
-        return buffer.raw[: size.value]
+        data = bytes(size.value)  # nothing else has seen it yet, so C may fill it in
+        self._run(f"{self._prefix}_save", len(data), data, ctypes.byref(size))
+        return data[: size.value]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a checkpoint. A crash or a full disk keeps the file that was there."""

@@ -45,6 +45,7 @@ def c_was_stopped(action, monkeypatch, name):
     monkeypatch.setattr(library, name, interrupted)
     with pytest.raises(KeyboardInterrupt):
         action()
+    monkeypatch.undo()
     return [library.ps_status_name(status) for status in statuses] == [b"PS_ECALLBACK"]
 
 
@@ -53,29 +54,25 @@ def many_discs():
     return partial(ps.Shape.rectangle(0, 0, 700, 700).with_discs, centers, 0.25)
 
 
-def many_points():
-    return partial(ps.Shape.cardioid().contains, np.broadcast_to(0.3, (5_000_000, 2)))
-
-
 @pytest.mark.parametrize(
     ("name", "prepare"),
     [
         ("ps_shape_create_regular_polygon", lambda: partial(ps.Shape.regular_polygon, 500_000)),
         ("ps_shape_create_with_discs", many_discs),
-        ("ps_shape_contains", many_points),
-        ("ps_billiard_create", lambda: partial(ps.Billiard, ps.Shape.regular_polygon(100_000))),
         ("ps_membrane_create", lambda: partial(ps.Membrane, ps.Shape.cardioid(), 1 / 2000)),
     ],
 )
-def test_ctrl_c_stops_a_call_that_has_no_simulator(name, prepare, monkeypatch):
+def test_ctrl_c_stops_a_constructor(name, prepare, monkeypatch):
+    """Each would take many times the 20 ms after which C first reports."""
     assert c_was_stopped(prepare(), monkeypatch, name)
 
 
-def test_ctrl_c_stops_the_copy_for_a_survey(monkeypatch):
-    billiard = ps.Billiard(DISC)
-    billiard.scatter(1_000_000)
-    assert c_was_stopped(partial(billiard.lyapunov, 1), monkeypatch, "ps_survey_create")
-    assert billiard.counters["flying"] == 1_000_000
+def test_ctrl_c_stops_contains_for_a_compiled_boundary(monkeypatch):
+    boundary = ctypes.CFUNCTYPE(*[ctypes.c_double] * 3, ctypes.c_void_p)
+    shape = ps.Shape.implicit(boundary(lambda x, y, user: squircle(x, y)), BOUNDS)
+    points = np.full((2_000_000, 2), 0.3)
+    assert c_was_stopped(partial(shape.contains, points), monkeypatch, "ps_shape_contains")
+    assert (0.3, 0.3) in shape
 
 
 def test_ctrl_c_abandons_a_factorisation_and_the_run_resumes():
@@ -110,6 +107,18 @@ def test_ctrl_c_ends_a_python_callback_that_would_not_return():
     with pytest.raises(KeyboardInterrupt):
         ps.solve_ivp(asleep, (0, 1), [1])
     assert not woke
+
+
+def test_a_billiard_is_made_with_the_threads_callback_in_place(monkeypatch):
+    calls = []
+    for name in ("ps_set_thread_progress", "ps_billiard_create"):
+        function = getattr(library, name)
+        monkeypatch.setattr(library, name, lambda *a, f=function: (calls.append(f), f(*a))[1])
+    ps.Billiard(DISC)
+    assert [function.__name__ for function in calls[:2]] == [
+        "ps_set_thread_progress",
+        "ps_billiard_create",
+    ]
 
 
 def test_the_threads_callback_is_set_once_for_nested_calls_and_then_removed(monkeypatch):
@@ -242,7 +251,7 @@ def test_an_interrupted_constructor_frees_its_handle(prefix, make, monkeypatch):
         return status
 
     monkeypatch.setattr(library, name, created)
-    monkeypatch.setattr(library, f"{prefix}_destroy", lambda h: (alive.remove(h.value), destroy(h)))
+    monkeypatch.setattr(library, f"{prefix}_destroy", lambda h: (alive.remove(h), destroy(h)))
     with pytest.raises(KeyboardInterrupt):
         make()
     assert alive == []

@@ -235,6 +235,12 @@ def test_solver_is_freed_without_the_cycle_collector():
         gc.enable()
 
 
+def test_dense_output_is_right_at_very_many_times():
+    trajectory = ps.ODE(lambda t, y: -y, [1, 2], rtol=1e-10).record(1, dense_output=True)
+    times = np.linspace(0, 1, 300_000)
+    np.testing.assert_allclose(trajectory.sol(times), np.outer([1, 2], np.exp(-times)), rtol=1e-7)
+
+
 def test_repr_tells_where_the_solver_is():
     with ps.ODE(decay, [1, 2], t0=3) as ode:
         assert repr(ode) == "<ODE: size 2, method 'auto', at t = 3>"

@@ -160,6 +160,22 @@ def test_callbacks_live_as_long_as_the_simulator_and_a_cycle_is_collected(make):
     assert not destroy.alive
 
 
+@pytest.mark.parametrize(
+    ("make", "use"), [(ps.Shape.circle, lambda shape: shape.bounds), (billiard, state_of)]
+)
+def test_a_del_in_the_same_garbage_cannot_reach_freed_memory(make, use):
+    class Owner:
+        def __del__(self):
+            survivors.append(self.owned)
+
+    owner, survivors = Owner(), []
+    owner.owned, owner.cycle = make(), owner
+    del owner
+    gc.collect()
+    with pytest.raises(ps.ArgumentError, match=r"closed|NULL"):
+        use(survivors[0])
+
+
 def test_a_pickle_continues_with_the_same_bits(make):
     simulator = make(Hook(), threads=2)
     simulator.advance(1)

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._arrays import blocks
+
 
 class Estimate(NamedTuple):
     """A number or an array, and one standard error. One sample gives an error of NaN."""
@@ -34,8 +36,9 @@ def ratio(numerators: NDArray[Any], denominators: NDArray[Any]) -> Estimate:
     count = len(numerators)
     weights = np.reshape(denominators, (count,) + (1,) * (numerators.ndim - 1)).astype(float)
     total = weights.sum() or math.nan
-    value = numerators.sum(axis=0) / total
-    squares = ((numerators - value * weights) ** 2).sum(axis=0)
+    parts = list(blocks(count, numerators[:1].size))
+    value = sum(numerators[part].sum(axis=0) for part in parts) / total
+    squares = sum(((numerators[part] - value * weights[part]) ** 2).sum(axis=0) for part in parts)
     error = np.sqrt(squares * count / (count - 1 or math.nan)) / total
     return Estimate(value, error) if np.ndim(value) else Estimate(float(value), float(error))
 

@@ -36,6 +36,7 @@ class Setup(Simulator):
     """The part of `Billiard` that a checkpoint does not hold."""
 
     _prefix = "ps_billiard"
+    _creation_reports = True
     _magnetic_field: float
     _gravity: tuple[float, float]
 

@@ -88,7 +88,7 @@ class Attachment:
     def follow(self, signal: Signal) -> None:
         """From now on, take the value from a number, a Sinusoid or a function of time."""
         checked = _check_signal("signal", signal)
-        self.membrane._guarded(lambda: self.membrane._hand_over_signal(self.id, checked))
+        self.membrane._guarded(self.membrane._hand_over_signal, self.id, checked)
 
     def move(self, position: ArrayLike) -> None:
         """Put a rod, a force or a probe somewhere else."""
@@ -97,7 +97,7 @@ class Attachment:
     def remove(self) -> None:
         """Take it off the membrane."""
         removal = "ps_membrane_remove", self.id
-        self.membrane._guarded(lambda: self.membrane._hand_over(("signal", self.id), [], removal))
+        self.membrane._guarded(self.membrane._hand_over, ("signal", self.id), [], removal)
 
     def __repr__(self) -> str:
         try:

@@ -44,6 +44,7 @@ class GridMembrane(Simulator):
     """The base of Membrane. In every array of the grid's shape, [j, i] is at (x[i], y[j])."""
 
     _prefix = "ps_membrane"
+    _creation_reports = True
 
     def _create_grid(self, shape: Shape, spacing: float, dtype: DTypeLike) -> None:
         self._shape, self._dtype = require_shape("shape", shape), as_precision(dtype)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_array
+from .._arrays import FloatArray, as_array, blocks
 from ..errors import ArgumentError
 
 
@@ -30,7 +30,11 @@ class DenseOutput:
         times = as_array("t", t)
         if times.ndim > 1:
             raise ArgumentError(f"t must have shape () or (n,), not {times.shape}")
-        states: NDArray[Any] = self._evaluate(times.ravel()).view(self._dtype)
+        series, size = times.ravel(), self._coefficients.shape[2]
+        values = np.empty((len(series), size))
+        for part in blocks(len(series), size):
+            values[part] = self._evaluate(series[part])
+        states: NDArray[Any] = values.view(self._dtype)
         return states.T if times.ndim else states.ravel()
 
     def _evaluate(self, times: FloatArray) -> FloatArray:

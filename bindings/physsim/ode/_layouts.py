@@ -14,6 +14,13 @@ def _gather(places: Indices, values: FloatArray, count: int) -> FloatArray:
     return np.bincount(places, values, count).astype(np.float64, copy=False)
 
 
+def _union(*lists: Indices) -> Indices:
+    """np.unique hashes, which takes seconds for millions of entries that are nearly in order."""
+    places = np.sort(np.concatenate(lists))
+    distinct: Indices = places[np.diff(places, prepend=-1) != 0]
+    return distinct
+
+
 @dataclass(frozen=True)
 class Dense:
     n: int
@@ -75,7 +82,7 @@ class Sparse:
 
     @staticmethod
     def covering(n: int, *matrices: Entries) -> "Sparse":
-        return Sparse(n, np.unique(np.concatenate([m.rows * n + m.columns for m in matrices])))
+        return Sparse(n, _union(*(m.rows * n + m.columns for m in matrices)))
 
     @property
     def count(self) -> int:
@@ -102,7 +109,7 @@ class Sparse:
             error = OutgrownPatternError(
                 f"{name} has the entry ({row}, {column}), which jac_sparsity must include"
             )
-            error.layout, error.grown = self, Sparse(self.n, np.union1d(self.places, places))
+            error.layout, error.grown = self, Sparse(self.n, _union(self.places, places))
             raise error
         return _gather(found, entries.values[used], self.count)
 

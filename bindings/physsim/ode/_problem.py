@@ -146,7 +146,7 @@ class Problem(Simulator):
         elif name == "mass":
             self._call(*mass_call(value, self._n))
         elif name == "args":
-            self._exclusively(lambda: self._arguments.replace(value))
+            self._exclusively(self._arguments.replace, value)
         elif name == "time_derivative":
             self._set_time_derivative(value)
         else:
@@ -165,7 +165,7 @@ class Problem(Simulator):
             adapter = partial(adapters.rhs, name, size=self._size, n=self._n, by_user=by_user)
             callbacks.append(self._sharing_user(name, "ps_ode_rhs_fn", function, adapter))
         setter = "ps_ode_set_time_derivative", next(iter(callbacks), None)
-        self._guarded(lambda: self._hand_over(name, callbacks, setter))
+        self._guarded(self._hand_over, name, callbacks, setter)
 
     def _set_events(self, events: Sequence[Event]) -> None:
         adapter = partial(adapters.event, size=self._size, by_user=self._arguments.by_user)
@@ -175,9 +175,7 @@ class Problem(Simulator):
             ("ps_ode_add_event", callback, user, _direction(event), event.terminal)
             for event, callback, user in zip(events, callbacks, users, strict=True)
         ]
-        self._guarded(
-            lambda: self._hand_over("events", callbacks, ("ps_ode_clear_events",), *calls)
-        )
+        self._guarded(self._hand_over, "events", callbacks, ("ps_ode_clear_events",), *calls)
 
     def _event_value(self, index: int, time: float, state: FloatArray) -> float:
         callback = self._slots["events"][index]
