@@ -156,12 +156,16 @@ class Simulator:
     def threads(self, count: int) -> None:
         self._call(f"{self._prefix}_set_threads", as_count("threads", count))
 
+    def _transfer(self, name: str, *arguments: Any) -> None:
+        """Save or restore, which report to the progress callback of the thread."""
+        self._exclusively(run_on_thread, self._callbacks(), name, self._handle, *arguments)
+
     def checkpoint(self) -> bytes:
         """The state, in the format of physsim-checkpoint(5)."""
         size = ctypes.c_size_t()
-        self._run(f"{self._prefix}_save", 0, None, ctypes.byref(size))
+        self._transfer(f"{self._prefix}_save", 0, None, ctypes.byref(size))
         data = bytes(size.value)  # nothing else has seen it yet, so C may fill it in
-        self._run(f"{self._prefix}_save", len(data), data, ctypes.byref(size))
+        self._transfer(f"{self._prefix}_save", len(data), data, ctypes.byref(size))
         return data[: size.value]
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -174,4 +178,4 @@ class Simulator:
         if not isinstance(data, bytes | bytearray | memoryview):
             raise ArgumentError(f"source must be a path or bytes, not {type(source).__name__}")
         data = bytes(data)
-        self._run(f"{self._prefix}_restore", len(data), data)
+        self._transfer(f"{self._prefix}_restore", len(data), data)

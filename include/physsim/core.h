@@ -15,8 +15,9 @@
 extern "C" {
 #endif
 
-/* Zero is success, a negative value a failure, and a positive one an early return that the same
- * call resumes.  A refused call changes nothing, and a failed run keeps its last good state. */
+/* Zero is success, a negative value a failure, and a positive one an early return, after which
+ * the same call may be made again.  A refused call changes nothing, and a failed run keeps its last
+ * good state. */
 typedef enum ps_status {
     PS_OK = 0,
     PS_STOPPED = 1,      /* the progress callback asked to stop */
@@ -42,9 +43,9 @@ typedef enum ps_status {
  * [0, 1].  Return 0 to go on, a positive value for PS_STOPPED, a negative one for PS_ECALLBACK. */
 typedef int (*ps_progress_fn)(double fraction, void *user);
 
-/* Report to `progress` during those of this thread's calls that have no simulator to report to: the
- * constructors of shapes, billiards and membranes, and ps_shape_contains().  The fraction is 0, as
- * their work cannot be foreseen.  One that is stopped keeps nothing.  NULL removes the callback. */
+/* Report to `progress` during this thread's long calls on shapes, its constructors of billiards and
+ * membranes, and its saves and restores.  The fraction is 0, as their work cannot be foreseen.  One
+ * that is stopped keeps nothing.  NULL removes the callback. */
 PS_API ps_status_t ps_set_thread_progress(ps_progress_fn progress, void *user);
 
 /* The message of this thread's latest failure, valid until its next one.  Never NULL. */

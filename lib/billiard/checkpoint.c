@@ -249,6 +249,7 @@ static ps_status_t read_particles(const psi_reader_t *checkpoint, const psi_tabl
     double furthest = fabs(state->time);
     for (size_t i = 0; i < state->count; i++) {
         psi_particle_t *particle = &state->particles[i];
+        PSI_TRY(psi_poll_round(i));
         if (!read_particle(&section, table, state->time, particle))
             return psi_fail(PS_ECHECKPOINT,
                             "the checkpoint's particle %zu is impossible on this table", i);
@@ -284,6 +285,7 @@ static ps_status_t read_state(const psi_reader_t *checkpoint, const psi_table_t 
 ps_status_t ps_billiard_restore(ps_billiard_t *billiard, size_t size, const void *buffer)
 {
     PSI_ENTER(billiard);
+    PSI_WATCH_THREAD();
     psi_reader_t checkpoint;
     PSI_TRY(psi_checkpoint_open(&checkpoint, "BILL", "TABLFORCLAWSHOLETIMESEEDPART", size, buffer));
     PSI_TRY(check_setup(&checkpoint, &billiard->table));

@@ -82,9 +82,11 @@ static void lay_out(psi_disc_grid_t *grid, const ps_shape_t *shape, size_t discs
 static ps_status_t allocate_entries(psi_disc_grid_t *grid, size_t count)
 {
     size_t padded = count + PSI_DISCS_AT_ONCE;
-    grid->x = psi_allocate_aligned(3 * padded, sizeof *grid->x);
+    void *block;
+    PSI_TRY(psi_allocate_aligned(&block, 3 * padded, sizeof *grid->x));
+    grid->x = block;
     grid->pieces = psi_allocate(padded, sizeof *grid->pieces);
-    if (!grid->x || !grid->pieces)
+    if (!grid->pieces)
         return PS_ENOMEM;
     grid->y = grid->x + padded;
     grid->squares = grid->y + padded;

@@ -1,5 +1,8 @@
 #include "core/checkpoint.h"
 
+#include "core/checksum.h"
+#include "core/progress.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -22,6 +25,8 @@ struct psi_writer {
     unsigned char *buffer; /* NULL while measuring */
     size_t size;
     size_t section_start; /* of the open section's payload, or 0 */
+    size_t work;
+    ps_status_t status; /* once a poll has failed, nothing more is written */
 };
 
 /* Copy words between the host's byte order and little-endian, in either direction. */
@@ -50,32 +55,11 @@ static uint64_t load64(const unsigned char *bytes)
     return value;
 }
 
-/* Four bytes at a time.  The tables are built for each call, since nothing global may change. */
-uint32_t psi_checksum(size_t size, const void *bytes)
-{
-    uint32_t table[4][256];
-    for (uint32_t byte = 0; byte < 256; byte++) {
-        uint32_t remainder = byte;
-        for (int bit = 1; bit <= 32; bit++) {
-            remainder = remainder >> 1 ^ (remainder & 1 ? 0xedb88320 : 0);
-            table[(bit - 1) / 8][byte] = remainder;
-        }
-    }
-    const unsigned char *next = bytes;
-    uint32_t sum = UINT32_MAX;
-    for (; size >= 4; size -= 4, next += 4) {
-        sum ^= load32(next);
-        sum = table[3][sum & 255] ^ table[2][sum >> 8 & 255] ^ table[1][sum >> 16 & 255] ^
-              table[0][sum >> 24];
-    }
-    for (; size > 0; size--, next++)
-        sum = sum >> 8 ^ table[0][(sum ^ *next) & 255];
-    return ~sum;
-}
-
 static void write_words(psi_writer_t *writer, const void *words, size_t count, size_t width)
 {
-    if (writer->buffer)
+    if (writer->status == PS_OK)
+        writer->status = psi_poll_work(&writer->work, count * width);
+    if (writer->buffer && writer->status == PS_OK)
         copy_words(writer->buffer + writer->size, words, count, width);
     writer->size += count * width;
 }
@@ -120,8 +104,10 @@ ps_status_t psi_checkpoint_save(const char *kind, psi_save_fn save, const void *
                                 size_t capacity, void *buffer, size_t *size)
 {
     PSI_REQUIRE_POINTER(size);
+    PSI_WATCH_THREAD();
     psi_writer_t writer = {.size = HEADER_SIZE + CHECKSUM_SIZE};
     save(&writer, simulator);
+    PSI_TRY(writer.status);
     *size = writer.size;
     if (!buffer && capacity == 0)
         return PS_OK;
@@ -135,8 +121,11 @@ ps_status_t psi_checkpoint_save(const char *kind, psi_save_fn save, const void *
     psi_write_integer(&writer, *size);
     save(&writer, simulator);
     close_section(&writer);
-    write_words(&writer, &(uint32_t){psi_checksum(writer.size, buffer)}, 1, CHECKSUM_SIZE);
-    return PS_OK;
+    PSI_TRY(writer.status);
+    uint32_t checksum;
+    PSI_TRY(psi_checksum(writer.size, buffer, &checksum));
+    write_words(&writer, &checksum, 1, CHECKSUM_SIZE);
+    return writer.status;
 }
 
 static void read_words(psi_reader_t *reader, void *words, size_t count, size_t width)
@@ -254,7 +243,9 @@ static ps_status_t check_envelope(size_t size, const unsigned char *bytes)
         return psi_fail(PS_ECHECKPOINT, "the checkpoint is %s: it has %zu bytes, not %" PRIu64,
                         size < length ? "truncated" : "too long", size, length);
     size_t covered = size - CHECKSUM_SIZE;
-    if (version == 0 || load32(bytes + covered) != psi_checksum(covered, bytes))
+    uint32_t checksum;
+    PSI_TRY(psi_checksum(covered, bytes, &checksum));
+    if (version == 0 || load32(bytes + covered) != checksum)
         return psi_fail(PS_ECHECKPOINT, "the checkpoint is damaged: its checksum is wrong");
     return PS_OK;
 }

@@ -54,7 +54,4 @@ void psi_read_floats(psi_reader_t *reader, size_t count, float *values);
 ps_status_t psi_expect_integer(psi_reader_t *reader, const char *name, uint64_t expected);
 ps_status_t psi_expect_double(psi_reader_t *reader, const char *name, double expected);
 
-/* The CRC-32 of zlib and PNG. */
-uint32_t psi_checksum(size_t size, const void *bytes);
-
 #endif

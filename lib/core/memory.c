@@ -1,5 +1,7 @@
 #include "core/memory.h"
 
+#include "core/progress.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,22 +45,6 @@ void *psi_allocate(size_t count, size_t size)
     return report(measure(count, size, &bytes) ? calloc(1, bytes) : NULL, count, size);
 }
 
-void *psi_allocate_aligned(size_t count, size_t size)
-{
-    size_t bytes;
-    void *block;
-    if (!measure(count, size, &bytes))
-        return report(NULL, count, size);
-    bool huge = bytes >= HUGE_PAGE;
-    if (posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
-        return report(NULL, count, size);
-#if defined(HAVE_MADVISE) && HAVE_DECL_MADV_HUGEPAGE
-    if (huge)
-        madvise(block, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE); /* only a hint */
-#endif
-    return memset(block, 0, bytes);
-}
-
 void *psi_duplicate(const void *items, size_t count, size_t size)
 {
     void *copy = psi_allocate(count, size);
@@ -78,4 +64,36 @@ void *psi_grow(void *items, size_t *capacity, size_t needed, size_t size)
     if (grown)
         *capacity = count;
     return report(grown, count, size);
+}
+
+ps_status_t psi_clear(void *start, size_t bytes)
+{
+    char *next = start;
+    for (; bytes > HUGE_PAGE; next += HUGE_PAGE, bytes -= HUGE_PAGE) {
+        memset(next, 0, HUGE_PAGE);
+        PSI_TRY(psi_poll());
+    }
+    memset(next, 0, bytes);
+    return PS_OK;
+}
+
+ps_status_t psi_allocate_aligned(void **block, size_t count, size_t size)
+{
+    size_t bytes;
+    void *made;
+    if (!measure(count, size, &bytes) ||
+        posix_memalign(&made, bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, bytes) != 0) {
+        report(NULL, count, size);
+        return PS_ENOMEM;
+    }
+#if defined(HAVE_MADVISE) && HAVE_DECL_MADV_HUGEPAGE
+    if (bytes >= HUGE_PAGE)
+        madvise(made, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE); /* only a hint */
+#endif
+    ps_status_t status = psi_clear(made, bytes);
+    if (status == PS_OK)
+        *block = made;
+    else
+        free(made);
+    return status;
 }

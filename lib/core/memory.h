@@ -10,14 +10,18 @@
 /* Zeroed. */
 void *psi_allocate(size_t count, size_t size) __attribute__((malloc));
 
-/* Zeroed and aligned for any vector.  A large block asks for huge pages. */
-void *psi_allocate_aligned(size_t count, size_t size) __attribute__((malloc));
-
 /* A copy of `count` items. */
 void *psi_duplicate(const void *items, size_t count, size_t size) __attribute__((malloc));
 
 /* The block, moved if need be to hold `needed` items; *capacity grows geometrically.  New items
  * are not zeroed.  On failure the old block and *capacity stay valid. */
 void *psi_grow(void *items, size_t *capacity, size_t needed, size_t size);
+
+/* Zero some bytes, polling if they are many: the first touch of a gigabyte can take a second. */
+ps_status_t psi_clear(void *start, size_t bytes);
+
+/* A block that is cleared so, and aligned for any vector.  A large one asks for huge pages.  On
+ * failure *block is unchanged. */
+ps_status_t psi_allocate_aligned(void **block, size_t count, size_t size);
 
 #endif

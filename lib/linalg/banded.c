@@ -1,14 +1,10 @@
 /* Banded A = L U D with row exchanges, by columns.  L and U have unit diagonals, so each step of a
  * substitution waits for just one multiply-add, and the diagonal holds D^-1.  `reach` is a constant
  * in each instance: the number of diagonals on both sides of a narrow band, or 0 for any band. */
+#include "core/extremes.h"
 #include "core/progress.h"
 #include "linalg/planes.h"
 #include "linalg/solvers.h"
-
-PSI_INLINE size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 PSI_INLINE psi_planes_t entry_at(const psi_factors_t *factors, size_t row, size_t column,
                                  bool is_complex)
@@ -61,16 +57,16 @@ PSI_INLINE size_t upper_reach(const psi_factors_t *factors)
 PSI_INLINE ps_status_t factorize_from(psi_factors_t *factors, size_t first, bool is_complex)
 {
     for (size_t k = first, work = 0; k < factors->size; k++) {
-        size_t remaining = factors->size - 1 - k, below = smaller(factors->lower, remaining);
+        size_t remaining = factors->size - 1 - k, below = psi_min_size(factors->lower, remaining);
         psi_planes_t diagonal = entry_at(factors, k, k, is_complex);
         size_t chosen = psi_choose_pivot(diagonal, below + 1, 1, is_complex);
         factors->pivots[k] = (int)(k + chosen);
         factors->exchanged |= chosen != 0;
-        size_t reach = upper_reach(factors), beside = smaller(reach, remaining);
+        size_t reach = upper_reach(factors), beside = psi_min_size(reach, remaining);
         PSI_TRY(psi_poll_work(&work, (below + 1) * (beside + 1)));
         for (size_t j = 0; chosen != 0 && j <= beside; j++)
             psi_exchange(entry_at(factors, k, k + j, is_complex), 0, chosen, is_complex);
-        if (!eliminate(diagonal, factors->column_step, smaller(reach, k), below, beside,
+        if (!eliminate(diagonal, factors->column_step, psi_min_size(reach, k), below, beside,
                        is_complex))
             return PS_ESINGULAR;
     }
@@ -98,10 +94,10 @@ PSI_INLINE void substitute(const psi_factors_t *factors, psi_planes_t x, bool is
             psi_exchange(x, k, (size_t)factors->pivots[k], is_complex);
         psi_subtract_multiple(psi_shifted(x, k + 1, is_complex), psi_get(x, k, is_complex),
                               entry_at(factors, k + 1, k, is_complex),
-                              smaller(factors->lower, factors->size - 1 - k), is_complex);
+                              psi_min_size(factors->lower, factors->size - 1 - k), is_complex);
     }
     for (size_t k = factors->size; k-- > 0;) {
-        size_t above = smaller(upper_reach(factors), k);
+        size_t above = psi_min_size(upper_reach(factors), k);
         psi_planes_t column = entry_at(factors, k - above, k, is_complex);
         psi_complex_t value = psi_get(x, k, is_complex);
         psi_subtract_multiple(psi_shifted(x, k - above, is_complex), value, column, above,

@@ -1,15 +1,11 @@
 /* Choosing a factorisation, and laying out and filling its matrix. */
+#include "core/extremes.h"
 #include "linalg/solvers.h"
 
 #include "core/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
 
 /* The planes follow each other, padded with columns of zeros, at least one each.  calloc leaves the
  * pages of factors that are never used untouched. */
@@ -55,9 +51,9 @@ static ps_status_t set_up_dense(psi_factors_t *factors)
 static ps_status_t set_up_banded(psi_factors_t *factors)
 {
     const psi_pattern_t *mass = &factors->pencil.mass->pattern, *other = factors->pencil.pattern;
-    factors->lower = larger(mass->lower, other->lower);
-    factors->upper = larger(mass->upper, other->upper);
-    size_t reach = larger(factors->lower, factors->upper);
+    factors->lower = psi_max_size(mass->lower, other->lower);
+    factors->upper = psi_max_size(mass->upper, other->upper);
+    size_t reach = psi_max_size(factors->lower, factors->upper);
     if (reach <= PSI_NARROW_BAND)
         factors->lower = factors->upper = reach;
     factors->offset = factors->lower + factors->upper;

@@ -1,11 +1,10 @@
 /* The arithmetic on supernodes: A = L D^-1 U, where L and U both have the pivots D on their
  * diagonals.  A column of L and a row of U then get the same update, each from the other's panel.
  * Each supernode is finished in turn, and at once subtracts its share from all later ones. */
+#include "core/memory.h"
 #include "core/progress.h"
 #include "linalg/planes.h"
 #include "linalg/supernodes.h"
-
-#include <string.h>
 
 enum {
     PACKS = 4 /* of a column, summed at once */
@@ -113,9 +112,9 @@ PSI_INLINE ps_status_t eliminate(psi_supernodes_t *factors, const psi_supernode_
 PSI_INLINE ps_status_t factorize(psi_supernodes_t *factors, const double *values, bool is_complex)
 {
     psi_planes_t panels = factors->panels;
-    memset(panels.real, 0, factors->length * sizeof(double));
+    PSI_TRY(psi_clear(panels.real, factors->length * sizeof(double)));
     if (is_complex)
-        memset(panels.imaginary, 0, factors->length * sizeof(double));
+        PSI_TRY(psi_clear(panels.imaginary, factors->length * sizeof(double)));
     for (size_t k = 0; k < factors->entries; k++) {
         const double *value = values + (is_complex ? 2 * k : k);
         psi_put(panels, factors->places[k], (psi_complex_t){value[0], is_complex ? value[1] : 0},

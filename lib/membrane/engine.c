@@ -39,10 +39,13 @@ static void *first_node(const psi_engine_t *engine, void *block)
     return (char *)block + LINE - psi_engine_item_size(engine);
 }
 
-static ps_status_t report_size(const psi_grid_t *grid)
+static ps_status_t allocate_levels(const psi_engine_t *engine, size_t count, void **block)
 {
-    return psi_fail(PS_ENOMEM, "a grid of %zu by %zu nodes is too large: %s", grid->columns,
-                    grid->rows, ps_last_error());
+    ps_status_t status = psi_allocate_aligned(block, count, level_bytes(engine));
+    if (status != PS_ENOMEM)
+        return status;
+    return psi_fail(PS_ENOMEM, "a grid of %zu by %zu nodes is too large: %s", engine->grid->columns,
+                    engine->grid->rows, ps_last_error());
 }
 
 ps_status_t psi_engine_allocate(psi_engine_t *engine, const psi_grid_t *grid,
@@ -54,10 +57,10 @@ ps_status_t psi_engine_allocate(psi_engine_t *engine, const psi_grid_t *grid,
     engine->arrays.pitch = choose_pitch(engine);
     PSI_TRY(psi_check_limit("the number of padded nodes",
                             (uint64_t)engine->arrays.pitch * grid->rows, SIZE_MAX / 32));
-    engine->levels = psi_allocate_aligned(2, level_bytes(engine));
+    PSI_TRY(allocate_levels(engine, 2, &engine->levels));
     engine->row = psi_allocate(engine->arrays.pitch, sizeof *engine->row);
-    if (!engine->levels || !engine->row)
-        return report_size(grid);
+    if (!engine->row)
+        return PS_ENOMEM;
     engine->arrays.current = first_node(engine, engine->levels);
     engine->arrays.previous = first_node(engine, (char *)engine->levels + level_bytes(engine));
     return PS_OK;
@@ -76,9 +79,7 @@ void psi_engine_release(psi_engine_t *engine)
 
 ps_status_t psi_engine_reserve_lightness(psi_engine_t *engine)
 {
-    if (!engine->lightness)
-        engine->lightness = psi_allocate_aligned(1, level_bytes(engine));
-    return engine->lightness ? PS_OK : report_size(engine->grid);
+    return engine->lightness ? PS_OK : allocate_levels(engine, 1, &engine->lightness);
 }
 
 void psi_engine_use_lightness(psi_engine_t *engine)

@@ -156,10 +156,8 @@ ps_status_t psi_engine_plan(psi_engine_t *engine)
     free(planner.places);
     PSI_TRY(status);
 
-    engine->arrays.weights = psi_allocate_aligned(FIRST_MIXED + engine->mixed_count,
-                                                  lanes * psi_engine_item_size(engine));
-    if (!engine->arrays.weights)
-        return PS_ENOMEM;
+    PSI_TRY(psi_allocate_aligned(&engine->arrays.weights, FIRST_MIXED + engine->mixed_count,
+                                 lanes * psi_engine_item_size(engine)));
     psi_engine_weigh(engine);
     return PS_OK;
 }

@@ -107,6 +107,7 @@ static ps_status_t check_array(const psi_engine_t *engine, const psi_reader_t *c
     psi_reader_t copy = *section;
     for (size_t j = 0; j < engine->grid->rows; j++) {
         size_t count = engine->grid->row[j + 1].first_node - engine->grid->row[j].first_node;
+        PSI_TRY(psi_poll_round(j));
         read_values(&copy, engine, count);
         for (size_t i = 0; i < count && !copy.overrun; i++)
             if (!(engine->row[i] > least && engine->row[i] <= most && isfinite(engine->row[i])))
@@ -246,6 +247,7 @@ static void adopt_draft(ps_membrane_t *membrane, draft_t *draft)
 ps_status_t ps_membrane_restore(ps_membrane_t *membrane, size_t size, const void *buffer)
 {
     PSI_ENTER(membrane);
+    PSI_WATCH_THREAD();
     psi_reader_t checkpoint;
     PSI_TRY(psi_checkpoint_open(&checkpoint, PSI_MEMBRANE_KIND, "GRIDPARMTIMEHGHTVELOPREVDENSATCH",
                                 size, buffer));

@@ -25,14 +25,16 @@ static const double enough_independence = 1e-3;
 
 static ps_status_t allocate(psi_subspace_t *space)
 {
-    space->vectors = psi_allocate_aligned(space->stride, space->count * sizeof(double));
-    space->images = psi_allocate_aligned(space->stride, space->count * sizeof(double));
-    space->spare = psi_allocate_aligned(PSI_SLICE, space->count * sizeof(double));
+    void *block;
+    PSI_TRY(
+        psi_allocate_aligned(&block, 2 * space->stride + PSI_SLICE, space->count * sizeof(double)));
+    space->vectors = block;
+    space->images = space->vectors + space->count * space->stride;
+    space->spare = space->images + space->count * space->stride;
     space->roots = psi_allocate(space->nodes, sizeof(double));
     space->heights = psi_allocate(space->nodes, sizeof(double));
     space->residuals = psi_allocate(space->count, sizeof(double));
-    if (!space->vectors || !space->images || !space->spare || !space->roots || !space->heights ||
-        !space->residuals)
+    if (!space->roots || !space->heights || !space->residuals)
         return PS_ENOMEM;
     return psi_ritz_create(&space->ritz, space->count);
 }
@@ -45,8 +47,6 @@ void psi_forget_modes(ps_membrane_t *membrane)
     psi_engine_release(&space->filter.engine);
     psi_ritz_release(&space->ritz);
     free(space->vectors);
-    free(space->images);
-    free(space->spare);
     free(space->roots);
     free(space->heights);
     free(space->residuals);
@@ -73,7 +73,9 @@ static void fetch_level(const psi_subspace_t *space, double *vector)
 static ps_status_t find_image(psi_subspace_t *space, const double *vector, double *image)
 {
     psi_filter_t *filter = &space->filter;
+    PSI_TRY(psi_poll());
     store_level(space, filter->engine.arrays.current, vector, 1);
+    PSI_TRY(psi_poll());
     psi_engine_write_all(&filter->engine, filter->engine.arrays.previous, space->heights);
     filter->steps_left = 1;
     PSI_TRY(psi_filter_run(filter, NULL));
@@ -196,8 +198,10 @@ static ps_status_t draw_vectors(psi_subspace_t *space)
     while (space->drawn < space->count) {
         size_t a = space->drawn++;
         double *vector = space->vectors + a * space->stride;
-        for (size_t i = 0; i < space->nodes; i++)
+        for (size_t i = 0; i < space->nodes; i++) {
+            PSI_TRY(psi_poll_round(i));
             vector[i] = psi_random_uniform(0, a, i) - 0.5;
+        }
         PSI_TRY(find_image(space, vector, space->images + a * space->stride));
         space->residuals[a] = INFINITY;
         PSI_TRY(psi_filter_report(&space->filter));

@@ -1,5 +1,6 @@
 /* Sharing a sweep among threads.  Each takes bands of rows that shrink by one row a step at their
  * inner edges, and so need nothing from their neighbours.  The wedges between follow. */
+#include "core/extremes.h"
 #include "membrane/engine.h"
 
 #include "core/call.h"
@@ -18,11 +19,6 @@ typedef struct {
     atomic_bool overflowed;
 } job_t;
 
-static size_t least(size_t first, size_t second)
-{
-    return first < second ? first : second;
-}
-
 /* A band must be twice as high as the sweep is deep. */
 size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size_t touched,
                         uint64_t remaining)
@@ -31,8 +27,8 @@ size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size
     size_t threads = psi_pool_threads(pool);
     size_t depth = MAX_THREAD_WORK / ((psi_grid_free_nodes(grid) + 4 * touched) / threads + 1);
     if (threads > 1)
-        depth = least(depth, (grid->rows - 2) / (2 * threads));
-    depth = least(depth < MIN_DEPTH ? MIN_DEPTH : depth, PSI_MAX_DEPTH);
+        depth = psi_min_size(depth, (grid->rows - 2) / (2 * threads));
+    depth = psi_min_size(depth < MIN_DEPTH ? MIN_DEPTH : depth, PSI_MAX_DEPTH);
     return remaining < depth ? (size_t)remaining : depth;
 }
 
@@ -40,13 +36,13 @@ static size_t count_bands(const psi_grid_t *grid, size_t threads, size_t depth)
 {
     size_t by_height = (grid->rows - 2) / (2 * depth);
     size_t by_work = psi_grid_free_nodes(grid) / (MIN_BAND_WORK / depth);
-    size_t most = least(by_height, by_work);
+    size_t most = psi_min_size(by_height, by_work);
     if (threads == 1 || most < 2)
         return 1;
     if (most <= threads)
         return most;
     size_t each = (most / 4 + threads - 1) / threads;
-    return threads * (each < 1 ? 1 : least(each, BANDS_PER_THREAD));
+    return threads * (each < 1 ? 1 : psi_min_size(each, BANDS_PER_THREAD));
 }
 
 static ptrdiff_t band_start(const job_t *job, size_t band)

@@ -319,6 +319,7 @@ ps_status_t ps_ode_save(const ps_ode_t *ode, size_t capacity, void *buffer, size
 ps_status_t ps_ode_restore(ps_ode_t *ode, size_t size, const void *buffer)
 {
     PSI_ENTER(ode);
+    PSI_WATCH_THREAD();
     psi_reader_t checkpoint;
     psi_integrator_t *restored;
     PSI_TRY(psi_checkpoint_open(&checkpoint, kind, "SETPSTATEVNT", size, buffer));

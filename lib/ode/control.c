@@ -1,21 +1,12 @@
 #include "ode/control.h"
 
+#include "core/extremes.h"
 #include "ode/equations.h"
 #include "ode/methods.h"
 
 #include <string.h>
 
 static const double longest_step = 0x1p1020;
-
-static double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
 
 /* x^power to within 1%, for x >= 0 and |power| <= 1/2.  The bits of a double are nearly its
  * logarithm, and a parabola mends the rest.  pow() would be a tenth of a small system's step. */
@@ -63,7 +54,7 @@ static ps_status_t measure_curvature(psi_integrator_t *integrator, const double 
         change[i] -= integrator->derivative[i];
     divide_roughly(integrator, change, change);
     *curvature =
-        larger(psi_weighted_norm(problem, change, integrator->state, moved) / fabs(step), 0);
+        psi_max(psi_weighted_norm(problem, change, integrator->state, moved) / fabs(step), 0);
     return PS_OK;
 }
 
@@ -77,16 +68,16 @@ ps_status_t psi_choose_first_step(psi_integrator_t *integrator, double end)
     if (history->step > 0)
         return PS_OK;
     double *slope = integrator->trial_segment.coefficients, curvature;
-    double span = smaller(fabs(end - integrator->time), longest_step);
+    double span = psi_min(fabs(end - integrator->time), longest_step);
     divide_roughly(integrator, integrator->derivative, slope);
     double rate = problem->precision *
                   psi_weighted_norm(problem, slope, integrator->state, integrator->state);
     double probe = rate > 0 && isfinite(rate) ? 0.01 / rate : 1e-8 * span;
-    probe = smaller(larger(probe, 4 * psi_shortest_step(integrator->time)), span / 2);
+    probe = psi_min(psi_max(probe, 4 * psi_shortest_step(integrator->time)), span / 2);
     PSI_TRY(measure_curvature(integrator, slope, history->direction * probe, &curvature));
-    rate = larger(rate, sqrt(problem->precision * curvature));
+    rate = psi_max(rate, sqrt(problem->precision * curvature));
     double step = isfinite(rate) ? 0.5 * rough_power(problem->precision, 1.0 / 6) / rate : probe;
-    history->step = smaller(smaller(step, 100 * probe), longest_step);
+    history->step = psi_min(psi_min(step, 100 * probe), longest_step);
     return PS_OK;
 }
 
@@ -101,8 +92,8 @@ void psi_plan_after_acceptance(psi_integrator_t *integrator, const psi_attempt_t
     if (ideal < history->ideal_step)
         next *= ideal / history->ideal_step;
     double growth = history->rejected ? 1 : 8;
-    next = larger(smaller(next, growth * length), 0.2 * length);
-    history->ideal_step = smaller(ideal, 2 * length);
+    next = psi_max(psi_min(next, growth * length), 0.2 * length);
+    history->ideal_step = psi_min(ideal, 2 * length);
     history->rejected = false;
     history->anchored = attempt->keeps_jacobian;
     if (history->anchored && next > 0.95 * length && next < integrator->system.hold_ratio * length)
@@ -111,7 +102,7 @@ void psi_plan_after_acceptance(psi_integrator_t *integrator, const psi_attempt_t
         history->ideal_step = 0;
         next = ideal > 1.5 * length ? planned : next;
     }
-    history->step = smaller(next, longest_step);
+    history->step = psi_min(next, longest_step);
 }
 
 void psi_plan_after_rejection(psi_integrator_t *integrator, const psi_attempt_t *attempt,
@@ -121,7 +112,7 @@ void psi_plan_after_rejection(psi_integrator_t *integrator, const psi_attempt_t 
     double factor = cause == PS_ECONVERGE ? 0.5 : 0.25;
     if (cause == PS_OK) {
         factor = attempt->safety * rough_power(attempt->error, -0.5 / attempt->error_order);
-        factor = larger(factor, history->rejected || history->ideal_step == 0 ? 0.1 : 0.2);
+        factor = psi_max(factor, history->rejected || history->ideal_step == 0 ? 0.1 : 0.2);
     }
     history->step = factor * fabs(attempt->step);
     history->rejected = true;

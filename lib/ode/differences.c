@@ -4,6 +4,7 @@
  * columns that need it. */
 #include "ode/differences.h"
 
+#include "core/extremes.h"
 #include "core/progress.h"
 #include "ode/equations.h"
 #include "ode/groups.h"
@@ -28,16 +29,6 @@ typedef struct {
     bool only_floats;    /* whether every value of f so far fits single precision */
 } differences_t;
 
-static double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 double psi_size_of_terms(const psi_problem_t *problem, const double *values, const double *y,
                          const double *f, size_t i)
 {
@@ -56,7 +47,7 @@ static double fine_increment(const differences_t *differences, size_t j)
     double size = fabs(differences->y[j]);
     double safe = differences->safe_share * differences->integrator->problem->absolute[j];
     if (size > 0x1p-800)
-        return larger(differences->root_epsilon * size, smaller(safe, 1e-4 * size));
+        return psi_max(differences->root_epsilon * size, psi_min(safe, 1e-4 * size));
     return safe > 0x1p-900 ? safe : differences->epsilon * differences->typical;
 }
 
@@ -164,7 +155,7 @@ static ps_status_t make_first_pass(differences_t *differences, double epsilon, d
     for (size_t i = 0; i < problem->size; i++) {
         double size = fabs(differences->y[i]);
         most_tolerances =
-            larger(most_tolerances, size / (problem->absolute[i] + problem->relative[i] * size));
+            psi_max(most_tolerances, size / (problem->absolute[i] + problem->relative[i] * size));
     }
     differences->epsilon = epsilon;
     differences->root_epsilon = sqrt(epsilon);
@@ -184,10 +175,10 @@ static ps_status_t make_second_pass(differences_t *differences, double *rounding
         rounding[i] =
             differences->epsilon * psi_size_of_terms(problem, values, y, differences->f, i);
         if (rounding[i] > 0)
-            share = larger(share, 1e3 * rounding[i] /
-                                      psi_size_of_terms(problem, values, tolerances, NULL, i));
+            share = psi_max(share, 1e3 * rounding[i] /
+                                       psi_size_of_terms(problem, values, tolerances, NULL, i));
     }
-    differences->needed_share = smaller(share, differences->safe_share);
+    differences->needed_share = psi_min(share, differences->safe_share);
     differences->rounding = rounding;
     return make_pass(differences);
 }

@@ -186,7 +186,7 @@ PSI_INLINE verdict_t judge(const psi_integrator_t *integrator, newton_t *newton,
 {
     const psi_problem_t *problem = integrator->problem;
     double previous = newton->change, rounding = 4 * DBL_EPSILON / problem->precision;
-    double tolerance = psi_worse(newton_tolerance, rounding);
+    double tolerance = psi_max(newton_tolerance, rounding);
     newton->change = change;
     if (++newton->iterations == 1)
         return change == 0 ? CONVERGED : GO_ON;
@@ -195,7 +195,7 @@ PSI_INLINE verdict_t judge(const psi_integrator_t *integrator, newton_t *newton,
         return CONVERGED;
     newton->rate = newton->iterations == 2 ? rate : sqrt(rate * newton->rate);
     rate = newton->rate;
-    if (rate < 1 && psi_worse(rate, least_rate) * change <= tolerance * (1 - rate))
+    if (rate < 1 && psi_max(rate, least_rate) * change <= tolerance * (1 - rate))
         return CONVERGED;
     /* An algebraic equation passes the rounding of its largest term on to its smallest. */
     bool noisy = change <= rounding || (problem->may_be_algebraic && change < 0.3);
@@ -284,8 +284,7 @@ PSI_INLINE ps_status_t estimate(psi_integrator_t *integrator, psi_attempt_t *att
         return PS_OK;
     PSI_TRY(psi_interior_error(integrator, attempt, tableau->probe, tableau->stages + 1, work,
                                &interior, stride));
-    attempt->error =
-        psi_worse(attempt->error, interior / (interior_allowance * interior_allowance));
+    attempt->error = psi_max(attempt->error, interior / (interior_allowance * interior_allowance));
     return psi_evaluate_end(integrator, integrator->rhs, attempt, stride);
 }
 

@@ -171,7 +171,7 @@ PSI_INLINE ps_status_t take_stages(psi_integrator_t *integrator, psi_attempt_t *
         return PS_OK;
     PSI_TRY(psi_interior_error(integrator, attempt, probe, DENSE_ROWS + 2, work + ARGUMENT * stride,
                                &interior, stride));
-    attempt->error = psi_worse(attempt->error, interior);
+    attempt->error = psi_max(attempt->error, interior);
     return psi_evaluate_end(integrator, integrator->rhs, attempt, stride);
 }
 

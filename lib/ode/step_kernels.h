@@ -3,6 +3,7 @@
 #ifndef PSI_ODE_STEP_KERNELS_H
 #define PSI_ODE_STEP_KERNELS_H
 
+#include "core/extremes.h"
 #include "linalg/pack.h"
 #include "ode/equations.h"
 #include "ode/stepper.h"
@@ -133,12 +134,6 @@ PSI_INLINE ps_status_t psi_interior_error(psi_integrator_t *integrator,
     psi_solve_system(integrator, 0, (psi_planes_t){value, NULL});
     *error = psi_error_norm(integrator, value, stride);
     return PS_OK;
-}
-
-/* The larger, or NaN if the second is. */
-PSI_INLINE double psi_worse(double error, double other)
-{
-    return error > other ? error : other;
 }
 
 #endif

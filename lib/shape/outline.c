@@ -1,5 +1,6 @@
 /* The boundary as polygons, for drawing. */
 #include "core/call.h"
+#include "core/progress.h"
 #include "shape/structure.h"
 
 typedef struct {
@@ -31,14 +32,17 @@ static size_t count_chords(const psi_piece_t *piece, double tolerance)
     return (size_t)psi_max(ceil(piece->span / angle), 1);
 }
 
-static void draw(const ps_shape_t *shape, double tolerance, outline_t *outline)
+static ps_status_t draw(const ps_shape_t *shape, double tolerance, outline_t *outline)
 {
     for (size_t i = 0, first = 0; i < shape->boundary_count; i++) {
         const psi_piece_t *piece = &shape->pieces[i];
         size_t chords = count_chords(piece, tolerance);
         outline->count += outline->points ? 0 : chords;
-        for (size_t j = 0; outline->points && j < chords; j++)
+        for (size_t j = 0; outline->points && j < chords; j++) {
+            PSI_TRY(psi_poll_round(outline->count));
             add_row(outline, psi_piece_point(piece, (double)j / (double)chords), piece->wall);
+        }
+        PSI_TRY(psi_poll_round(i));
         if (!piece->ends_loop)
             continue;
         add_row(outline, shape->pieces[first].start, PSI_NONE);
@@ -46,6 +50,7 @@ static void draw(const ps_shape_t *shape, double tolerance, outline_t *outline)
         if (first < shape->boundary_count)
             add_row(outline, (psi_point_t){NAN, NAN}, PSI_NONE);
     }
+    return PS_OK;
 }
 
 ps_status_t ps_shape_get_outline(const ps_shape_t *shape, double tolerance, size_t capacity,
@@ -61,12 +66,12 @@ ps_status_t ps_shape_get_outline(const ps_shape_t *shape, double tolerance, size
         return psi_fail(PS_ELIMIT, "the tolerance is %g, but the least for this shape is %g",
                         tolerance, 1e-9 * shape->size);
     outline_t outline = {0};
-    draw(shape, tolerance, &outline);
+    PSI_WATCH_THREAD();
+    PSI_TRY(draw(shape, tolerance, &outline));
     *count = outline.count;
     if (!points && capacity == 0)
         return PS_OK;
     PSI_REQUIRE_POINTER(points);
     PSI_TRY(psi_check_capacity("points", capacity, *count));
-    draw(shape, tolerance, &(outline_t){points, walls, 0});
-    return PS_OK;
+    return draw(shape, tolerance, &(outline_t){points, walls, 0});
 }

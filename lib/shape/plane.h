@@ -2,23 +2,14 @@
 #ifndef PSI_SHAPE_PLANE_H
 #define PSI_SHAPE_PLANE_H
 
+#include "core/extremes.h"
+
 #include <math.h>
 #include <stdbool.h>
 
 typedef struct {
     double x, y;
 } psi_point_t;
-
-/* Unlike fmin and fmax these are single instructions.  If either is NaN they give the second. */
-static inline double psi_min(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static inline double psi_max(double a, double b)
-{
-    return a > b ? a : b;
-}
 
 static inline psi_point_t psi_add(psi_point_t a, psi_point_t b)
 {

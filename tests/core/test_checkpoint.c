@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "core/checkpoint.h"
+#include "core/checksum.h"
 
 static void save_sample(psi_writer_t *writer, const void *second_tag)
 {
@@ -36,7 +37,9 @@ static ps_status_t open_sample(size_t size, const unsigned char *bytes)
 
 START_TEST(the_checksum_is_crc32)
 {
-    ck_assert_uint_eq(psi_checksum(9, "123456789"), 0xcbf43926); /* the standard check value */
+    uint32_t checksum;
+    assert_ok(psi_checksum(9, "123456789", &checksum));
+    ck_assert_uint_eq(checksum, 0xcbf43926); /* the standard check value */
 }
 END_TEST
 

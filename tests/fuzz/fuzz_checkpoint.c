@@ -1,6 +1,6 @@
 /* Restores edited checkpoints.  The input picks a simulator and edits one of its real checkpoints,
  * whose length and checksum are then mended, so that the edits reach the sections' own checks. */
-#include "core/checkpoint.h"
+#include "core/checksum.h"
 #include "host/simulators.h"
 
 #include <math.h>
@@ -57,8 +57,9 @@ static void edit(image_t *image, const uint8_t *data)
 static void mend(image_t *image)
 {
     memcpy(image->bytes + LENGTH_OFFSET, &(uint64_t){image->size}, 8);
-    memcpy(image->bytes + image->size - 4, &(uint32_t){psi_checksum(image->size - 4, image->bytes)},
-           4);
+    uint32_t checksum;
+    require(psi_checksum(image->size - 4, image->bytes, &checksum) == PS_OK);
+    memcpy(image->bytes + image->size - 4, &checksum, 4);
 }
 
 static int stop(double fraction, void *user)

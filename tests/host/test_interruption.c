@@ -4,7 +4,8 @@
 
 enum {
     SIDES = 1100, /* enough for every loop over pieces to poll */
-    DISCS = 300
+    DISCS = 300,
+    CROWD = 12500
 };
 
 typedef struct {
@@ -128,6 +129,36 @@ static ps_status_t try_membrane(void)
     return status;
 }
 
+static ps_status_t try_outline(void)
+{
+    static double points[SIDES + 1][2];
+    return ps_shape_get_outline(many_sided, 0, SIDES + 1, points[0], NULL, &(size_t){0});
+}
+
+/* Its checkpoint has more than a megabyte. */
+static ps_billiard_t *crowded_billiard(void)
+{
+    ps_billiard_t *billiard;
+    assert_ok(ps_billiard_create(&billiard, obstacles[0]));
+    assert_ok(ps_billiard_scatter(billiard, CROWD, 1));
+    return billiard;
+}
+
+static ps_status_t try_checkpoint(void)
+{
+    static char buffer[100 * CROWD];
+    ps_billiard_t *billiard = crowded_billiard();
+    size_t size;
+    ps_status_t status = ps_billiard_save(billiard, sizeof buffer, buffer, &size);
+    assert_ok(ps_billiard_scatter(billiard, 1, 1));
+    if (status == PS_OK)
+        status = ps_billiard_restore(billiard, size, buffer);
+    assert_that(ps_billiard_particle_count(billiard) == (status == PS_OK ? CROWD : 1),
+                "%s left the wrong particles", ps_status_name(status));
+    ps_billiard_destroy(billiard);
+    return status;
+}
+
 /* The rest report to their simulator, so the thread's callback is kept out of it. */
 static ps_billiard_t *watched_billiard(const ps_shape_t *shape, size_t particles)
 {
@@ -194,9 +225,9 @@ static ps_status_t try_pressure(void)
     return status;
 }
 
-static ps_status_t (*const other_calls[])(void) = {try_contains,      try_billiard, try_membrane,
-                                                   try_survey,        try_field,    try_pressure,
-                                                   try_next_collision};
+static ps_status_t (*const other_calls[])(void) = {try_contains, try_outline,  try_checkpoint,
+                                                   try_billiard, try_membrane, try_survey,
+                                                   try_field,    try_pressure, try_next_collision};
 
 /* Returns whether the call got as far as that report. */
 static bool is_interrupted(int call, long report, int answer)
