@@ -16,12 +16,24 @@ static bool is_at_origin(const psi_curve_t *curve, double u, double distance)
     return u * (psi_magnitude(curve->velocity) + u * psi_magnitude(curve->bend)) <= distance;
 }
 
-bool psi_clears_corner(const psi_corner_t *corner, const psi_curve_t *curve, double u)
+/* The direction of a curve that sets out along a wall does not tell which side it takes.  The
+ * wall's own test, which found that it leaves, does. */
+static bool runs_along_wall(const psi_corner_t *corner, psi_point_t normal, psi_point_t heading)
+{
+    return fabs(psi_dot(heading, normal)) <= 2 * PSI_PARALLEL * psi_norm(heading) &&
+           psi_dot(heading, corner->bisector) < 0;
+}
+
+bool psi_clears_corner(const psi_corner_t *corner, psi_point_t normal, const psi_curve_t *curve,
+                       double u)
 {
     if (!corner || !psi_is_near(curve->origin, corner->point, 2 * corner->zone))
         return false;
     psi_point_t heading = psi_curve_tangent(curve, u);
-    if (corner->reentrant && psi_corner_admits(corner, heading))
+    if (psi_magnitude(heading) == 0)
+        heading = curve->bend; /* it falls from rest */
+    if (corner->reentrant && psi_corner_admits(corner, heading) &&
+        !runs_along_wall(corner, normal, heading))
         return true;
     return is_at_origin(curve, u, 4 * corner->zone) && psi_twin_admits(corner, heading);
 }
@@ -88,7 +100,7 @@ ps_status_t psi_cast_at_piece(const ps_shape_t *shape, size_t number, const psi_
         const psi_corner_t *corner = psi_corner_at(shape, piece, point);
         psi_site_t site = {point, psi_piece_normal(piece, point), piece->wall, (int32_t)number,
                            PSI_NONE};
-        bool stops = !psi_clears_corner(corner, curve, u), far = false;
+        bool stops = !psi_clears_corner(corner, site.normal, curve, u), far = false;
         if (piece->role == PSI_PIECE_COVERED)
             PSI_TRY(is_exposed(shape, &site, &stops));
         if (stops && !corner && is_at_origin(curve, u, 4 * shape->tolerance))

@@ -33,8 +33,9 @@ ps_status_t psi_cast_at_piece(const ps_shape_t *shape, size_t number, const psi_
                               psi_landing_t *landing);
 
 /* A curve that starts at a re-entrant corner or where walls touch, and heads into the shape, is not
- * stopped by the other walls that end there. */
-bool psi_clears_corner(const psi_corner_t *corner, const psi_curve_t *curve, double u);
+ * stopped by the other walls that end there.  `normal` is that of the wall in question. */
+bool psi_clears_corner(const psi_corner_t *corner, psi_point_t normal, const psi_curve_t *curve,
+                       double u);
 
 /* Where an obstacle is thinner than rounding, a start on one face is also on the other.  This tells
  * whether a wall at the very start of a curve is such a far face, with the shape right behind it.

@@ -78,7 +78,7 @@ static ps_status_t land(march_t *march, const psi_sample_t *root)
     const psi_corner_t *corner = find_corner(march, root->point);
     psi_site_t site = {root->point, normal_at(march->probe.curve, root), field->wall, PSI_NONE,
                        (int32_t)(field - march->shape->fields)};
-    bool passes = psi_clears_corner(corner, march->probe.curve, root->u);
+    bool passes = psi_clears_corner(corner, site.normal, march->probe.curve, root->u);
     if (root->u == 0 && !corner)
         PSI_TRY(psi_is_far_face(march->shape, &site, &passes));
     if (!passes)

@@ -158,4 +158,35 @@ START_TEST(a_tangent_start_on_a_focusing_wall_is_stuck)
 }
 END_TEST
 
-REGISTER_TESTS(endless, a_tangent_start_on_a_focusing_wall_is_stuck)
+/* Both arcs of the cleft leave (0, 0) at 45 degrees from the vertical, and curve into the table's
+ * side, so their tangents there lie outside it.  The way back meets the floor y = -1. */
+START_TEST(a_start_along_a_reentrant_wall_that_curves_away_turns_back)
+{
+    const double vertices[] = {0, 0, -2, 0, -2, -1, 2, -1, 2, 0};
+    ps_shape_t *heart;
+    assert_ok(ps_shape_create_path(&heart, 5, vertices, (double[]){M_PI / 2, 0, 0, 0, M_PI / 2}));
+    const orbit_t *orbit = trace_in(heart, 0, 0, 1, 1, 2);
+    ck_assert_int_eq(orbit->flags[1], PS_COLLISION_CORNER);
+    expect_row(&orbit->rows[1], (row_t){0, 0, 0, -1, -1}, 1e-14);
+    expect_row(&orbit->rows[2], (row_t){1, -1, -1, -1, 1}, 1e-14);
+}
+END_TEST
+
+/* The notch of the L is x > 1, y > 1. */
+START_TEST(gravity_does_not_pull_a_particle_through_a_reentrant_corner)
+{
+    ps_billiard_t *billiard = billiard_in(l_shape());
+    assert_ok(ps_billiard_set_gravity(billiard, 0, 1));
+    const orbit_t *orbit = trace(billiard, 1, 1, 1, 0, 2);
+    expect_row(&orbit->rows[1], (row_t){0, 1, 1, -1, 0}, 1e-14);
+    expect_row(&orbit->rows[2], (row_t){1, 0, 1.5, 1, 1}, 1e-14);
+    assert_ok(ps_billiard_set_gravity(billiard, 1, 1));
+    orbit = trace(billiard, 1, 1, 0, 0, MOST_ROWS - 1);
+    ck_assert_int_eq(orbit->flags[orbit->count - 1], PS_COLLISION_CORNER | PS_COLLISION_STUCK);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_TESTS(tangent_starts, a_start_along_a_reentrant_wall_that_curves_away_turns_back,
+               gravity_does_not_pull_a_particle_through_a_reentrant_corner,
+               a_tangent_start_on_a_focusing_wall_is_stuck)
