@@ -2,6 +2,7 @@
 #include "billiard/flight.h"
 
 #include "billiard/quick.h"
+#include "shape/contains.h"
 #include "shape/corner.h"
 #include "shape/walk.h"
 
@@ -119,6 +120,31 @@ static ps_status_t circle_to_wall(const psi_table_t *table, const psi_particle_t
     return PS_OK;
 }
 
+/* Where walls lie within some roundings of each other, each can let a particle out because of the
+ * others.  One that starts in such a pinch, and is outside at once, has hit a corner there. */
+static ps_status_t catch_in_pinch(const psi_table_t *table, const psi_particle_t *particle,
+                                  psi_hit_t *hit)
+{
+    static const psi_corner_t pinch;
+    const ps_shape_t *shape = table->shape;
+    psi_curve_t curve = free_fall(table, particle);
+    psi_point_t start = particle->position;
+    psi_point_t ahead = psi_curve_point(&curve, psi_curve_stride(&curve, 0, 0x1p-16 * shape->size));
+    bool inside;
+    PSI_TRY(psi_shape_holds(shape, ahead, PSI_RIM_OUTSIDE, &inside));
+    psi_search_t search = {.box = psi_box_around(start, 64 * shape->tolerance)};
+    for (size_t i; !inside && hit->lost && psi_search_next(&shape->index, &search, &i);) {
+        const psi_piece_t *piece = &shape->pieces[i];
+        if (piece->role == PSI_PIECE_WALL && psi_piece_touches(piece, start, 64 * shape->tolerance))
+            *hit = (psi_hit_t){
+                .site = {start, psi_piece_normal(piece, start), piece->wall, (int32_t)i, PSI_NONE},
+                .corner = &pinch,
+                .incoming = particle->velocity,
+                .mirrored = psi_subtract((psi_point_t){0, 0}, particle->velocity)};
+    }
+    return PS_OK;
+}
+
 ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particle, double until,
                          psi_memo_t *memo, psi_hit_t *hit)
 {
@@ -133,9 +159,10 @@ ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particl
         horizon = INFINITY;
     PSI_TRY(table->omega != 0 ? circle_to_wall(table, particle, horizon, memo, hit)
                               : fall_to_wall(table, particle, horizon, memo, hit));
-    if (hit->lost)
-        hit->duration = 0;
-    return PS_OK;
+    if (!hit->lost)
+        return PS_OK;
+    hit->duration = 0;
+    return table->shape->field_count == 0 ? catch_in_pinch(table, particle, hit) : PS_OK;
 }
 
 ps_status_t psi_particle_step(const psi_table_t *table, psi_particle_t *particle, size_t index,

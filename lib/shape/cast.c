@@ -18,10 +18,9 @@ static bool is_at_origin(const psi_curve_t *curve, double u, double distance)
 
 /* The direction of a curve that sets out along a wall does not tell which side it takes.  The
  * wall's own test, which found that it leaves, does. */
-static bool runs_along_wall(const psi_corner_t *corner, psi_point_t normal, psi_point_t heading)
+static bool is_along(psi_point_t normal, psi_point_t heading)
 {
-    return fabs(psi_dot(heading, normal)) <= 2 * PSI_PARALLEL * psi_norm(heading) &&
-           psi_dot(heading, corner->bisector) < 0;
+    return fabs(psi_dot(heading, normal)) <= 2 * PSI_PARALLEL * psi_norm(heading);
 }
 
 bool psi_clears_corner(const psi_corner_t *corner, psi_point_t normal, const psi_curve_t *curve,
@@ -32,8 +31,10 @@ bool psi_clears_corner(const psi_corner_t *corner, psi_point_t normal, const psi
     psi_point_t heading = psi_curve_tangent(curve, u);
     if (psi_magnitude(heading) == 0)
         heading = curve->bend; /* it falls from rest */
-    if (corner->reentrant && psi_corner_admits(corner, heading) &&
-        !runs_along_wall(corner, normal, heading))
+    else if (psi_dot(heading, curve->velocity) < 0 && !is_at_origin(curve, u, 4 * corner->zone))
+        return false; /* it was thrown straight up, and has come back */
+    bool follows_wall = is_along(normal, heading) && psi_dot(heading, corner->bisector) < 0;
+    if (corner->reentrant && psi_corner_admits(corner, heading) && !follows_wall)
         return true;
     return is_at_origin(curve, u, 4 * corner->zone) && psi_twin_admits(corner, heading);
 }
@@ -77,8 +78,12 @@ static ps_status_t is_exposed(const ps_shape_t *shape, const psi_site_t *site, b
     return PS_OK;
 }
 
-ps_status_t psi_is_far_face(const ps_shape_t *shape, const psi_site_t *site, bool *far)
+ps_status_t psi_is_far_face(const ps_shape_t *shape, const psi_site_t *site,
+                            const psi_curve_t *curve, bool *far)
 {
+    *far = false;
+    if (is_along(site->normal, curve->velocity))
+        return PS_OK;
     psi_point_t behind = psi_along(site->point, -4 * shape->tolerance, site->normal);
     return psi_shape_holds(shape, behind, PSI_RIM_OUTSIDE, far);
 }
@@ -104,7 +109,7 @@ ps_status_t psi_cast_at_piece(const ps_shape_t *shape, size_t number, const psi_
         if (piece->role == PSI_PIECE_COVERED)
             PSI_TRY(is_exposed(shape, &site, &stops));
         if (stops && !corner && is_at_origin(curve, u, 4 * shape->tolerance))
-            PSI_TRY(psi_is_far_face(shape, &site, &far));
+            PSI_TRY(psi_is_far_face(shape, &site, curve, &far));
         if (stops && !far)
             *landing = (psi_landing_t){.u = u, .site = site, .corner = corner};
     }

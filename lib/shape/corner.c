@@ -4,11 +4,11 @@
 #include "core/progress.h"
 
 /* How far a piece's direction can be off because its ends are rounded. */
-static double direction_error(const psi_piece_t *piece)
+static double direction_error(const psi_piece_t *piece, double least)
 {
     double chord = psi_piece_is_closed(piece) ? INFINITY : psi_distance(piece->start, piece->end);
     double scale = piece->level != 0 ? psi_min(piece->radii[0], piece->radii[1]) : chord;
-    return psi_min(psi_max(piece->rounding / scale, 0x1p-30), 0x1p-8);
+    return psi_min(psi_max(piece->rounding / scale, least), 0x1p-8);
 }
 
 /* Near a cusp the walls are this times s^2 / 2 apart, at a distance s from it. */
@@ -17,18 +17,52 @@ static double parting(const psi_piece_t *before, const psi_piece_t *after)
     return -psi_piece_curvature(before, before->end) - psi_piece_curvature(after, after->start);
 }
 
+/* How far the wall that arrives is on the shape's side of the one that leaves, at a share of the
+ * first from their joint. */
+static double clearance(const psi_piece_t *before, const psi_piece_t *after, double share)
+{
+    psi_point_t point = psi_piece_point(before, 1 - share);
+    return psi_piece_value(after, point) / psi_norm(psi_piece_gradient(after, point));
+}
+
+static bool is_elliptic(const psi_piece_t *piece)
+{
+    return piece->bend[0] != piece->bend[1];
+}
+
+/* An ellipse can have the curvature of the wall that it touches, and part from it only as s^4. */
+static bool osculates(const psi_piece_t *before, const psi_piece_t *after)
+{
+    return (is_elliptic(before) || is_elliptic(after)) &&
+           fabs(parting(before, after)) <= 0x1p-20 * fabs(psi_piece_curvature(after, after->start));
+}
+
 double psi_joint_turn(const psi_piece_t *before, const psi_piece_t *after)
 {
     psi_point_t arriving = psi_piece_normal(before, before->end);
     psi_point_t turn = psi_multiply(psi_conjugate(arriving), psi_piece_normal(after, after->start));
-    double error = direction_error(before) + direction_error(after);
+    /* A slight kink can pass for smooth, but the tip of a needle must not pass for a cleft. */
+    bool is_exact = before->field == PSI_NONE && after->field == PSI_NONE;
+    double least = turn.x < 0 && is_exact ? 0 : 0x1p-30;
+    double error = direction_error(before, least) + direction_error(after, least);
     if (turn.x > 0)
         return fabs(turn.y) <= error ? 0 : psi_angle(turn);
     /* Walls that touch to within rounding can meet at an angle of up to sqrt(2 rounding K). */
     double gap = parting(before, after), rounding = psi_max(before->rounding, after->rounding);
-    if (gap != 0 && fabs(turn.y) <= error + sqrt(4 * rounding * fabs(gap)))
-        return copysign(PSI_PI, gap);
-    return psi_angle(turn);
+    if (fabs(turn.y) > error + sqrt(4 * rounding * fabs(gap)))
+        return psi_angle(turn);
+    if (osculates(before, after))
+        gap = clearance(before, after, psi_min(0.1 / before->span, 0.5));
+    return gap != 0 ? copysign(PSI_PI, gap) : psi_angle(turn);
+}
+
+/* About how far from the joint osculating walls are more than `width` apart. */
+static double osculating_zone(const psi_piece_t *before, const psi_piece_t *after, double width)
+{
+    double share = 0.5;
+    while (share > 0x1p-24 && fabs(clearance(before, after, share / 2)) > width)
+        share /= 2;
+    return psi_distance(psi_piece_point(before, 1 - share), before->end);
 }
 
 static psi_corner_t make_corner(const psi_piece_t *before, const psi_piece_t *after, double turn,
@@ -46,6 +80,8 @@ static psi_corner_t make_corner(const psi_piece_t *before, const psi_piece_t *af
         double by_angle = corner.zone / fabs(psi_cross(arriving, leaving));
         double by_curvature = sqrt(2 * corner.zone / fabs(parting(before, after)));
         double room = psi_min(before->length, after->length) / 2;
+        if (osculates(before, after))
+            room = psi_min(room, osculating_zone(before, after, corner.zone));
         corner.zone = psi_max(corner.zone, psi_min(psi_min(by_angle, by_curvature), room));
     }
     corner.bisector = psi_unit(corner.bisector);

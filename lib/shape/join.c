@@ -66,6 +66,21 @@ static double stray(const psi_piece_t *piece, psi_point_t point)
     return fabs(psi_piece_value(piece, point)) / psi_norm(psi_piece_gradient(piece, point));
 }
 
+/* An arc whose end has been moved back past its start would stand for the rest of its circle. */
+static psi_piece_t with_end(const psi_piece_t *piece, psi_point_t end)
+{
+    if (piece->span > PSI_PI / 2 ||
+        psi_dot(psi_subtract(end, piece->start), psi_subtract(piece->end, piece->start)) >= 0)
+        return psi_piece_part(piece, piece->start, end, 1);
+    psi_piece_t segment = psi_segment(piece->start, end);
+    segment.rounding = piece->rounding;
+    segment.wall = piece->wall;
+    segment.field = piece->field;
+    segment.role = piece->role;
+    segment.ends_loop = piece->ends_loop;
+    return segment;
+}
+
 /* Move the end of a piece to the next one's start.  A built-in wall is exact where an outline is
  * not, so it keeps its own end then. */
 static ps_status_t close_gap(const joiner_t *joiner, psi_piece_t *piece, psi_piece_t *next)
@@ -81,7 +96,7 @@ static ps_status_t close_gap(const joiner_t *joiner, psi_piece_t *piece, psi_pie
     if (error > 64 * joiner->tolerance ||
         (psi_is_same(piece->start, next->start) && !psi_piece_is_closed(piece)))
         return joiner->shape->field_count > 0 ? PS_OK : refuse(piece);
-    *piece = psi_piece_part(piece, piece->start, next->start, 1);
+    *piece = with_end(piece, next->start);
     piece->rounding = psi_max(piece->rounding, 2 * error);
     return PS_OK;
 }

@@ -80,7 +80,7 @@ static ps_status_t land(march_t *march, const psi_sample_t *root)
                        (int32_t)(field - march->shape->fields)};
     bool passes = psi_clears_corner(corner, site.normal, march->probe.curve, root->u);
     if (root->u == 0 && !corner)
-        PSI_TRY(psi_is_far_face(march->shape, &site, &passes));
+        PSI_TRY(psi_is_far_face(march->shape, &site, march->probe.curve, &passes));
     if (!passes)
         PSI_TRY(is_real(march, root, &march->done));
     if (march->done && root->u < march->landing->u) {

@@ -1,8 +1,8 @@
 /* No particle is lost, on random tables of every kind, size and place, in each kind of flight.
  *
  * PHYSSIM_TEST_COLLISIONS sets how long it runs, and PHYSSIM_TEST_FIRST_TABLE where it starts:
- *     PHYSSIM_TEST_COLLISIONS=1e9 CK_RUN_CASE=slow_property CK_FORK=no
- * tests/billiard/check_billiard
+ *     export PHYSSIM_TEST_COLLISIONS=1e9 CK_RUN_CASE=slow_property CK_FORK=no
+ *     tests/billiard/check_billiard
  */
 #include "billiard/random_table.h"
 

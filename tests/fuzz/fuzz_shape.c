@@ -13,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 enum {
     MOST_STEPS = 8,
     MOST_VERTICES = 8,
+    MOST_OUTLINE_POINTS = 128,
     PARTICLES = 6,
     ROWS = 24
 };
@@ -168,6 +169,15 @@ static void follow(ps_billiard_t *billiard, const double start[4], bool bounded)
     }
 }
 
+/* A point of a coarse outline is mostly a corner or a joint, where the special cases are. */
+static void move_to_outline(input_t *input, const ps_shape_t *shape, double position[2])
+{
+    double points[MOST_OUTLINE_POINTS][2];
+    size_t count;
+    if (ps_shape_get_outline(shape, 1e40, MOST_OUTLINE_POINTS, points[0], NULL, &count) == PS_OK)
+        memcpy(position, points[take_byte(input) % count], sizeof points[0]);
+}
+
 static void fly(input_t *input, const ps_shape_t *shape, ps_billiard_t *billiard)
 {
     unsigned force = take_byte(input) % 4;
@@ -181,9 +191,11 @@ static void fly(input_t *input, const ps_shape_t *shape, ps_billiard_t *billiard
     ps_shape_get_bounds(shape, bounds);
     for (int i = 0; i < PARTICLES; i++) {
         take_numbers(input, 4, 1, values);
-        for (int axis = 0; i % 2 && axis < 2; axis++)
+        for (int axis = 0; i % 3 == 1 && axis < 2; axis++)
             values[axis] =
                 bounds[axis] + (bounds[axis + 2] - bounds[axis]) * (values[axis] + 3) / 8;
+        if (i % 3 == 2)
+            move_to_outline(input, shape, values);
         follow(billiard, values, !ps_shape_is_periodic(shape));
     }
 }

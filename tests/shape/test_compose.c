@@ -118,3 +118,17 @@ START_TEST(a_hundred_thousand_discs_are_cut_in_one_call)
 END_TEST
 
 REGISTER_TESTS(slow_obstacles, a_hundred_thousand_discs_are_cut_in_one_call)
+
+/* The disc reaches into the square by a depth near the tolerance, so both walls partly survive. */
+START_TEST(a_disc_that_barely_cuts_a_wall_stays_outside)
+{
+    for (int depth = -8; depth <= 32; depth++) {
+        ps_shape_t *shape = difference(rectangle(0, -2, 1, 1), circle(1, -1 + depth * 0x1p-47, 0));
+        for (int row = -2; row <= 2; row++)
+            ck_assert(!contains(shape, -0.9, row / 4.0) && contains(shape, 0.5, row / 4.0));
+        expect_measures(shape, 3, 8, 1e-5);
+    }
+}
+END_TEST
+
+REGISTER_TESTS(slivers, a_disc_that_barely_cuts_a_wall_stays_outside)
