@@ -135,7 +135,8 @@ static ps_status_t catch_in_pinch(const psi_table_t *table, const psi_particle_t
     psi_search_t search = {.box = psi_box_around(start, 64 * shape->tolerance)};
     for (size_t i; !inside && hit->lost && psi_search_next(&shape->index, &search, &i);) {
         const psi_piece_t *piece = &shape->pieces[i];
-        if (piece->role == PSI_PIECE_WALL && psi_piece_touches(piece, start, 64 * shape->tolerance))
+        if (piece->role == PSI_PIECE_WALL ? psi_piece_touches(piece, start, 64 * shape->tolerance)
+                                          : psi_corner_at(shape, piece, start) != NULL)
             *hit = (psi_hit_t){
                 .site = {start, psi_piece_normal(piece, start), piece->wall, (int32_t)i, PSI_NONE},
                 .corner = &pinch,
@@ -162,7 +163,7 @@ ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particl
     if (!hit->lost)
         return PS_OK;
     hit->duration = 0;
-    return table->shape->field_count == 0 ? catch_in_pinch(table, particle, hit) : PS_OK;
+    return catch_in_pinch(table, particle, hit);
 }
 
 ps_status_t psi_particle_step(const psi_table_t *table, psi_particle_t *particle, size_t index,

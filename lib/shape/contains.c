@@ -114,28 +114,37 @@ ps_status_t psi_shape_holds_behind(const ps_shape_t *shape, size_t field, psi_po
     return answer(shape, &question, inside);
 }
 
-static bool is_at_corner(const ps_shape_t *shape, psi_point_t point)
+/* At a corner, or on a built-in wall that has the shape in front of it. */
+static ps_status_t is_on_exact_boundary(const ps_shape_t *shape, psi_point_t point, bool *on)
 {
+    *on = false;
     psi_search_t search = {.box = {point, point}};
-    for (size_t i; psi_search_next(&shape->index, &search, &i);) {
+    for (size_t i; !*on && psi_search_next(&shape->index, &search, &i);) {
         const psi_piece_t *piece = &shape->pieces[i];
-        if (piece->corners[0] != PSI_NONE && psi_is_near(point, piece->start, shape->tolerance))
-            return true;
+        bool touches = psi_piece_touches(piece, point, shape->tolerance / 2);
+        *on = (touches && piece->role == PSI_PIECE_WALL) ||
+              (piece->corners[0] != PSI_NONE && psi_is_near(point, piece->start, shape->tolerance));
+        if (!*on && touches && piece->role == PSI_PIECE_COVERED) {
+            psi_point_t front = psi_along(point, shape->tolerance, psi_piece_normal(piece, point));
+            PSI_TRY(psi_shape_holds(shape, front, PSI_RIM_EITHER, on));
+        }
     }
-    return false;
+    return PS_OK;
 }
 
-/* A callback tells no distance, so try the neighbours half the tolerance away. */
+/* A callback tells no distance, so a shape that has one is tried at neighbouring points.  Its
+ * operands' rims do not count: where one cuts another away along the same wall, nothing is left. */
 ps_status_t psi_shape_admits(const ps_shape_t *shape, psi_point_t point, bool *inside)
 {
-    PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_INSIDE, inside));
-    if (*inside || shape->field_count == 0)
-        return PS_OK;
-    *inside = is_at_corner(shape, point);
+    if (shape->field_count == 0)
+        return psi_shape_holds(shape, point, PSI_RIM_INSIDE, inside);
+    PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_EITHER, inside));
+    if (!*inside)
+        PSI_TRY(is_on_exact_boundary(shape, point, inside));
     for (int eighth = 0; eighth < 8 && !*inside; eighth++) {
         psi_point_t direction = psi_direction_of_turns(eighth / 8.0);
         PSI_TRY(psi_shape_holds(shape, psi_along(point, shape->tolerance / 2, direction),
-                                PSI_RIM_INSIDE, inside));
+                                PSI_RIM_EITHER, inside));
     }
     return PS_OK;
 }

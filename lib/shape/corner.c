@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/progress.h"
+#include "shape/contains.h"
 
 /* How far a piece's direction can be off because its ends are rounded. */
 static double direction_error(const psi_piece_t *piece, double least)
@@ -106,20 +107,31 @@ static ps_status_t add_plug(ps_shape_t *shape, int32_t corner, int32_t wall)
 }
 
 /* The pieces of one callback's outline bend a little at each joint, where the wall does not.  Only
- * where they double back is there a corner, and which kind cannot be told from them. */
-static double corner_turn(const psi_piece_t *before, const psi_piece_t *after, double tolerance)
+ * where they double back is there a corner, and its kind shows in what lies beyond the tip. */
+static ps_status_t find_turn(const ps_shape_t *shape, const psi_piece_t *before,
+                             const psi_piece_t *after, double *turn)
 {
-    if (!psi_is_near(before->end, after->start, tolerance))
-        return 0;
-    double turn = psi_joint_turn(before, after);
+    bool meet = psi_is_near(before->end, after->start, shape->tolerance);
+    *turn = meet ? psi_joint_turn(before, after) : 0;
     if (before->field == PSI_NONE || before->field != after->field)
-        return turn;
-    return fabs(turn) > 3 ? -PSI_PI : 0;
+        return PS_OK;
+    if (fabs(*turn) <= 3) {
+        *turn = 0;
+        return PS_OK;
+    }
+    psi_point_t onward = psi_right(psi_piece_normal(before, before->end));
+    double reach = shape->fields[before->field].size * 0x1p-16;
+    bool is_cleft;
+    PSI_TRY(
+        psi_shape_holds(shape, psi_along(before->end, reach, onward), PSI_RIM_EITHER, &is_cleft));
+    *turn = is_cleft ? -PSI_PI : PSI_PI;
+    return PS_OK;
 }
 
 static ps_status_t examine_joint(ps_shape_t *shape, psi_piece_t *before, psi_piece_t *after)
 {
-    double turn = corner_turn(before, after, shape->tolerance);
+    double turn;
+    PSI_TRY(find_turn(shape, before, after, &turn));
     if (turn == 0)
         return PS_OK;
     psi_corner_t *corners =

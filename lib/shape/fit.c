@@ -2,8 +2,8 @@
 
 #include "core/progress.h"
 
-/* As shares of the field's size: how far an arc may stray, and the shortest that is split. */
-static const double allowed_error = 0x1p-27, shortest_arc = 0x1p-24;
+/* The shortest arc that is split, as a share of the field's size. */
+static const double shortest_arc = 0x1p-24;
 
 /* A wall as rough as noise would be split without end. */
 enum {
@@ -33,7 +33,7 @@ static ps_status_t add_segment(ps_shape_t *shape, psi_point_t start, psi_point_t
 /* Does the wall pass within the allowed error of the arc's two quarter points? */
 static ps_status_t follows_wall(const psi_field_t *field, const psi_piece_t *arc, bool *follows)
 {
-    double error = psi_max(allowed_error * field->size, field->rounding);
+    double error = psi_max(PSI_TRACING_ERROR * field->size, field->rounding);
     *follows = arc->span < 0.25;
     for (int probe = 0; probe < 4 && *follows; probe++) {
         psi_point_t point = psi_piece_point(arc, probe & 2 ? 0.75 : 0.25);

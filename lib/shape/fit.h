@@ -4,6 +4,9 @@
 
 #include "shape/structure.h"
 
+/* How far an arc may stray from the wall, as a share of the field's size. */
+#define PSI_TRACING_ERROR 0x1p-27
+
 typedef struct {
     psi_point_t point;
     bool along_frame; /* the way here from the station before follows the frame, not the wall */

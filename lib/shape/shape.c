@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/progress.h"
 #include "shape/corner.h"
+#include "shape/fit.h"
 #include "shape/lattice.h"
 #include "shape/length.h"
 #include "shape/structure.h"
@@ -122,6 +123,21 @@ static psi_box_t chord_box(const void *context, size_t item)
     return psi_box_with((psi_box_t){piece->start, piece->start}, piece->end);
 }
 
+/* The area that the errors in the boundary could account for.  A lone callback may be thinner than
+ * its outline can tell, since it has been seen to hold a point. */
+static double doubtful_area(const ps_shape_t *shape)
+{
+    if (shape->field_count > 0 && shape->operands.count == 0)
+        return -INFINITY;
+    double area = 16 * shape->tolerance * shape->perimeter;
+    for (size_t i = 0; i < shape->boundary_count; i++) {
+        const psi_piece_t *piece = &shape->pieces[i];
+        if (piece->role == PSI_PIECE_TRACED)
+            area += PSI_TRACING_ERROR * shape->fields[piece->field].size * piece->length;
+    }
+    return area;
+}
+
 static ps_status_t derive(ps_shape_t *shape)
 {
     if (shape->boundary_count == 0)
@@ -129,7 +145,7 @@ static ps_status_t derive(ps_shape_t *shape)
     measure_extent(shape);
     PSI_TRY(psi_check_extent(shape->bounds, 1e-11));
     PSI_TRY(measure_boundary(shape));
-    if (shape->field_count == 0 && !(shape->area > 16 * shape->tolerance * shape->perimeter))
+    if (!(shape->area > doubtful_area(shape)))
         return psi_fail(PS_EINVAL, "the shape is empty, or too thin to tell from rounding");
     PSI_TRY(psi_shape_find_corners(shape));
     PSI_TRY(psi_index_build(&shape->index, shape->piece_count, piece_box, shape));

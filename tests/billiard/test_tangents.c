@@ -105,7 +105,38 @@ START_TEST(the_tip_of_a_needle_holds_a_particle)
 }
 END_TEST
 
-REGISTER_TESTS(tangents, a_tangent_start_on_a_focusing_wall_is_stuck,
+/* The table, r >= 1 + cos(phi), has a spike that reaches into the cardioid as far as its cusp. */
+START_TEST(the_tip_of_a_callbacks_spike_holds_a_particle)
+{
+    ps_billiard_t *billiard = billiard_in(difference(circle(3, 0, 0), cardioid()));
+    assert_ok(ps_billiard_set_magnetic_field(billiard, -0.5));
+    const orbit_t *orbit = trace(billiard, 0, 0, 0, 1, 3);
+    ck_assert_int_eq(orbit->flags[1], PS_COLLISION_CORNER);
+    assert_near(orbit->rows[1].t, 0, 1e-9);
+    for (size_t i = 1; i < orbit->count; i++) {
+        double x = orbit->rows[i].x, radius = hypot(x, orbit->rows[i].y);
+        ck_assert(!(orbit->flags[i] & PS_COLLISION_LOST) && radius * radius >= radius + x - 1e-9);
+    }
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+/* The cut takes away the left wall of the rectangle between y = -1 and y = 1. */
+START_TEST(a_wall_that_is_cut_away_along_itself_is_no_place_to_start)
+{
+    ps_shape_t *half =
+        intersection(rectangle(0, -2, 2, 2), implicit(&circle_formula, WITH_BOUND, NULL));
+    ps_billiard_t *billiard = billiard_in(difference(rectangle(0, -2, 2, 2), half));
+    assert_fails(ps_billiard_set_particles(billiard, 1, (double[]){0, 0.5, 1, 0}), PS_EINVAL,
+                 "outside");
+    assert_ok(ps_billiard_set_particles(billiard, 1, (double[]){0, 1.5, 1, 0}));
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_TESTS(tangents, the_tip_of_a_callbacks_spike_holds_a_particle,
+               a_wall_that_is_cut_away_along_itself_is_no_place_to_start,
+               a_tangent_start_on_a_focusing_wall_is_stuck,
                a_start_along_a_reentrant_wall_that_curves_away_turns_back,
                gravity_does_not_pull_a_particle_through_a_reentrant_corner,
                a_particle_that_falls_back_into_its_corner_hits_it,

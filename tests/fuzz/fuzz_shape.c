@@ -158,7 +158,8 @@ static void follow(ps_billiard_t *billiard, const double start[4], bool bounded)
     size_t count;
     ps_status_t status =
         ps_billiard_trace(billiard, start, INFINITY, ROWS, rows[0], NULL, flags, &count);
-    require(status >= 0 || count == 0, "an orbit failed");
+    /* A bound on the second derivative cannot clear a flight that hugs a callback's wall. */
+    require(status >= 0 || status == PS_ECONVERGE || count == 0, "an orbit failed");
     for (size_t i = 1; i < count; i++) {
         require(!(flags[i] & PS_COLLISION_LOST), "a particle was lost");
         require(rows[i][0] >= rows[i - 1][0], "time ran backwards, or is NaN");

@@ -131,4 +131,15 @@ START_TEST(a_disc_that_barely_cuts_a_wall_stays_outside)
 }
 END_TEST
 
-REGISTER_TESTS(slivers, a_disc_that_barely_cuts_a_wall_stays_outside)
+/* The crescent is thinner than the outline of a callback is accurate. */
+START_TEST(a_callback_less_almost_itself_is_refused)
+{
+    ps_shape_t *first = cardioid(), *second = translated(cardioid(), 0x1p-28, 0), *shape;
+    assert_fails(ps_shape_create_difference(&shape, first, second), PS_EINVAL, "empty");
+    ps_shape_destroy(first);
+    ps_shape_destroy(second);
+}
+END_TEST
+
+REGISTER_TESTS(slivers, a_callback_less_almost_itself_is_refused,
+               a_disc_that_barely_cuts_a_wall_stays_outside)
