@@ -132,21 +132,22 @@ static ps_status_t is_on_exact_boundary(const ps_shape_t *shape, psi_point_t poi
     return PS_OK;
 }
 
-/* A callback tells no distance, so a shape that has one is tried at neighbouring points.  Its
- * operands' rims do not count: where one cuts another away along the same wall, nothing is left. */
+/* A callback tells no distance, so a shape that has one is tried at neighbouring points.  Operands
+ * whose rims only touch or coincide have points in common but leave no room there, so for them the
+ * point itself proves nothing, and the neighbours avoid the directions that walls tend to have. */
 ps_status_t psi_shape_admits(const ps_shape_t *shape, psi_point_t point, bool *inside)
 {
-    if (shape->field_count == 0)
-        return psi_shape_holds(shape, point, PSI_RIM_INSIDE, inside);
-    PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_EITHER, inside));
-    if (!*inside)
-        PSI_TRY(is_on_exact_boundary(shape, point, inside));
+    *inside = false;
+    if (shape->operands.count == 0)
+        PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_INSIDE, inside));
+    if (*inside || shape->field_count == 0)
+        return PS_OK;
     for (int eighth = 0; eighth < 8 && !*inside; eighth++) {
-        psi_point_t direction = psi_direction_of_turns(eighth / 8.0);
+        psi_point_t direction = psi_direction_of_turns((eighth + 0.29) / 8);
         PSI_TRY(psi_shape_holds(shape, psi_along(point, shape->tolerance / 2, direction),
                                 PSI_RIM_EITHER, inside));
     }
-    return PS_OK;
+    return *inside ? PS_OK : is_on_exact_boundary(shape, point, inside);
 }
 
 ps_status_t psi_shape_contains(const ps_shape_t *shape, size_t count, const double *points,

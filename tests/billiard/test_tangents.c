@@ -134,7 +134,19 @@ START_TEST(a_wall_that_is_cut_away_along_itself_is_no_place_to_start)
 }
 END_TEST
 
-REGISTER_TESTS(tangents, the_tip_of_a_callbacks_spike_holds_a_particle,
+/* Above y = 1 / 2, the cut leaves of the disc only the point (0, 1) on its own rim. */
+START_TEST(a_point_where_operands_only_touch_is_no_place_to_start)
+{
+    ps_billiard_t *billiard = billiard_in(
+        difference(implicit(&circle_formula, WITH_BOUND, NULL), rectangle(-2, 0.5, 2, 1)));
+    assert_fails(ps_billiard_set_particles(billiard, 1, (double[]){0, 1, 1, -1}), PS_EINVAL,
+                 "outside");
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_TESTS(tangents, a_point_where_operands_only_touch_is_no_place_to_start,
+               the_tip_of_a_callbacks_spike_holds_a_particle,
                a_wall_that_is_cut_away_along_itself_is_no_place_to_start,
                a_tangent_start_on_a_focusing_wall_is_stuck,
                a_start_along_a_reentrant_wall_that_curves_away_turns_back,
