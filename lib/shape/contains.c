@@ -2,6 +2,7 @@
 
 #include "core/call.h"
 #include "core/progress.h"
+#include "shape/corner.h"
 #include "shape/lattice.h"
 
 /* A point on the chord counts as moved a little to the right, and far less up.  Both tests below
@@ -114,15 +115,26 @@ ps_status_t psi_shape_holds_behind(const ps_shape_t *shape, size_t field, psi_po
     return answer(shape, &question, inside);
 }
 
-/* At a corner, or on a built-in wall that has the shape in front of it. */
-static ps_status_t is_on_exact_boundary(const ps_shape_t *shape, psi_point_t point, bool *on)
+/* Towards its tip a spike is thinner than rounding, so no call of its callback can find it. */
+static bool is_in_spike(const ps_shape_t *shape, const psi_piece_t *piece, psi_point_t point)
+{
+    const psi_corner_t *corner = psi_corner_at(shape, piece, point);
+    if (!corner || !corner->is_spike)
+        return false;
+    psi_point_t offset = psi_subtract(point, corner->point);
+    return psi_dot(offset, corner->bisector) >= 0 &&
+           fabs(psi_cross(offset, corner->bisector)) <= shape->tolerance;
+}
+
+/* At a corner, in a spike, or on a built-in wall that has the shape in front of it. */
+static ps_status_t is_on_known_boundary(const ps_shape_t *shape, psi_point_t point, bool *on)
 {
     *on = false;
     psi_search_t search = {.box = {point, point}};
     for (size_t i; !*on && psi_search_next(&shape->index, &search, &i);) {
         const psi_piece_t *piece = &shape->pieces[i];
         bool touches = psi_piece_touches(piece, point, shape->tolerance / 2);
-        *on = (touches && piece->role == PSI_PIECE_WALL) ||
+        *on = (touches && piece->role == PSI_PIECE_WALL) || is_in_spike(shape, piece, point) ||
               (piece->corners[0] != PSI_NONE && psi_is_near(point, piece->start, shape->tolerance));
         if (!*on && touches && piece->role == PSI_PIECE_COVERED) {
             psi_point_t front = psi_along(point, shape->tolerance, psi_piece_normal(piece, point));
@@ -147,7 +159,7 @@ ps_status_t psi_shape_admits(const ps_shape_t *shape, psi_point_t point, bool *i
         PSI_TRY(psi_shape_holds(shape, psi_along(point, shape->tolerance / 2, direction),
                                 PSI_RIM_EITHER, inside));
     }
-    return *inside ? PS_OK : is_on_exact_boundary(shape, point, inside);
+    return *inside ? PS_OK : is_on_known_boundary(shape, point, inside);
 }
 
 ps_status_t psi_shape_contains(const ps_shape_t *shape, size_t count, const double *points,

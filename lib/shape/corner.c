@@ -76,6 +76,7 @@ static psi_corner_t make_corner(const psi_piece_t *before, const psi_piece_t *af
                            .bisector = psi_add(arriving, leaving),
                            .zone = 4 * tolerance,
                            .reentrant = turn < 0};
+    corner.is_spike = turn > 0 && before->field != PSI_NONE && before->field == after->field;
     if (fabs(turn) > PSI_PI / 2) {
         corner.bisector = psi_scale(turn, psi_right(psi_subtract(leaving, arriving)));
         double by_angle = corner.zone / fabs(psi_cross(arriving, leaving));
