@@ -120,29 +120,55 @@ static ps_status_t circle_to_wall(const psi_table_t *table, const psi_particle_t
     return PS_OK;
 }
 
+/* A built-in wall within some roundings of the point, or a piece with its corner there; or NULL. */
+static const psi_piece_t *find_piece_at(const ps_shape_t *shape, psi_point_t point)
+{
+    psi_search_t search = {.box = psi_box_around(point, 64 * shape->tolerance)};
+    for (size_t i; psi_search_next(&shape->index, &search, &i);) {
+        const psi_piece_t *piece = &shape->pieces[i];
+        bool is_built_in = piece->role == PSI_PIECE_WALL || piece->role == PSI_PIECE_COVERED;
+        if (is_built_in ? psi_piece_touches(piece, point, 64 * shape->tolerance)
+                        : psi_corner_at(shape, piece, point) != NULL)
+            return piece;
+    }
+    return NULL;
+}
+
+/* Whether a flight is outside the table a short way from its start. */
+static ps_status_t sets_out_outside(const psi_table_t *table, const psi_particle_t *particle,
+                                    const psi_hit_t *hit, bool *outside)
+{
+    const ps_shape_t *shape = table->shape;
+    psi_curve_t curve = free_fall(table, particle);
+    double elapsed = psi_curve_stride(&curve, 0, 0x1p-16 * shape->size), row[4];
+    psi_particle_state(table, particle, elapsed, row);
+    psi_point_t ahead = {row[0], row[1]};
+    bool inside = true;
+    if (hit->lost)
+        PSI_TRY(psi_shape_holds(shape, ahead, PSI_RIM_OUTSIDE, &inside));
+    else if (hit->duration > 2 * elapsed)
+        PSI_TRY(psi_shape_admits(shape, ahead, &inside));
+    *outside = !inside;
+    return PS_OK;
+}
+
 /* Where walls lie within some roundings of each other, each can let a particle out because of the
  * others.  One that starts in such a pinch, and is outside at once, has hit a corner there. */
 static ps_status_t catch_in_pinch(const psi_table_t *table, const psi_particle_t *particle,
                                   psi_hit_t *hit)
 {
     static const psi_corner_t pinch;
-    const ps_shape_t *shape = table->shape;
-    psi_curve_t curve = free_fall(table, particle);
     psi_point_t start = particle->position;
-    psi_point_t ahead = psi_curve_point(&curve, psi_curve_stride(&curve, 0, 0x1p-16 * shape->size));
-    bool inside;
-    PSI_TRY(psi_shape_holds(shape, ahead, PSI_RIM_OUTSIDE, &inside));
-    psi_search_t search = {.box = psi_box_around(start, 64 * shape->tolerance)};
-    for (size_t i; !inside && hit->lost && psi_search_next(&shape->index, &search, &i);) {
-        const psi_piece_t *piece = &shape->pieces[i];
-        if (piece->role == PSI_PIECE_WALL ? psi_piece_touches(piece, start, 64 * shape->tolerance)
-                                          : psi_corner_at(shape, piece, start) != NULL)
-            *hit = (psi_hit_t){
-                .site = {start, psi_piece_normal(piece, start), piece->wall, (int32_t)i, PSI_NONE},
-                .corner = &pinch,
-                .incoming = particle->velocity,
-                .mirrored = psi_subtract((psi_point_t){0, 0}, particle->velocity)};
-    }
+    const psi_piece_t *piece = find_piece_at(table->shape, start);
+    bool outside = false;
+    if (piece)
+        PSI_TRY(sets_out_outside(table, particle, hit, &outside));
+    if (outside)
+        *hit = (psi_hit_t){.site = {start, psi_piece_normal(piece, start), piece->wall,
+                                    (int32_t)(piece - table->shape->pieces), PSI_NONE},
+                           .corner = &pinch,
+                           .incoming = particle->velocity,
+                           .mirrored = psi_subtract((psi_point_t){0, 0}, particle->velocity)};
     return PS_OK;
 }
 
@@ -160,10 +186,11 @@ ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particl
         horizon = INFINITY;
     PSI_TRY(table->omega != 0 ? circle_to_wall(table, particle, horizon, memo, hit)
                               : fall_to_wall(table, particle, horizon, memo, hit));
-    if (!hit->lost)
-        return PS_OK;
-    hit->duration = 0;
-    return catch_in_pinch(table, particle, hit);
+    if (hit->lost)
+        hit->duration = 0;
+    /* The wall of a callback among operands runs on outside, and can stop a particle there. */
+    bool may_have_left = hit->lost || table->shape->operands.count > 0;
+    return may_have_left ? catch_in_pinch(table, particle, hit) : PS_OK;
 }
 
 ps_status_t psi_particle_step(const psi_table_t *table, psi_particle_t *particle, size_t index,

@@ -121,6 +121,32 @@ START_TEST(the_tip_of_a_callbacks_spike_holds_a_particle)
 }
 END_TEST
 
+/* At the distance s from the cusp, the spike reaches sqrt(2 s^3) to each side of its axis. */
+START_TEST(a_spike_thinner_than_rounding_is_a_place_to_start)
+{
+    ps_billiard_t *billiard = billiard_in(difference(circle(3, 0, 0), cardioid()));
+    for (double s = 1e-13; s < 1e-8; s *= 3) {
+        double just_behind_the_wall = sqrt(2 * s * s * s) + 1e-16;
+        const orbit_t *orbit = trace(billiard, -s, just_behind_the_wall, -1, 0, 1);
+        ck_assert_uint_eq(orbit->count, 2);
+        ck_assert(!(orbit->flags[1] & PS_COLLISION_LOST) && orbit->rows[1].x <= 1e-13);
+        assert_fails(ps_billiard_set_particles(billiard, 1, (double[]){-s, 1e-11, -1, 0}),
+                     PS_EINVAL, "outside");
+    }
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+/* Discs touch the cusp from the right and from below.  At (0, 1) the wall is at 45 degrees. */
+START_TEST(a_disc_that_touches_a_cusp_cannot_be_entered_there)
+{
+    ps_shape_t *lobe = difference(difference(cardioid(), circle(4, 4, 0)), circle(2, 0, -2));
+    const orbit_t *orbit = trace_in(lobe, 0, 0, 0, -1, 2);
+    expect_row(&orbit->rows[1], (row_t){0, 0, 0, 0, 1}, 1e-14);
+    expect_row(&orbit->rows[2], (row_t){1, 0, 1, 1, 0}, 1e-13);
+}
+END_TEST
+
 /* The cut takes away the left wall of the rectangle between y = -1 and y = 1. */
 START_TEST(a_wall_that_is_cut_away_along_itself_is_no_place_to_start)
 {
@@ -147,6 +173,8 @@ END_TEST
 
 REGISTER_TESTS(tangents, a_point_where_operands_only_touch_is_no_place_to_start,
                the_tip_of_a_callbacks_spike_holds_a_particle,
+               a_spike_thinner_than_rounding_is_a_place_to_start,
+               a_disc_that_touches_a_cusp_cannot_be_entered_there,
                a_wall_that_is_cut_away_along_itself_is_no_place_to_start,
                a_tangent_start_on_a_focusing_wall_is_stuck,
                a_start_along_a_reentrant_wall_that_curves_away_turns_back,
