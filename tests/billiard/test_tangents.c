@@ -125,8 +125,8 @@ END_TEST
 START_TEST(a_spike_thinner_than_rounding_is_a_place_to_start)
 {
     ps_billiard_t *billiard = billiard_in(difference(circle(3, 0, 0), cardioid()));
-    for (double s = 1e-13; s < 1e-8; s *= 3) {
-        double just_behind_the_wall = sqrt(2 * s * s * s) + 1e-16;
+    for (int power = 0; power <= 10; power++) {
+        double s = 1e-13 * pow(3, power), just_behind_the_wall = sqrt(2 * s * s * s) + 1e-16;
         const orbit_t *orbit = trace(billiard, -s, just_behind_the_wall, -1, 0, 1);
         ck_assert_uint_eq(orbit->count, 2);
         ck_assert(!(orbit->flags[1] & PS_COLLISION_LOST) && orbit->rows[1].x <= 1e-13);
