@@ -1,6 +1,7 @@
 /* Single orbits, apart from the ensemble. */
 #include "billiard/billiard.h"
 #include "billiard/quick.h"
+#include "core/extremes.h"
 #include "shape/lattice.h"
 
 #include <string.h>
@@ -70,7 +71,7 @@ static ps_status_t list_collisions(ps_billiard_t *billiard, double duration, siz
         size_t before = rows->count, room = capacity - before;
         if (psi_table_is_quick(table))
             table->quick->kernels->trace(table, particle, duration,
-                                         room < ROWS_AT_ONCE ? room : ROWS_AT_ONCE, rows);
+                                         psi_min_size(room, ROWS_AT_ONCE), rows);
         if (rows->count == capacity)
             return PS_FULL;
         psi_hit_t hit;

@@ -1,5 +1,7 @@
 #include "billiard/sweep.h"
 
+#include "core/extremes.h"
+
 enum {
     LARGEST_BLOCK = 1024
 };
@@ -23,9 +25,9 @@ static bool claim(crew_t *crew, block_t *block)
     do {
         size_t left = sweep->count - first,
                size = crew->tasks > 1 ? left / (2 * crew->tasks) : left;
-        size = size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
+        size = psi_min_size(size, LARGEST_BLOCK);
         size += sweep->least_block - size % sweep->least_block;
-        end = first + (size < left ? size : left);
+        end = first + psi_min_size(size, left);
     } while (!atomic_compare_exchange_weak(&crew->next, &first, end));
     *block = (block_t){first, end};
     return first < end;
@@ -59,7 +61,7 @@ ps_status_t psi_sweep(psi_sweep_t *sweep)
     size_t threads = psi_pool_threads(sweep->pool);
     size_t blocks = (sweep->count + sweep->least_block - 1) / sweep->least_block;
     crew.sweep = sweep;
-    crew.tasks = blocks < threads ? blocks : threads;
+    crew.tasks = psi_min_size(blocks, threads);
     atomic_init(&crew.next, 0);
     for (size_t task = 0; task < crew.tasks; task++)
         crew.blocks[task] = (block_t){0, 0};

@@ -1,5 +1,6 @@
 #include "core/memory.h"
 
+#include "core/extremes.h"
 #include "core/progress.h"
 
 #include <stdbool.h>
@@ -58,7 +59,7 @@ void *psi_grow(void *items, size_t *capacity, size_t needed, size_t size)
     if (items && needed <= *capacity)
         return items;
     size_t roomy = *capacity + *capacity / 2 + 4;
-    size_t count = needed > roomy ? needed : roomy;
+    size_t count = psi_max_size(needed, roomy);
     size_t bytes;
     void *grown = measure(count, size, &bytes) ? realloc(items, bytes) : NULL;
     if (grown)

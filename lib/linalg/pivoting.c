@@ -108,12 +108,6 @@ static void visit(psi_pivoting_t *factors, int k, int column)
         push_waiting(factors, factors->owners[column]);
 }
 
-PSI_INLINE psi_complex_t value_at(const double *values, size_t entry, bool is_complex)
-{
-    return is_complex ? (psi_complex_t){values[2 * entry], values[2 * entry + 1]}
-                      : (psi_complex_t){values[entry], 0};
-}
-
 /* A row has fewer entries than the matrix has columns. */
 static ps_status_t reserve_row(psi_pivoting_t *factors)
 {
@@ -154,7 +148,7 @@ PSI_INLINE size_t subtract_row(psi_pivoting_t *factors, int k, int earlier, bool
             visit(factors, k, columns[entry]);
         psi_put(spread, column,
                 psi_less_product(psi_get(spread, column, is_complex), multiple,
-                                 value_at(values, entry, is_complex), is_complex),
+                                 psi_get_interleaved(values, entry, is_complex), is_complex),
                 is_complex);
     }
     return 1 + row.end - row.upper;
@@ -210,7 +204,7 @@ PSI_INLINE ps_status_t factorize(psi_pivoting_t *factors, const double *values, 
         for (int entry = starts[0]; entry < starts[1]; entry++) {
             visit(factors, k, pattern->indices[entry]);
             psi_put(factors->spread, (size_t)pattern->indices[entry],
-                    value_at(values, (size_t)entry, is_complex), is_complex);
+                    psi_get_interleaved(values, (size_t)entry, is_complex), is_complex);
         }
         while (factors->waiting_count > 0)
             PSI_TRY(
@@ -230,7 +224,8 @@ ps_status_t psi_factorize_pivoting(psi_pivoting_t *factors, const double *values
     }
     for (size_t entry = 0; entry < (size_t)pattern->starts[pattern->size]; entry++) {
         double *size = &factors->sizes[pattern->indices[entry]];
-        *size = fmax(*size, psi_pivot_size(value_at(values, entry, is_complex), is_complex));
+        *size =
+            fmax(*size, psi_pivot_size(psi_get_interleaved(values, entry, is_complex), is_complex));
     }
     factors->count = 0;
     return is_complex ? factorize(factors, values, true) : factorize(factors, values, false);
@@ -241,7 +236,7 @@ PSI_INLINE psi_complex_t less_entries(const psi_pivoting_t *factors, psi_complex
                                       size_t first, size_t end, psi_planes_t x, bool is_complex)
 {
     for (size_t entry = first; entry < end; entry++)
-        sum = psi_less_product(sum, value_at(factors->values, entry, is_complex),
+        sum = psi_less_product(sum, psi_get_interleaved(factors->values, entry, is_complex),
                                psi_get(x, (size_t)factors->places[entry], is_complex), is_complex);
     return sum;
 }

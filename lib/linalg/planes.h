@@ -16,6 +16,13 @@ PSI_INLINE psi_complex_t psi_get(psi_planes_t array, size_t index, bool is_compl
     return (psi_complex_t){array.real[index], is_complex ? array.imaginary[index] : 0};
 }
 
+/* From the values of a sparse matrix, where the two parts of each follow each other. */
+PSI_INLINE psi_complex_t psi_get_interleaved(const double *values, size_t index, bool is_complex)
+{
+    return is_complex ? (psi_complex_t){values[2 * index], values[2 * index + 1]}
+                      : (psi_complex_t){values[index], 0};
+}
+
 PSI_INLINE void psi_put(psi_planes_t array, size_t index, psi_complex_t value, bool is_complex)
 {
     array.real[index] = value.real;

@@ -115,11 +115,8 @@ PSI_INLINE ps_status_t factorize(psi_supernodes_t *factors, const double *values
     PSI_TRY(psi_clear(panels.real, factors->length * sizeof(double)));
     if (is_complex)
         PSI_TRY(psi_clear(panels.imaginary, factors->length * sizeof(double)));
-    for (size_t k = 0; k < factors->entries; k++) {
-        const double *value = values + (is_complex ? 2 * k : k);
-        psi_put(panels, factors->places[k], (psi_complex_t){value[0], is_complex ? value[1] : 0},
-                is_complex);
-    }
+    for (size_t k = 0; k < factors->entries; k++)
+        psi_put(panels, factors->places[k], psi_get_interleaved(values, k, is_complex), is_complex);
     for (const psi_supernode_t *node = factors->nodes; node < factors->nodes + factors->count;
          node++)
         for (size_t k = 0; k < node->width; k++) {

@@ -1,5 +1,6 @@
 #include "membrane/subspace.h"
 
+#include "core/extremes.h"
 #include "core/memory.h"
 #include "core/random.h"
 
@@ -242,11 +243,11 @@ static ps_status_t begin(ps_membrane_t *membrane, size_t wanted)
     if (!space)
         return PS_ENOMEM;
     size_t nodes = psi_grid_free_nodes(&membrane->grid);
-    size_t count = wanted + (wanted / 2 > MIN_EXTRA_VECTORS ? wanted / 2 : MIN_EXTRA_VECTORS);
+    size_t count = wanted + psi_max_size(wanted / 2, MIN_EXTRA_VECTORS);
     /* One more cache line keeps the vectors' slices out of each other's cache sets. */
     *space = (psi_subspace_t){.kernels = PSI_SELECT_KERNELS(psi_block_kernels),
                               .wanted = wanted,
-                              .count = count < nodes ? count : nodes,
+                              .count = psi_min_size(count, nodes),
                               .nodes = nodes,
                               .stride = (nodes + PSI_SLICE - 1) / PSI_SLICE * PSI_SLICE + 8};
     PSI_TRY(allocate(space));

@@ -28,7 +28,7 @@ size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size
     size_t depth = MAX_THREAD_WORK / ((psi_grid_free_nodes(grid) + 4 * touched) / threads + 1);
     if (threads > 1)
         depth = psi_min_size(depth, (grid->rows - 2) / (2 * threads));
-    depth = psi_min_size(depth < MIN_DEPTH ? MIN_DEPTH : depth, PSI_MAX_DEPTH);
+    depth = psi_min_size(psi_max_size(depth, MIN_DEPTH), PSI_MAX_DEPTH);
     return remaining < depth ? (size_t)remaining : depth;
 }
 

@@ -1,5 +1,6 @@
 #include "ode/groups.h"
 
+#include "core/extremes.h"
 #include "core/memory.h"
 #include "core/progress.h"
 
@@ -50,7 +51,7 @@ ps_status_t psi_group_columns(const psi_pattern_t *pattern, size_t *count, size_
 {
     size_t size = pattern->size, width = pattern->lower + 1 + pattern->upper;
     *groups = NULL;
-    *count = width < size ? width : size;
+    *count = psi_min_size(width, size);
     if (pattern->layout != PSI_SPARSE)
         return PS_OK;
     *groups = psi_allocate(size, sizeof **groups);

@@ -1,5 +1,7 @@
 #include "ode/methods.h"
 
+#include "core/extremes.h"
+
 void psi_list_steppers(psi_problem_t *problem)
 {
     const psi_stepper_t **steppers = problem->steppers;
@@ -33,8 +35,8 @@ psi_needs_t psi_method_needs(const psi_problem_t *problem)
         if (!psi_may_choose(problem, (ps_ode_method_t)method))
             continue;
         const psi_stepper_t *stepper = problem->steppers[method];
-        needs.vectors = stepper->vectors > needs.vectors ? stepper->vectors : needs.vectors;
-        needs.factors = stepper->factors > needs.factors ? stepper->factors : needs.factors;
+        needs.vectors = psi_max_size(stepper->vectors, needs.vectors);
+        needs.factors = psi_max_size(stepper->factors, needs.factors);
     }
     return needs;
 }

@@ -4,6 +4,7 @@
  * straight back doubles the evidence needed for the next. */
 #include "ode/selection.h"
 
+#include "core/extremes.h"
 #include "ode/spectrum.h"
 #include "ode/system.h"
 
@@ -82,7 +83,7 @@ static double telling_reach(const psi_problem_t *problem, ps_ode_method_t method
 {
     double following = 10 * sqrt(sqrt(sqrt(problem->precision)));
     double stable = 0.6 * problem->steppers[method]->stable_reach;
-    return following < stable ? following : stable;
+    return psi_min(following, stable);
 }
 
 /* How many explicit steps cost as much as one of this method. */

@@ -1,4 +1,5 @@
 /* The public calls that set the method, the accuracy and the way a handle runs. */
+#include "core/extremes.h"
 #include "ode/handle.h"
 
 #include "core/memory.h"
@@ -42,7 +43,7 @@ void psi_store_tolerances(psi_problem_t *problem, const double *relative, const 
         problem->absolute[i] = absolute[i * spacing] + least_absolute;
         problem->may_exceed_rounding |= share < PSI_FINEST_TOLERANCE;
         share = share < PSI_FINEST_TOLERANCE ? middling : share;
-        problem->precision = share < problem->precision ? share : problem->precision;
+        problem->precision = psi_min(share, problem->precision);
     }
     for (size_t i = problem->size; i < problem->stride; i++)
         problem->absolute[i] = 1;

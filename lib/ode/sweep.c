@@ -1,6 +1,7 @@
 /* Many solutions of one problem.  Each worker has an integrator, and claims members in turn.  With
  * a progress callback they work in rounds, between which a member may be left half done, so that
  * the caller's thread can report however long a member takes. */
+#include "core/extremes.h"
 #include "ode/handle.h"
 
 #include "core/memory.h"
@@ -189,7 +190,7 @@ ps_status_t ps_ode_sweep(ps_ode_t *ode, double start, size_t members, const doub
                      states,
                      ends,
                      statuses,
-                     .worker_count = members < threads ? members : threads};
+                     .worker_count = psi_min_size(members, threads)};
     PSI_TRY(check_sweep(&sweep));
     if (members == 0)
         return PS_OK;
