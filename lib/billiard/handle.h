@@ -1,8 +1,8 @@
 /* The billiard handle. */
-#ifndef PSI_BILLIARD_BILLIARD_H
-#define PSI_BILLIARD_BILLIARD_H
+#ifndef PSI_BILLIARD_HANDLE_H
+#define PSI_BILLIARD_HANDLE_H
 
-#include "billiard/flight.h"
+#include "billiard/motion/next_hit.h"
 #include "core/call.h"
 #include "core/pool.h"
 #include "core/progress.h"

@@ -3,7 +3,7 @@
 #ifndef PSI_BILLIARD_TABLE_H
 #define PSI_BILLIARD_TABLE_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 #include <physsim/billiard.h>
 

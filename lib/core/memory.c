@@ -1,6 +1,6 @@
 #include "core/memory.h"
 
-#include "core/extremes.h"
+#include "core/minmax.h"
 #include "core/progress.h"
 
 #include <stdbool.h>

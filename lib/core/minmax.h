@@ -1,6 +1,6 @@
 /* The smaller and the larger of two numbers. */
-#ifndef PSI_CORE_EXTREMES_H
-#define PSI_CORE_EXTREMES_H
+#ifndef PSI_CORE_MINMAX_H
+#define PSI_CORE_MINMAX_H
 
 #include <stddef.h>
 

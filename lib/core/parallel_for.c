@@ -1,6 +1,6 @@
-#include "billiard/sweep.h"
+#include "core/parallel_for.h"
 
-#include "core/extremes.h"
+#include "core/minmax.h"
 
 enum {
     LARGEST_BLOCK = 1024

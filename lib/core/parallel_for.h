@@ -1,10 +1,10 @@
 /* Sharing out particles among threads, in shifts with a progress report after each. */
-#ifndef PSI_BILLIARD_SWEEP_H
-#define PSI_BILLIARD_SWEEP_H
+#ifndef PSI_CORE_PARALLEL_FOR_H
+#define PSI_CORE_PARALLEL_FOR_H
 
-#include "billiard/shift.h"
 #include "core/pool.h"
 #include "core/progress.h"
+#include "core/time_slice.h"
 
 /* Work on particles *first to end - 1 until the shift is over, and move *first past those that are
  * done.  The rest are handed out again in the next shift. */

@@ -1,6 +1,6 @@
 /* False position with the Illinois rule (Dowell and Jarratt, BIT 11, 1971), which halves the
  * weight of an end that stays put.  Whenever three tries fail to halve the bracket, it bisects. */
-#include "core/root.h"
+#include "core/root_bracket.h"
 
 #include <float.h>
 #include <math.h>

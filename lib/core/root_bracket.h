@@ -1,6 +1,6 @@
 /* Narrowing a sign change of a function of one variable. */
-#ifndef PSI_CORE_ROOT_H
-#define PSI_CORE_ROOT_H
+#ifndef PSI_CORE_ROOT_BRACKET_H
+#define PSI_CORE_ROOT_BRACKET_H
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "billiard/shift.h"
+#include "core/time_slice.h"
 
 #include "core/progress.h"
 

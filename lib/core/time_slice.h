@@ -1,6 +1,6 @@
 /* A spell of work between two progress reports. */
-#ifndef PSI_BILLIARD_SHIFT_H
-#define PSI_BILLIARD_SHIFT_H
+#ifndef PSI_CORE_TIME_SLICE_H
+#define PSI_CORE_TIME_SLICE_H
 
 #include "billiard/table.h"
 

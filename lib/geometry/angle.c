@@ -1,4 +1,4 @@
-#include "shape/angle.h"
+#include "geometry/angle.h"
 
 /* Taylor series, nested from the smallest term, for |angle| <= pi / 4. */
 static psi_point_t direction_near_axis(double angle)

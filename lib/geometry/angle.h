@@ -1,9 +1,9 @@
 /* Angles, by arithmetic alone.  The last bit of libm's functions depends on the processor, and
  * neither a shape nor a random start may. */
-#ifndef PSI_SHAPE_ANGLE_H
-#define PSI_SHAPE_ANGLE_H
+#ifndef PSI_GEOMETRY_ANGLE_H
+#define PSI_GEOMETRY_ANGLE_H
 
-#include "shape/plane.h"
+#include "geometry/vec2.h"
 
 #define PSI_PI 3.14159265358979323846
 #define PSI_TURN (2 * PSI_PI)

@@ -1,6 +1,6 @@
-#include "shape/length.h"
+#include "geometry/arc_length.h"
 
-#include "core/root.h"
+#include "core/root_bracket.h"
 
 /* The length of the ellipse (a cos t, b sin t) from t = 0 to an angle within a quarter turn, as
  *     b^2 s RF(x, y, z) + b^2 (a^2 - b^2) s^3 RD(x, y, z) / 3,

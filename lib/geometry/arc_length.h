@@ -1,8 +1,8 @@
 /* Arc length along one piece. */
-#ifndef PSI_SHAPE_LENGTH_H
-#define PSI_SHAPE_LENGTH_H
+#ifndef PSI_GEOMETRY_ARC_LENGTH_H
+#define PSI_GEOMETRY_ARC_LENGTH_H
 
-#include "shape/piece.h"
+#include "geometry/piece.h"
 
 /* From the start to a share of the piece, and back, once piece->length is set. */
 double psi_piece_length_to(const psi_piece_t *piece, double share);

@@ -1,4 +1,4 @@
-#include "shape/index.h"
+#include "geometry/box_tree.h"
 
 #include "core/memory.h"
 #include "core/progress.h"

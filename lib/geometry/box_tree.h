@@ -1,9 +1,9 @@
 /* A spatial index: a binary tree of boxes, laid out so that a search needs no stack. */
-#ifndef PSI_SHAPE_INDEX_H
-#define PSI_SHAPE_INDEX_H
+#ifndef PSI_GEOMETRY_BOX_TREE_H
+#define PSI_GEOMETRY_BOX_TREE_H
 
 #include "core/status.h"
-#include "shape/plane.h"
+#include "geometry/vec2.h"
 
 typedef struct {
     psi_box_t box;

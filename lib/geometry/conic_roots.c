@@ -1,6 +1,6 @@
-#include "shape/profile.h"
+#include "geometry/conic_roots.h"
 
-#include "core/root.h"
+#include "core/root_bracket.h"
 
 psi_profile_t psi_profile(const psi_piece_t *piece, const psi_curve_t *curve)
 {

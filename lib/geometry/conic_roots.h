@@ -1,9 +1,9 @@
 /* A piece's function F along a curve.  Cleared of the curve's denominator it is a polynomial of
  * degree four at most, whose turning points part the curve into stretches with one root or none. */
-#ifndef PSI_SHAPE_PROFILE_H
-#define PSI_SHAPE_PROFILE_H
+#ifndef PSI_GEOMETRY_CONIC_ROOTS_H
+#define PSI_GEOMETRY_CONIC_ROOTS_H
 
-#include "shape/piece.h"
+#include "geometry/piece.h"
 
 enum {
     PSI_MAX_TURNS = 3,

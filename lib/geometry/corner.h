@@ -1,8 +1,8 @@
 /* The joints of a boundary at which the normal jumps. */
-#ifndef PSI_SHAPE_CORNER_H
-#define PSI_SHAPE_CORNER_H
+#ifndef PSI_GEOMETRY_CORNER_H
+#define PSI_GEOMETRY_CORNER_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 /* The angle in [-pi, pi] by which the boundary turns left from one piece to the next.  At a cusp it
  * is pi if the shape lies between the two, and -pi if it lies around them. */

@@ -1,8 +1,8 @@
-#include "shape/contact.h"
+#include "geometry/intersections.h"
 
 #include "core/progress.h"
-#include "shape/index.h"
-#include "shape/profile.h"
+#include "geometry/box_tree.h"
+#include "geometry/conic_roots.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* Where pieces cross or touch. */
-#ifndef PSI_SHAPE_CONTACT_H
-#define PSI_SHAPE_CONTACT_H
+#ifndef PSI_GEOMETRY_INTERSECTIONS_H
+#define PSI_GEOMETRY_INTERSECTIONS_H
 
 #include "core/status.h"
-#include "shape/piece.h"
+#include "geometry/piece.h"
 
 /* Take a point that is on two pieces. */
 typedef ps_status_t (*psi_contact_fn)(void *context, size_t first, size_t second,

@@ -1,4 +1,4 @@
-#include "shape/lattice.h"
+#include "geometry/lattice.h"
 
 static const double largest_aspect = 1e4;
 

@@ -1,9 +1,9 @@
 /* Periodic shapes: one disc, repeated on a lattice.  A cell is named by its two whole lattice
  * coordinates, held as doubles, and is centred on its disc. */
-#ifndef PSI_SHAPE_LATTICE_H
-#define PSI_SHAPE_LATTICE_H
+#ifndef PSI_GEOMETRY_LATTICE_H
+#define PSI_GEOMETRY_LATTICE_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 /* From the disc of cell (0, 0) to that of another. */
 static inline psi_point_t psi_lattice_shift(const ps_shape_t *shape, psi_point_t cell)

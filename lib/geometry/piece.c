@@ -1,4 +1,4 @@
-#include "shape/piece.h"
+#include "geometry/piece.h"
 
 /* Below this turn the radius exceeds four chords. */
 static const double flat_turn = 0.25;

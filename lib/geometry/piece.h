@@ -5,11 +5,11 @@
  * An arc is anchored at its centre (linear = 0), unless it is so flat that the centre is far away.
  * Then, like a segment, it is anchored on itself (level = 0).  |grad F| is 1 on a segment or circle
  * and at most 1 on an ellipse. */
-#ifndef PSI_SHAPE_PIECE_H
-#define PSI_SHAPE_PIECE_H
+#ifndef PSI_GEOMETRY_PIECE_H
+#define PSI_GEOMETRY_PIECE_H
 
-#include "shape/angle.h"
-#include "shape/curve.h"
+#include "geometry/angle.h"
+#include "geometry/rational_curve.h"
 
 #include <float.h>
 #include <stdint.h>

@@ -1,10 +1,10 @@
 /* The curve origin + (velocity u + bend u^2) / (1 + closure u^2), for u from 0 to `end`.  It is a
  * line, a parabola (closure = 0) or an arc of an ellipse, with u = 2 tan(angle / 2) / rate and
  * closure = rate^2 / 4.  So it describes every flight, and every built-in wall. */
-#ifndef PSI_SHAPE_CURVE_H
-#define PSI_SHAPE_CURVE_H
+#ifndef PSI_GEOMETRY_RATIONAL_CURVE_H
+#define PSI_GEOMETRY_RATIONAL_CURVE_H
 
-#include "shape/plane.h"
+#include "geometry/vec2.h"
 
 typedef struct {
     psi_point_t origin, velocity, bend;

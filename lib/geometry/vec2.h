@@ -1,8 +1,8 @@
 /* Points, boxes and similarities of the plane. */
-#ifndef PSI_SHAPE_PLANE_H
-#define PSI_SHAPE_PLANE_H
+#ifndef PSI_GEOMETRY_VEC2_H
+#define PSI_GEOMETRY_VEC2_H
 
-#include "core/extremes.h"
+#include "core/minmax.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "linalg/pattern.h"
+#include "linalg/matrix.h"
 
 #include "core/memory.h"
 

@@ -1,6 +1,6 @@
 /* Where the entries of a square matrix lie, and where each is kept in its array of values. */
-#ifndef PSI_LINALG_PATTERN_H
-#define PSI_LINALG_PATTERN_H
+#ifndef PSI_LINALG_MATRIX_H
+#define PSI_LINALG_MATRIX_H
 
 #include "core/status.h"
 

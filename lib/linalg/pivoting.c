@@ -5,7 +5,7 @@
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "linalg/planes.h"
+#include "linalg/split_complex.h"
 
 #include <stdlib.h>
 

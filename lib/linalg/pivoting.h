@@ -3,7 +3,7 @@
 #ifndef PSI_LINALG_PIVOTING_H
 #define PSI_LINALG_PIVOTING_H
 
-#include "linalg/factors.h"
+#include "linalg/solver.h"
 
 typedef struct psi_pivoting psi_pivoting_t;
 

@@ -1,10 +1,10 @@
 /* Solving with A(s) = s M - K, or s^2 M - s D - K, for a real or complex shift s.  Dense, banded
  * and sparse factorisations all sit behind psi_factorize and psi_solve. */
-#ifndef PSI_LINALG_FACTORS_H
-#define PSI_LINALG_FACTORS_H
+#ifndef PSI_LINALG_SOLVER_H
+#define PSI_LINALG_SOLVER_H
 
-#include "core/dispatch.h"
-#include "linalg/pattern.h"
+#include "linalg/matrix.h"
+#include "simd/dispatch.h"
 
 enum {
     PSI_PADDING = 4,         /* vectors are padded with zeros to a multiple of this */

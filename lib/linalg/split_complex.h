@@ -1,10 +1,10 @@
 /* Arithmetic on arrays that are real, or complex with their two parts apart.  `is_complex` is a
  * constant wherever these are inlined, so one source gives both kernels. */
-#ifndef PSI_LINALG_PLANES_H
-#define PSI_LINALG_PLANES_H
+#ifndef PSI_LINALG_SPLIT_COMPLEX_H
+#define PSI_LINALG_SPLIT_COMPLEX_H
 
-#include "linalg/factors.h"
-#include "linalg/pack.h"
+#include "linalg/solver.h"
+#include "simd/short_vector.h"
 
 PSI_INLINE psi_planes_t psi_shifted(psi_planes_t array, size_t offset, bool is_complex)
 {

@@ -1,11 +1,11 @@
 /* The handle, and what the files of public functions share. */
-#ifndef PSI_MEMBRANE_MEMBRANE_H
-#define PSI_MEMBRANE_MEMBRANE_H
+#ifndef PSI_MEMBRANE_HANDLE_H
+#define PSI_MEMBRANE_HANDLE_H
 
 #include "core/call.h"
 #include "core/progress.h"
-#include "membrane/attachment.h"
-#include "membrane/parameters.h"
+#include "membrane/attachments/list.h"
+#include "membrane/model/parameters.h"
 
 /* What the engine's second level holds.  Steps need the previous height.  A change of parameters
  * first turns that into the velocity, and the next step turns it back under the new ones, so the

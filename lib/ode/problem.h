@@ -2,7 +2,7 @@
 #ifndef PSI_ODE_PROBLEM_H
 #define PSI_ODE_PROBLEM_H
 
-#include "linalg/factors.h"
+#include "linalg/solver.h"
 
 #include <physsim/ode.h>
 

@@ -3,13 +3,13 @@
  * Every shape has its boundary as loops of pieces.  For a shape without callbacks that is all: it
  * is exact, and an operation forgets its operands.  The pieces that follow a callback's wall only
  * approximate it, so a shape with callbacks also keeps them, and the operands that it came from. */
-#ifndef PSI_SHAPE_STRUCTURE_H
-#define PSI_SHAPE_STRUCTURE_H
+#ifndef PSI_SHAPE_MODEL_H
+#define PSI_SHAPE_MODEL_H
 
-#include "shape/field.h"
-#include "shape/index.h"
-#include "shape/piece.h"
-#include "shape/shape.h"
+#include "geometry/box_tree.h"
+#include "geometry/piece.h"
+#include "shape/implicit/level_set.h"
+#include "shape/query/summary.h"
 
 #include <stdatomic.h>
 

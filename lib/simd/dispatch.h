@@ -5,8 +5,8 @@
  *     in the source:  const psi_x_kernels_t PSI_KERNEL_TABLE(psi_x_kernels) = {...};
  *     in create:      handle->kernels = PSI_SELECT_KERNELS(psi_x_kernels);
  */
-#ifndef PSI_CORE_DISPATCH_H
-#define PSI_CORE_DISPATCH_H
+#ifndef PSI_SIMD_DISPATCH_H
+#define PSI_SIMD_DISPATCH_H
 
 typedef enum {
     PSI_ISA_GENERIC,

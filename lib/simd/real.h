@@ -1,9 +1,9 @@
 /* The number type of a kernel source: float if PSI_KERNEL_FLOAT is defined, and otherwise double.
  */
-#ifndef PSI_MEMBRANE_KERNEL_REAL_H
-#define PSI_MEMBRANE_KERNEL_REAL_H
+#ifndef PSI_SIMD_REAL_H
+#define PSI_SIMD_REAL_H
 
-#include "core/vector.h"
+#include "simd/vector.h"
 
 #include <float.h>
 

@@ -1,9 +1,9 @@
 /* Short vectors for kernel sources that promise no particular last bit.  They are at most four
  * wide, since most systems are small, and fuse multiply-adds only where the processor does. */
-#ifndef PSI_LINALG_PACK_H
-#define PSI_LINALG_PACK_H
+#ifndef PSI_SIMD_SHORT_VECTOR_H
+#define PSI_SIMD_SHORT_VECTOR_H
 
-#include "core/vector.h"
+#include "simd/vector.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 /* The widest vectors of the instruction set being built, for kernel sources only.  Every
  * operation is exactly rounded, so a lane gets the same bits at any width. */
-#ifndef PSI_CORE_VECTOR_H
-#define PSI_CORE_VECTOR_H
+#ifndef PSI_SIMD_VECTOR_H
+#define PSI_SIMD_VECTOR_H
 
 #include <math.h>
 #include <stdbool.h>

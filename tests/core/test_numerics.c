@@ -3,7 +3,7 @@
 
 #include "core/call.h"
 #include "core/random.h"
-#include "core/root.h"
+#include "core/root_bracket.h"
 
 #include <float.h>
 

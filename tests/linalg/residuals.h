@@ -4,7 +4,7 @@
 
 #include "support/support.h"
 
-#include "linalg/factors.h"
+#include "linalg/solver.h"
 
 #include <complex.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "linalg/pattern.h"
+#include "linalg/matrix.h"
 
 START_TEST(damaged_rows_are_refused)
 {

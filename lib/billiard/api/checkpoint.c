@@ -1,9 +1,9 @@
 /* The sections of physsim-checkpoint-billiard(5). */
 #include "core/checkpoint.h"
 
-#include "billiard/billiard.h"
+#include "billiard/handle.h"
 #include "core/memory.h"
-#include "shape/contains.h"
+#include "shape/query/contains.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

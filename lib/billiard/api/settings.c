@@ -1,5 +1,5 @@
 /* The handle's life and its settings. */
-#include "billiard/billiard.h"
+#include "billiard/handle.h"
 
 #include "core/memory.h"
 

@@ -1,6 +1,6 @@
 #include "billiard/table.h"
 
-#include "billiard/quick.h"
+#include "billiard/fast/kernel_data.h"
 #include "core/memory.h"
 #include "core/random.h"
 

@@ -1,4 +1,4 @@
-#include "billiard/grid.h"
+#include "billiard/fast/disc_grid.h"
 
 #include "core/memory.h"
 #include "core/progress.h"

@@ -1,8 +1,8 @@
 /* Sorting a table's whole discs into a grid. */
-#ifndef PSI_BILLIARD_GRID_H
-#define PSI_BILLIARD_GRID_H
+#ifndef PSI_BILLIARD_FAST_DISC_GRID_H
+#define PSI_BILLIARD_FAST_DISC_GRID_H
 
-#include "billiard/quick.h"
+#include "billiard/fast/kernel_data.h"
 
 static inline bool psi_piece_is_disc(const psi_piece_t *piece)
 {

@@ -1,9 +1,9 @@
 /* One ray through the grid of discs, with a vector of discs at a time.  Only kernel.c includes
  * this. */
-#ifndef PSI_BILLIARD_TRAVERSE_H
-#define PSI_BILLIARD_TRAVERSE_H
+#ifndef PSI_BILLIARD_FAST_DISC_GRID_KERNEL_H
+#define PSI_BILLIARD_FAST_DISC_GRID_KERNEL_H
 
-#include "billiard/bounce.h"
+#include "billiard/fast/wall_kernels.h"
 
 /* Progress along one axis, as in Amanatides and Woo, "A fast voxel traversal algorithm" (1987).
  * Times are multiplied by v^2 throughout. */

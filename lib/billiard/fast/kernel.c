@@ -1,6 +1,6 @@
 /* The loops of the fast path.  All share one step, so a particle gets the same bits in any lane of
  * any instruction set. */
-#include "billiard/traverse.h"
+#include "billiard/fast/disc_grid_kernel.h"
 
 enum {
     VECTORS = PSI_MOST_LANES / PSI_DOUBLE_LANES

@@ -4,12 +4,12 @@
  * flight that is not tiny.  It sees each wall a margin longer than it is, so it never overlooks the
  * others, and leaves them to psi_shape_cast().  Which path a collision takes depends on the
  * particle alone, so the result is the same in an ensemble and in a single orbit. */
-#ifndef PSI_BILLIARD_QUICK_H
-#define PSI_BILLIARD_QUICK_H
+#ifndef PSI_BILLIARD_FAST_KERNEL_DATA_H
+#define PSI_BILLIARD_FAST_KERNEL_DATA_H
 
-#include "billiard/flight.h"
-#include "billiard/shift.h"
-#include "core/dispatch.h"
+#include "billiard/motion/next_hit.h"
+#include "core/time_slice.h"
+#include "simd/dispatch.h"
 
 enum {
     PSI_MOST_QUICK_WALLS = 48,

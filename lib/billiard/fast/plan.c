@@ -1,8 +1,8 @@
 /* Describes a shape to the kernels. */
-#include "billiard/quick.h"
+#include "billiard/fast/kernel_data.h"
 
-#include "billiard/grid.h"
-#include "billiard/rim.h"
+#include "billiard/fast/disc_grid.h"
+#include "billiard/fast/special_outlines.h"
 #include "core/memory.h"
 
 #include <stdlib.h>

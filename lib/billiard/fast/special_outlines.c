@@ -1,4 +1,4 @@
-#include "billiard/rim.h"
+#include "billiard/fast/special_outlines.h"
 
 typedef bool (*test_fn)(const psi_quick_t *quick, const psi_quick_wall_t *wall);
 

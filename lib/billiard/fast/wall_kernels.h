@@ -2,11 +2,11 @@
  *
  * The work on one wall is a short chain around a division or a square root.  It is done for all
  * the vectors before the next wall, so that the processor overlaps several such chains. */
-#ifndef PSI_BILLIARD_BOUNCE_H
-#define PSI_BILLIARD_BOUNCE_H
+#ifndef PSI_BILLIARD_FAST_WALL_KERNELS_H
+#define PSI_BILLIARD_FAST_WALL_KERNELS_H
 
-#include "billiard/quick.h"
-#include "core/vector.h"
+#include "billiard/fast/kernel_data.h"
+#include "simd/vector.h"
 
 typedef psi_doubles_t lanes_t;
 typedef uint64_t bits_t __attribute__((vector_size(PSI_VECTOR_BYTES)));

@@ -1,6 +1,6 @@
 #include "billiard/measure/birkhoff.h"
 
-#include "shape/lattice.h"
+#include "geometry/lattice.h"
 
 /* How far a callback's wall may be from the pieces that trace it, as a share of the shape's size.
  * It is one cell of the coarsest grid, within which a kink is rounded off. */

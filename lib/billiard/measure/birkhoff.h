@@ -2,7 +2,7 @@
 #ifndef PSI_BILLIARD_MEASURE_BIRKHOFF_H
 #define PSI_BILLIARD_MEASURE_BIRKHOFF_H
 
-#include "shape/boundary.h"
+#include "shape/query/boundary.h"
 
 typedef struct {
     double s, p;

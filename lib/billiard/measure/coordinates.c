@@ -1,7 +1,7 @@
 /* The calls that turn each row of one array into a row of another. */
-#include "billiard/billiard.h"
+#include "billiard/handle.h"
 #include "billiard/measure/birkhoff.h"
-#include "billiard/measure/tangent.h"
+#include "billiard/measure/tangent_map.h"
 
 #include <physsim/billiard_measure.h>
 

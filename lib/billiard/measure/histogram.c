@@ -1,7 +1,7 @@
 /* Histograms of positions and of collisions.  Counts are whole, so their order does not matter. */
 #include "billiard/measure/birkhoff.h"
 #include "billiard/measure/survey.h"
-#include "shape/lattice.h"
+#include "geometry/lattice.h"
 
 static const uint64_t most_cells = UINT64_C(1) << 32;
 static const double most_intervals = 0x1p44;

@@ -1,6 +1,6 @@
-#include "billiard/measure/section.h"
+#include "billiard/measure/poincare.h"
 
-#include "shape/lattice.h"
+#include "geometry/lattice.h"
 
 /* A point's distance to the left of the line, which is 0 if it is within `rounding`. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* Where a flight crosses a line.  A point within rounding of the line is on it, so a collision
  * there counts once if the particle goes on to the other side, and a touch does not count. */
-#ifndef PSI_BILLIARD_MEASURE_SECTION_H
-#define PSI_BILLIARD_MEASURE_SECTION_H
+#ifndef PSI_BILLIARD_MEASURE_POINCARE_H
+#define PSI_BILLIARD_MEASURE_POINCARE_H
 
-#include "billiard/flight.h"
+#include "billiard/motion/next_hit.h"
 
 typedef struct {
     psi_point_t origin, direction; /* a unit vector */

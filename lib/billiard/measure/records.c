@@ -1,6 +1,6 @@
 /* Lists of each particle's collisions, and of its crossings of a line. */
 #include "billiard/measure/birkhoff.h"
-#include "billiard/measure/section.h"
+#include "billiard/measure/poincare.h"
 #include "billiard/measure/survey.h"
 
 static const double most_records = 0x1p40;

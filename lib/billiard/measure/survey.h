@@ -2,11 +2,11 @@
 #ifndef PSI_BILLIARD_MEASURE_SURVEY_H
 #define PSI_BILLIARD_MEASURE_SURVEY_H
 
-#include "billiard/measure/walker.h"
-#include "billiard/shift.h"
+#include "billiard/measure/tracer.h"
 #include "core/call.h"
 #include "core/pool.h"
 #include "core/progress.h"
+#include "core/time_slice.h"
 
 struct ps_survey {
     psi_guard_t guard;

@@ -1,7 +1,7 @@
 /* The life of a survey, and reading it. */
 #include "billiard/measure/survey.h"
 
-#include "billiard/billiard.h"
+#include "billiard/handle.h"
 #include "core/memory.h"
 
 #include <inttypes.h>

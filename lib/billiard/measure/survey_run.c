@@ -1,7 +1,7 @@
 /* Taking each particle of a survey to its limits, flight by flight. */
-#include "billiard/billiard.h"
+#include "billiard/handle.h"
 #include "billiard/measure/survey.h"
-#include "billiard/sweep.h"
+#include "core/parallel_for.h"
 
 typedef struct {
     ps_survey_t *survey;

@@ -1,7 +1,7 @@
 /* A neighbour that is offset by (dq, dv) meets the wall later by dt = -(dq.n) / (v.n), at a point
  * dq + v dt along it, where the normal has turned by K ds.  Reflecting it there, and taking it back
  * by dt along its new flight, gives the map for any force. */
-#include "billiard/measure/tangent.h"
+#include "billiard/measure/tangent_map.h"
 
 /* The force is linear in v, so an offset flies like a particle with no gravity. */
 psi_tangent_t psi_tangent_after_flight(const psi_table_t *table, psi_tangent_t tangent,

@@ -1,8 +1,8 @@
 /* The tangent map: how a small offset between two orbits grows. */
-#ifndef PSI_BILLIARD_MEASURE_TANGENT_H
-#define PSI_BILLIARD_MEASURE_TANGENT_H
+#ifndef PSI_BILLIARD_MEASURE_TANGENT_MAP_H
+#define PSI_BILLIARD_MEASURE_TANGENT_MAP_H
 
-#include "billiard/flight.h"
+#include "billiard/motion/next_hit.h"
 
 /* The offset of a neighbouring orbit at the same time. */
 typedef struct {

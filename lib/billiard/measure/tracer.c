@@ -1,4 +1,4 @@
-#include "billiard/measure/walker.h"
+#include "billiard/measure/tracer.h"
 
 /* A power of two, so that rescaling is exact. */
 static const double largest_stretch = 0x1p64;

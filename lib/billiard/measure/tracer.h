@@ -1,9 +1,9 @@
 /* One particle of a survey, with the sums along its orbit.  The sums change only at collisions, and
  * the share of the present flight is added when they are read, so cutting a run changes no bit. */
-#ifndef PSI_BILLIARD_MEASURE_WALKER_H
-#define PSI_BILLIARD_MEASURE_WALKER_H
+#ifndef PSI_BILLIARD_MEASURE_TRACER_H
+#define PSI_BILLIARD_MEASURE_TRACER_H
 
-#include "billiard/measure/tangent.h"
+#include "billiard/measure/tangent_map.h"
 
 #include <physsim/billiard_measure.h>
 

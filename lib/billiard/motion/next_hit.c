@@ -1,10 +1,10 @@
 /* The end of a flight: straight, on a parabola, or on a circle. */
-#include "billiard/flight.h"
+#include "billiard/motion/next_hit.h"
 
-#include "billiard/quick.h"
-#include "shape/contains.h"
-#include "shape/corner.h"
-#include "shape/walk.h"
+#include "billiard/fast/kernel_data.h"
+#include "geometry/corner.h"
+#include "shape/query/contains.h"
+#include "shape/raycast/lattice_walk.h"
 
 /* v - 2 (v.n) n, but never into the wall, though rounding may make v.n positive on a graze. */
 static psi_point_t mirror(psi_point_t velocity, psi_point_t normal)

@@ -9,11 +9,11 @@
  *         PSI_TRY(psi_collide(table, &particle, index, &hit));
  *     }
  */
-#ifndef PSI_BILLIARD_FLIGHT_H
-#define PSI_BILLIARD_FLIGHT_H
+#ifndef PSI_BILLIARD_MOTION_NEXT_HIT_H
+#define PSI_BILLIARD_MOTION_NEXT_HIT_H
 
 #include "billiard/table.h"
-#include "shape/cast.h"
+#include "shape/raycast/cast.h"
 
 enum {
     PSI_STALLS_WHEN_STUCK = 1000

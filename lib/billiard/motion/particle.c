@@ -1,8 +1,8 @@
 /* A particle's state between collisions. */
-#include "billiard/flight.h"
-#include "shape/contains.h"
-#include "shape/lattice.h"
-#include "shape/walk.h"
+#include "billiard/motion/next_hit.h"
+#include "geometry/lattice.h"
+#include "shape/query/contains.h"
+#include "shape/raycast/lattice_walk.h"
 
 /* Far from cell (0, 0) an unwrapped position is rounded more coarsely than the table is, so one on
  * a disc can land slightly within it. */

@@ -3,9 +3,9 @@
  * A stop can come when some particles are done and others have not begun.  None can be flown
  * backwards, so the clock goes forward and the laggards follow later.  To keep that debt small, a
  * run that can be interrupted goes in slices of time.  Slices never change the bits. */
-#include "billiard/billiard.h"
-#include "billiard/quick.h"
-#include "billiard/sweep.h"
+#include "billiard/fast/kernel_data.h"
+#include "billiard/handle.h"
+#include "core/parallel_for.h"
 
 static const double most_flights = 0x1p44;
 

@@ -1,9 +1,9 @@
 /* Setting and reading particles. */
-#include "billiard/billiard.h"
-#include "billiard/sweep.h"
+#include "billiard/handle.h"
 #include "core/memory.h"
-#include "shape/contains.h"
-#include "shape/lattice.h"
+#include "core/parallel_for.h"
+#include "geometry/lattice.h"
+#include "shape/query/contains.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Single orbits, apart from the ensemble. */
-#include "billiard/billiard.h"
-#include "billiard/quick.h"
-#include "core/extremes.h"
-#include "shape/lattice.h"
+#include "billiard/fast/kernel_data.h"
+#include "billiard/handle.h"
+#include "core/minmax.h"
+#include "geometry/lattice.h"
 
 #include <string.h>
 

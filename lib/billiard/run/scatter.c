@@ -1,5 +1,5 @@
 /* Random starts on the boundary and in a beam. */
-#include "billiard/billiard.h"
+#include "billiard/handle.h"
 #include "billiard/measure/birkhoff.h"
 
 #include <physsim/billiard_measure.h>

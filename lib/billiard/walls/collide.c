@@ -1,7 +1,7 @@
 /* What a wall does to a particle. */
-#include "billiard/flight.h"
+#include "billiard/motion/next_hit.h"
 #include "core/random.h"
-#include "shape/lattice.h"
+#include "geometry/lattice.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,10 @@
 /* Banded A = L U D with row exchanges, by columns.  L and U have unit diagonals, so each step of a
  * substitution waits for just one multiply-add, and the diagonal holds D^-1.  `reach` is a constant
  * in each instance: the number of diagonals on both sides of a narrow band, or 0 for any band. */
-#include "core/extremes.h"
+#include "core/minmax.h"
 #include "core/progress.h"
-#include "linalg/planes.h"
-#include "linalg/solvers.h"
+#include "linalg/direct/factors.h"
+#include "linalg/split_complex.h"
 
 PSI_INLINE psi_planes_t entry_at(const psi_factors_t *factors, size_t row, size_t column,
                                  bool is_complex)

@@ -1,6 +1,6 @@
 /* Choosing a factorisation, and laying out and filling its matrix. */
-#include "core/extremes.h"
-#include "linalg/solvers.h"
+#include "core/minmax.h"
+#include "linalg/direct/factors.h"
 
 #include "core/memory.h"
 

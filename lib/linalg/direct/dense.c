@@ -1,8 +1,8 @@
 /* Dense LU with row exchanges, by columns.  It is left-looking: each column is finished by the
  * forward substitution that a solve also uses.  The diagonal holds the pivots' reciprocals. */
 #include "core/progress.h"
-#include "linalg/planes.h"
-#include "linalg/solvers.h"
+#include "linalg/direct/factors.h"
+#include "linalg/split_complex.h"
 
 /* Substitution takes this many columns at once, which saves loading and storing x for each. */
 enum {

@@ -1,8 +1,8 @@
 /* What the individual factorisations share with factors.c. */
-#ifndef PSI_LINALG_SOLVERS_H
-#define PSI_LINALG_SOLVERS_H
+#ifndef PSI_LINALG_DIRECT_FACTORS_H
+#define PSI_LINALG_DIRECT_FACTORS_H
 
-#include "linalg/factors.h"
+#include "linalg/solver.h"
 
 enum {
     PSI_NARROW_BAND = 4 /* bands up to this reach are solved in registers */

@@ -4,8 +4,8 @@
  * The elimination combines columns, so it yields a good left inverse, and with such an inverse the
  * product is as accurate as substitution (Druinsky and Toledo, "How accurate is inv(A)*b?").
  * `stride`, the padded size, is a constant in each instance. */
-#include "linalg/planes.h"
-#include "linalg/solvers.h"
+#include "linalg/direct/factors.h"
+#include "linalg/split_complex.h"
 
 enum {
     MAX_PACKS = PSI_LARGEST_INVERSE / PSI_PACK_LANES

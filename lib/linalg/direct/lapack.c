@@ -1,5 +1,5 @@
 /* Large dense systems through LAPACK, in builds that ask for it. */
-#include "linalg/solvers.h"
+#include "linalg/direct/factors.h"
 
 #ifdef HAVE_LAPACK
 

@@ -1,6 +1,6 @@
-#include "membrane/kernel_block.h"
+#include "linalg/eigen/block_products.h"
 
-#include "membrane/kernel_real.h"
+#include "simd/real.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Products of tall blocks of vectors.  The sums have the same order at every vector width. */
-#ifndef PSI_MEMBRANE_KERNEL_BLOCK_H
-#define PSI_MEMBRANE_KERNEL_BLOCK_H
+#ifndef PSI_LINALG_EIGEN_BLOCK_PRODUCTS_H
+#define PSI_LINALG_EIGEN_BLOCK_PRODUCTS_H
 
-#include "core/dispatch.h"
+#include "simd/dispatch.h"
 
 #include <stddef.h>
 

@@ -1,10 +1,10 @@
 /* G is made the identity through its own eigenvectors, which survives nearly dependent vectors
  * (Stathopoulos and Wu, SIAM J. Sci. Comput. 23, 2002). */
-#include "membrane/ritz.h"
+#include "linalg/eigen/rayleigh_ritz.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "membrane/symmetric.h"
+#include "linalg/eigen/symmetric_qr.h"
 
 #include <float.h>
 #include <math.h>

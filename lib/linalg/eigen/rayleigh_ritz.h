@@ -1,6 +1,6 @@
 /* The small, dense eigenproblem H q = lambda G q of a Rayleigh-Ritz step. */
-#ifndef PSI_MEMBRANE_RITZ_H
-#define PSI_MEMBRANE_RITZ_H
+#ifndef PSI_LINALG_EIGEN_RAYLEIGH_RITZ_H
+#define PSI_LINALG_EIGEN_RAYLEIGH_RITZ_H
 
 #include "core/status.h"
 

@@ -1,6 +1,6 @@
 /* Householder's reduction to tridiagonal form, then implicit QR steps with Wilkinson's shift
  * (Golub and Van Loan, Matrix Computations, section 8.3).  Every long loop runs along a row. */
-#include "membrane/symmetric.h"
+#include "linalg/eigen/symmetric_qr.h"
 
 #include "core/progress.h"
 

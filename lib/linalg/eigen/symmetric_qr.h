@@ -1,6 +1,6 @@
 /* The eigenvalues of a small, dense, symmetric matrix. */
-#ifndef PSI_MEMBRANE_SYMMETRIC_H
-#define PSI_MEMBRANE_SYMMETRIC_H
+#ifndef PSI_LINALG_EIGEN_SYMMETRIC_QR_H
+#define PSI_LINALG_EIGEN_SYMMETRIC_QR_H
 
 #include "core/status.h"
 

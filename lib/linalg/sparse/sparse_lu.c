@@ -6,13 +6,13 @@
  *
  * KLU always gives the order.  Since it cannot be interrupted, it does the arithmetic only where
  * that is brief.  Where the fill is heavy, the diagonal pivots are tried on supernodes. */
-#include "linalg/solvers.h"
+#include "linalg/direct/factors.h"
 
 #ifdef HAVE_KLU
 
 #include "core/memory.h"
 #include "linalg/pivoting.h"
-#include "linalg/supernodes.h"
+#include "linalg/sparse/supernodes.h"
 
 #include <math.h>
 #include <stdlib.h>

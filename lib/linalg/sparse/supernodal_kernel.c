@@ -3,8 +3,8 @@
  * Each supernode is finished in turn, and at once subtracts its share from all later ones. */
 #include "core/memory.h"
 #include "core/progress.h"
-#include "linalg/planes.h"
-#include "linalg/supernodes.h"
+#include "linalg/sparse/supernodes.h"
+#include "linalg/split_complex.h"
 
 enum {
     PACKS = 4 /* of a column, summed at once */

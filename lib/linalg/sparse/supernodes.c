@@ -1,6 +1,6 @@
 /* Finding the supernodes.  Row i of L has its entries on the paths that lead up the elimination
  * tree to i from the entries of the matrix's row (Liu, SIAM J. Matrix Anal. Appl. 11, 1990). */
-#include "linalg/supernodes.h"
+#include "linalg/sparse/supernodes.h"
 
 #include "core/memory.h"
 #include "core/progress.h"

@@ -3,10 +3,10 @@
  * The pattern is made symmetric, so that L and the transpose of U have the same shape.  A run of
  * columns with the same rows is a supernode, and is stored as a dense panel for each, on which
  * vector kernels are several times faster than KLU's scalar ones. */
-#ifndef PSI_LINALG_SUPERNODES_H
-#define PSI_LINALG_SUPERNODES_H
+#ifndef PSI_LINALG_SPARSE_SUPERNODES_H
+#define PSI_LINALG_SPARSE_SUPERNODES_H
 
-#include "linalg/factors.h"
+#include "linalg/solver.h"
 
 enum {
     PSI_PANEL_SLACK = 16 /* a kernel may read this far beyond a column */

@@ -1,6 +1,6 @@
-#include "membrane/filter.h"
+#include "membrane/analysis/chebyshev.h"
 
-#include "shape/angle.h"
+#include "geometry/angle.h"
 
 #include <math.h>
 

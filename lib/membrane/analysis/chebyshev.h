@@ -3,10 +3,10 @@
  * Let A be the stiffness over the mass, in units that put its eigenvalues in (0, 4).  With the
  * right backward damping the step is the Chebyshev recurrence for an interval [cutoff, 4]: all
  * components in it decay at the same, fastest possible rate, and those below it more slowly. */
-#ifndef PSI_MEMBRANE_FILTER_H
-#define PSI_MEMBRANE_FILTER_H
+#ifndef PSI_MEMBRANE_ANALYSIS_CHEBYSHEV_H
+#define PSI_MEMBRANE_ANALYSIS_CHEBYSHEV_H
 
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 typedef struct {
     ps_membrane_t *membrane;

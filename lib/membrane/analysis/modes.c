@@ -1,5 +1,5 @@
 /* Frequencies and mode shapes, in the user's units. */
-#include "membrane/subspace.h"
+#include "membrane/analysis/subspace_iteration.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The shape at rest under the present loads. */
-#include "membrane/statics.h"
+#include "membrane/analysis/static_solve.h"
 
 static void add_weight(const ps_membrane_t *membrane, double *forces)
 {

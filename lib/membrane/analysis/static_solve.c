@@ -1,8 +1,8 @@
 /* The forces act as a pressure on the filter, which is stepped until it has come to rest. */
-#include "membrane/statics.h"
+#include "membrane/analysis/static_solve.h"
 
 #include "core/memory.h"
-#include "membrane/filter.h"
+#include "membrane/analysis/chebyshev.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The heights K^-1 f at which the membrane is at rest under some forces f. */
-#ifndef PSI_MEMBRANE_STATICS_H
-#define PSI_MEMBRANE_STATICS_H
+#ifndef PSI_MEMBRANE_ANALYSIS_STATIC_SOLVE_H
+#define PSI_MEMBRANE_ANALYSIS_STATIC_SOLVE_H
 
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 /* Add the force on each free node to an array of zeros. */
 typedef ps_status_t (*psi_loads_fn)(const ps_membrane_t *membrane, const void *context,

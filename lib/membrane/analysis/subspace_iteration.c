@@ -1,7 +1,7 @@
-#include "membrane/subspace.h"
+#include "membrane/analysis/subspace_iteration.h"
 
-#include "core/extremes.h"
 #include "core/memory.h"
+#include "core/minmax.h"
 #include "core/random.h"
 
 #include <float.h>

@@ -1,12 +1,12 @@
 /* The lowest eigenpairs of the filter's A, by Chebyshev-filtered subspace iteration (Zhou, Saad,
  * Tiago and Chelikowsky, J. Comput. Phys. 219, 2006).  A whole block of vectors is iterated, so
  * repeated eigenvalues are all found. */
-#ifndef PSI_MEMBRANE_SUBSPACE_H
-#define PSI_MEMBRANE_SUBSPACE_H
+#ifndef PSI_MEMBRANE_ANALYSIS_SUBSPACE_ITERATION_H
+#define PSI_MEMBRANE_ANALYSIS_SUBSPACE_ITERATION_H
 
-#include "membrane/filter.h"
-#include "membrane/kernel_block.h"
-#include "membrane/ritz.h"
+#include "linalg/eigen/block_products.h"
+#include "linalg/eigen/rayleigh_ritz.h"
+#include "membrane/analysis/chebyshev.h"
 
 /* Vectors hold each free node's height times the root of its mass, which makes A symmetric. */
 typedef struct psi_subspace {

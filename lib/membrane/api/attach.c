@@ -1,6 +1,6 @@
 /* The public calls on attachments.  A load is part of the link between the velocity and the
  * previous height, so the membrane turns to the velocity before a load changes. */
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,10 @@
 /* A membrane's life and its grid. */
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 #include "core/memory.h"
-#include "membrane/statics.h"
-#include "membrane/subspace.h"
-#include "shape/shape.h"
+#include "membrane/analysis/static_solve.h"
+#include "membrane/analysis/subspace_iteration.h"
+#include "shape/query/summary.h"
 
 #include <math.h>
 #include <stdlib.h>

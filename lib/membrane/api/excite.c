@@ -1,6 +1,6 @@
 /* Strikes and plucks.  Each is tried in full before it is applied, so that one too large for the
  * precision is refused and changes nothing. */
-#include "membrane/statics.h"
+#include "membrane/analysis/static_solve.h"
 
 #include <math.h>
 

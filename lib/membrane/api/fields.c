@@ -1,5 +1,5 @@
 /* Setting whole fields, and the clock. */
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 #include "core/memory.h"
 

@@ -1,5 +1,5 @@
 /* The discrete problem, exported for outside solvers. */
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 #include "core/memory.h"
 

@@ -1,5 +1,5 @@
 /* Reading the state: windows, samples and the energy. */
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 #include <math.h>
 

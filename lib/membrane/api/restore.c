@@ -1,5 +1,5 @@
 /* Everything is read and checked into a draft, and only then does the handle change. */
-#include "membrane/checkpoint.h"
+#include "membrane/api/save.h"
 
 #include <inttypes.h>
 #include <math.h>

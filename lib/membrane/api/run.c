@@ -1,6 +1,6 @@
 /* Stepping in time.  Each sweep evaluates the signals for its steps, runs the kernel, and then
  * adds up what the touches found, in an order that does not depend on the threads. */
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "membrane/checkpoint.h"
+#include "membrane/api/save.h"
 
 psi_fingerprint_t psi_take_fingerprint(const psi_grid_t *grid)
 {

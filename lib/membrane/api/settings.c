@@ -1,5 +1,5 @@
 /* Setting and reading the parameters. */
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "membrane/attachment.h"
+#include "membrane/attachments/list.h"
 
 #include "core/memory.h"
 

@@ -1,5 +1,5 @@
 /* The list of attachments and its schedule. */
-#include "membrane/attachment.h"
+#include "membrane/attachments/list.h"
 
 #include "core/memory.h"
 

@@ -1,9 +1,9 @@
 /* Rods, surfaces, loads and probes, and the schedule that takes them into the kernel. */
-#ifndef PSI_MEMBRANE_ATTACHMENT_H
-#define PSI_MEMBRANE_ATTACHMENT_H
+#ifndef PSI_MEMBRANE_ATTACHMENTS_LIST_H
+#define PSI_MEMBRANE_ATTACHMENTS_LIST_H
 
-#include "membrane/signal.h"
-#include "membrane/stamp.h"
+#include "membrane/attachments/point_weights.h"
+#include "membrane/attachments/signal.h"
 
 enum {
     PSI_MAX_ATTACHMENTS = 1 << 20

@@ -1,4 +1,4 @@
-#include "membrane/stamp.h"
+#include "membrane/attachments/point_weights.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The nodes near a point, and their shares of what acts there.  Nothing here allocates. */
-#ifndef PSI_MEMBRANE_STAMP_H
-#define PSI_MEMBRANE_STAMP_H
+#ifndef PSI_MEMBRANE_ATTACHMENTS_POINT_WEIGHTS_H
+#define PSI_MEMBRANE_ATTACHMENTS_POINT_WEIGHTS_H
 
-#include "membrane/engine.h"
+#include "membrane/stepper/engine.h"
 
 typedef enum {
     PSI_STAMP_DISC,     /* every node within the radius, alike */

@@ -1,7 +1,7 @@
-#include "membrane/signal.h"
+#include "membrane/attachments/signal.h"
 
 #include "core/status.h"
-#include "shape/angle.h"
+#include "geometry/angle.h"
 
 #include <inttypes.h>
 #include <math.h>

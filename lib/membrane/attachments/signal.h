@@ -1,6 +1,6 @@
 /* A value that varies in time. */
-#ifndef PSI_MEMBRANE_SIGNAL_H
-#define PSI_MEMBRANE_SIGNAL_H
+#ifndef PSI_MEMBRANE_ATTACHMENTS_SIGNAL_H
+#define PSI_MEMBRANE_ATTACHMENTS_SIGNAL_H
 
 #include <physsim/membrane.h>
 

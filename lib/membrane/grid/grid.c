@@ -1,4 +1,4 @@
-#include "membrane/grid.h"
+#include "membrane/grid/grid.h"
 
 #include <float.h>
 #include <math.h>

@@ -3,8 +3,8 @@
  * A link that the rim cuts at the fraction theta adds 1 / theta, not 1, to its node's diagonal
  * (Gibou, Fedkiw, Cheng and Kang, J. Comput. Phys. 176, 2002).  The node's mass grows in the same
  * ratio, which keeps the rectangle's time step however small theta is. */
-#ifndef PSI_MEMBRANE_GRID_H
-#define PSI_MEMBRANE_GRID_H
+#ifndef PSI_MEMBRANE_GRID_GRID_H
+#define PSI_MEMBRANE_GRID_GRID_H
 
 #include "core/status.h"
 

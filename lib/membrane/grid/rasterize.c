@@ -1,10 +1,10 @@
 /* Finding a grid's free nodes and cut links, three rows at a time.  It only asks whether points
  * are inside the shape, so a boundary function may be as rough as an indicator. */
 #include "core/progress.h"
-#include "membrane/grid.h"
+#include "membrane/grid/grid.h"
 
 #include "core/memory.h"
-#include "shape/shape.h"
+#include "shape/query/summary.h"
 
 #include <math.h>
 #include <stdlib.h>

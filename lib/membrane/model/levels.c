@@ -3,7 +3,7 @@
  *
  *     u_previous = u - lag v + F / 2
  */
-#include "membrane/membrane.h"
+#include "membrane/handle.h"
 
 #include <math.h>
 #include <string.h>

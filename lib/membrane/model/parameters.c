@@ -1,4 +1,4 @@
-#include "membrane/parameters.h"
+#include "membrane/model/parameters.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The physical parameters, and the time step and scheme that follow from them. */
-#ifndef PSI_MEMBRANE_PARAMETERS_H
-#define PSI_MEMBRANE_PARAMETERS_H
+#ifndef PSI_MEMBRANE_MODEL_PARAMETERS_H
+#define PSI_MEMBRANE_MODEL_PARAMETERS_H
 
-#include "membrane/kernel.h"
+#include "membrane/stepper/kernel.h"
 
 /* The greatest ratio of the two tensions, and of two densities. */
 #define PSI_MAX_CONTRAST 1e12

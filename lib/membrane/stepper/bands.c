@@ -1,7 +1,7 @@
 /* Sharing a sweep among threads.  Each takes bands of rows that shrink by one row a step at their
  * inner edges, and so need nothing from their neighbours.  The wedges between follow. */
-#include "core/extremes.h"
-#include "membrane/engine.h"
+#include "core/minmax.h"
+#include "membrane/stepper/engine.h"
 
 #include "core/call.h"
 

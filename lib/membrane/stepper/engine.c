@@ -1,5 +1,5 @@
 /* The engine's arrays. */
-#include "membrane/engine.h"
+#include "membrane/stepper/engine.h"
 
 #include "core/call.h"
 #include "core/memory.h"

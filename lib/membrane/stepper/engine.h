@@ -1,9 +1,9 @@
 /* Two time levels on a grid, in either precision, and the means to step them. */
-#ifndef PSI_MEMBRANE_ENGINE_H
-#define PSI_MEMBRANE_ENGINE_H
+#ifndef PSI_MEMBRANE_STEPPER_ENGINE_H
+#define PSI_MEMBRANE_STEPPER_ENGINE_H
 
 #include "core/pool.h"
-#include "membrane/kernel.h"
+#include "membrane/stepper/kernel.h"
 
 /* The first node of a vector that holds a rim node, or both free and fixed ones. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* What the step kernel sees: arrays, a plan of the vectors to update, and what touches each row. */
-#ifndef PSI_MEMBRANE_KERNEL_H
-#define PSI_MEMBRANE_KERNEL_H
+#ifndef PSI_MEMBRANE_STEPPER_KERNEL_H
+#define PSI_MEMBRANE_STEPPER_KERNEL_H
 
-#include "core/dispatch.h"
-#include "membrane/grid.h"
+#include "membrane/grid/grid.h"
+#include "simd/dispatch.h"
 
 #include <physsim/membrane.h>
 

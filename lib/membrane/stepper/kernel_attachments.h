@@ -1,10 +1,10 @@
 /* Loads, contacts and probes, applied to rows that have just been stepped.  Each sum has an order
  * that does not depend on the vector width. */
-#ifndef PSI_MEMBRANE_KERNEL_TOUCH_H
-#define PSI_MEMBRANE_KERNEL_TOUCH_H
+#ifndef PSI_MEMBRANE_STEPPER_KERNEL_ATTACHMENTS_H
+#define PSI_MEMBRANE_STEPPER_KERNEL_ATTACHMENTS_H
 
-#include "membrane/kernel.h"
-#include "membrane/kernel_real.h"
+#include "membrane/stepper/kernel.h"
+#include "simd/real.h"
 
 #include <string.h>
 

@@ -1,3 +1,3 @@
-#include "membrane/kernel_wavefront.h"
+#include "membrane/stepper/kernel_wavefront.h"
 
 const psi_step_kernels_t PSI_KERNEL_TABLE(psi_step_double_kernels) = {LANES, sweep_region};

@@ -1,4 +1,4 @@
 #define PSI_KERNEL_FLOAT
-#include "membrane/kernel_wavefront.h"
+#include "membrane/stepper/kernel_wavefront.h"
 
 const psi_step_kernels_t PSI_KERNEL_TABLE(psi_step_float_kernels) = {LANES, sweep_region};

@@ -1,9 +1,9 @@
 /* One step of a group of rows, in place: the new level overwrites the one before last. */
-#ifndef PSI_MEMBRANE_KERNEL_STENCIL_H
-#define PSI_MEMBRANE_KERNEL_STENCIL_H
+#ifndef PSI_MEMBRANE_STEPPER_KERNEL_STENCIL_H
+#define PSI_MEMBRANE_STEPPER_KERNEL_STENCIL_H
 
-#include "membrane/kernel.h"
-#include "membrane/kernel_real.h"
+#include "membrane/stepper/kernel.h"
+#include "simd/real.h"
 
 typedef struct {
     reals_t stiffness, ratio, centre, diagonal, lift, memory, drag, implicit_drag;

@@ -1,11 +1,11 @@
 /* The row wavefront.  A group of rows goes through all the steps of a sweep while it is in the
  * cache, each step one row behind the last.  Every node sees exactly the values that it would
  * see in plain stepping, so the bits are the same. */
-#ifndef PSI_MEMBRANE_KERNEL_WAVEFRONT_H
-#define PSI_MEMBRANE_KERNEL_WAVEFRONT_H
+#ifndef PSI_MEMBRANE_STEPPER_KERNEL_WAVEFRONT_H
+#define PSI_MEMBRANE_STEPPER_KERNEL_WAVEFRONT_H
 
-#include "membrane/kernel_stencil.h"
-#include "membrane/kernel_touch.h"
+#include "membrane/stepper/kernel_attachments.h"
+#include "membrane/stepper/kernel_stencil.h"
 
 /* x - x is 0 if x is finite and NaN otherwise, so gather the bits of that. */
 __attribute__((noinline)) static bool is_finite(const psi_arrays_t *arrays, const real_t *level,

@@ -1,7 +1,7 @@
 /* Deciding which vectors the kernel updates, and which of them need weights.  Only vectors that
  * the rim passes through get weights of their own, so the plan grows with the perimeter. */
 #include "core/progress.h"
-#include "membrane/engine.h"
+#include "membrane/stepper/engine.h"
 
 #include "core/memory.h"
 

@@ -1,11 +1,11 @@
 /* The sections of physsim-checkpoint-ode(5).  A checkpoint is read into a new integrator, which
  * replaces the handle's only if all is well. */
-#include "ode/handle.h"
+#include "ode/api/handle.h"
 
 #include "core/checkpoint.h"
+#include "ode/driver/events.h"
 #include "ode/equations.h"
-#include "ode/events.h"
-#include "ode/methods.h"
+#include "ode/methods/registry.h"
 
 #include <math.h>
 #include <string.h>

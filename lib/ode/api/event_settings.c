@@ -1,8 +1,8 @@
 /* The public calls that add events and read their log. */
-#include "ode/handle.h"
+#include "ode/api/handle.h"
 
 #include "core/memory.h"
-#include "ode/events.h"
+#include "ode/driver/events.h"
 
 #include <string.h>
 

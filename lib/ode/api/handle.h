@@ -1,6 +1,6 @@
 /* What a ps_ode_t is. */
-#ifndef PSI_ODE_HANDLE_H
-#define PSI_ODE_HANDLE_H
+#ifndef PSI_ODE_API_HANDLE_H
+#define PSI_ODE_API_HANDLE_H
 
 #include "core/call.h"
 #include "core/pool.h"

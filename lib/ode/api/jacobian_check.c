@@ -1,12 +1,12 @@
 /* Checking the user's Jacobian.  One-sided differences of second order, at two spacings, give each
  * entry and an estimate of their own error without ever taking a component across zero. */
-#include "ode/handle.h"
+#include "ode/api/handle.h"
 
 #include "core/memory.h"
-#include "ode/differences.h"
 #include "ode/equations.h"
-#include "ode/groups.h"
-#include "ode/jacobian.h"
+#include "ode/implicit/coloring.h"
+#include "ode/implicit/finite_differences.h"
+#include "ode/implicit/jacobian.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The public calls that describe the Jacobian and the mass matrix. */
-#include "ode/handle.h"
+#include "ode/api/handle.h"
 
 #include "core/memory.h"
-#include "ode/jacobian.h"
+#include "ode/implicit/jacobian.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The public calls that set the method, the accuracy and the way a handle runs. */
-#include "core/extremes.h"
-#include "ode/handle.h"
+#include "core/minmax.h"
+#include "ode/api/handle.h"
 
 #include "core/memory.h"
 

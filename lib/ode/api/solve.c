@@ -1,10 +1,10 @@
 /* The public calls for a handle's life, its state and its runs. */
-#include "ode/handle.h"
+#include "ode/api/handle.h"
 
 #include "core/memory.h"
-#include "ode/methods.h"
-#include "ode/run.h"
-#include "ode/segment.h"
+#include "ode/driver/dense_output.h"
+#include "ode/driver/run.h"
+#include "ode/methods/registry.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 /* Damped Newton iteration within the null space of M, which is never computed.  For a large shift
  * s, (s M - J)^-1 f is the wanted correction plus a drift y' / s, and applying
  * I - s (s M - J)^-1 M keeps the first while it shrinks the second by about |J| / (s |M|). */
-#include "ode/consistency.h"
+#include "ode/driver/dae_initial.h"
 
+#include "ode/driver/diagnose.h"
 #include "ode/equations.h"
-#include "ode/failure.h"
-#include "ode/jacobian.h"
-#include "ode/system.h"
+#include "ode/implicit/jacobian.h"
+#include "ode/implicit/linear_system.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Consistent values for a system whose mass matrix may be singular. */
-#ifndef PSI_ODE_CONSISTENCY_H
-#define PSI_ODE_CONSISTENCY_H
+#ifndef PSI_ODE_DRIVER_DAE_INITIAL_H
+#define PSI_ODE_DRIVER_DAE_INITIAL_H
 
 #include "ode/integrator.h"
 

@@ -1,4 +1,4 @@
-#include "ode/segment.h"
+#include "ode/driver/dense_output.h"
 
 #include <string.h>
 

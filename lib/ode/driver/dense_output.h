@@ -1,6 +1,6 @@
 /* Reading the interpolant of a step. */
-#ifndef PSI_ODE_SEGMENT_H
-#define PSI_ODE_SEGMENT_H
+#ifndef PSI_ODE_DRIVER_DENSE_OUTPUT_H
+#define PSI_ODE_DRIVER_DENSE_OUTPUT_H
 
 #include "ode/integrator.h"
 

@@ -1,9 +1,9 @@
-#include "ode/failure.h"
+#include "ode/driver/diagnose.h"
 
-#include "ode/control.h"
 #include "ode/equations.h"
-#include "ode/jacobian.h"
-#include "ode/methods.h"
+#include "ode/implicit/jacobian.h"
+#include "ode/methods/registry.h"
+#include "ode/methods/step_size.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* Naming the reason why a run cannot go on.  Each gives the status and sets the message. */
-#ifndef PSI_ODE_FAILURE_H
-#define PSI_ODE_FAILURE_H
+#ifndef PSI_ODE_DRIVER_DIAGNOSE_H
+#define PSI_ODE_DRIVER_DIAGNOSE_H
 
 #include "ode/integrator.h"
 

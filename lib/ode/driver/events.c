@@ -1,11 +1,11 @@
 /* An event is located on the far side of its zero, so the function has already changed sign there.
  * If the caller then reflects the motion, it comes back through that zero at once.  To keep this
  * from counting, the function has no sign until it has left a dead band around zero. */
-#include "ode/events.h"
+#include "ode/driver/events.h"
 
 #include "core/memory.h"
-#include "core/root.h"
-#include "ode/segment.h"
+#include "core/root_bracket.h"
+#include "ode/driver/dense_output.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Finding and logging the zeros of event functions. */
-#ifndef PSI_ODE_EVENTS_H
-#define PSI_ODE_EVENTS_H
+#ifndef PSI_ODE_DRIVER_EVENTS_H
+#define PSI_ODE_DRIVER_EVENTS_H
 
 #include "ode/integrator.h"
 

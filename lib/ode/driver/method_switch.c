@@ -2,11 +2,11 @@
  * implicit once enough steps have been near the limit of stability to pay for trying, and comes
  * back when the Jacobian shows that explicit steps would be cheaper.  Each such trial that comes
  * straight back doubles the evidence needed for the next. */
-#include "ode/selection.h"
+#include "ode/driver/method_switch.h"
 
-#include "core/extremes.h"
-#include "ode/spectrum.h"
-#include "ode/system.h"
+#include "core/minmax.h"
+#include "ode/driver/spectral_radius.h"
+#include "ode/implicit/linear_system.h"
 
 #include <math.h>
 

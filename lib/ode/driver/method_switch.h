@@ -1,8 +1,8 @@
 /* The automatic choice of method and order. */
-#ifndef PSI_ODE_SELECTION_H
-#define PSI_ODE_SELECTION_H
+#ifndef PSI_ODE_DRIVER_METHOD_SWITCH_H
+#define PSI_ODE_DRIVER_METHOD_SWITCH_H
 
-#include "ode/methods.h"
+#include "ode/methods/registry.h"
 
 ps_ode_method_t psi_first_method(const psi_problem_t *problem);
 

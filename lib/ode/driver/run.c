@@ -1,12 +1,12 @@
-#include "ode/run.h"
+#include "ode/driver/run.h"
 
-#include "ode/consistency.h"
-#include "ode/control.h"
+#include "ode/driver/dae_initial.h"
+#include "ode/driver/dense_output.h"
+#include "ode/driver/events.h"
+#include "ode/driver/method_switch.h"
+#include "ode/driver/step.h"
 #include "ode/equations.h"
-#include "ode/events.h"
-#include "ode/segment.h"
-#include "ode/selection.h"
-#include "ode/step.h"
+#include "ode/methods/step_size.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* One call's worth of steps, and where their results go. */
-#ifndef PSI_ODE_RUN_H
-#define PSI_ODE_RUN_H
+#ifndef PSI_ODE_DRIVER_RUN_H
+#define PSI_ODE_DRIVER_RUN_H
 
 #include "core/progress.h"
 #include "ode/integrator.h"

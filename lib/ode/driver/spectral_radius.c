@@ -1,4 +1,4 @@
-#include "ode/spectrum.h"
+#include "ode/driver/spectral_radius.h"
 
 #include "ode/equations.h"
 

@@ -1,6 +1,6 @@
 /* How fast the fastest mode of the linearised problem is. */
-#ifndef PSI_ODE_SPECTRUM_H
-#define PSI_ODE_SPECTRUM_H
+#ifndef PSI_ODE_DRIVER_SPECTRAL_RADIUS_H
+#define PSI_ODE_DRIVER_SPECTRAL_RADIUS_H
 
 #include "ode/integrator.h"
 

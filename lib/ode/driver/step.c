@@ -1,9 +1,9 @@
-#include "ode/step.h"
+#include "ode/driver/step.h"
 
-#include "ode/control.h"
+#include "ode/driver/diagnose.h"
+#include "ode/driver/method_switch.h"
 #include "ode/equations.h"
-#include "ode/failure.h"
-#include "ode/selection.h"
+#include "ode/methods/step_size.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Finding the next good step, which is left in the integrator's trial members. */
-#ifndef PSI_ODE_STEP_H
-#define PSI_ODE_STEP_H
+#ifndef PSI_ODE_DRIVER_STEP_H
+#define PSI_ODE_DRIVER_STEP_H
 
-#include "ode/run.h"
-#include "ode/stepper.h"
+#include "ode/driver/run.h"
+#include "ode/methods/stepper.h"
 
 /* Evaluate the derivative at the state, or say why it cannot be used. */
 ps_status_t psi_find_derivative(psi_integrator_t *integrator);

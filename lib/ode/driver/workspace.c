@@ -1,10 +1,10 @@
 #include "ode/integrator.h"
 
 #include "core/memory.h"
+#include "ode/driver/events.h"
 #include "ode/equations.h"
-#include "ode/events.h"
-#include "ode/methods.h"
-#include "ode/system.h"
+#include "ode/implicit/linear_system.h"
+#include "ode/methods/registry.h"
 
 #include <stdlib.h>
 #include <string.h>

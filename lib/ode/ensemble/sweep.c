@@ -1,11 +1,11 @@
 /* Many solutions of one problem.  Each worker has an integrator, and claims members in turn.  With
  * a progress callback they work in rounds, between which a member may be left half done, so that
  * the caller's thread can report however long a member takes. */
-#include "core/extremes.h"
-#include "ode/handle.h"
+#include "core/minmax.h"
+#include "ode/api/handle.h"
 
 #include "core/memory.h"
-#include "ode/run.h"
+#include "ode/driver/run.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "ode/groups.h"
+#include "ode/implicit/coloring.h"
 
-#include "core/extremes.h"
 #include "core/memory.h"
+#include "core/minmax.h"
 #include "core/progress.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Groups of columns that share no row, so that one difference of f gives them all (Curtis, Powell
  * and Reid, 1974).  A sparse pattern lists each column's group; otherwise it is column % count. */
-#ifndef PSI_ODE_GROUPS_H
-#define PSI_ODE_GROUPS_H
+#ifndef PSI_ODE_IMPLICIT_COLORING_H
+#define PSI_ODE_IMPLICIT_COLORING_H
 
-#include "linalg/pattern.h"
+#include "linalg/matrix.h"
 
 /* *groups is NULL unless the pattern is sparse.  The caller frees it, even after a failure. */
 ps_status_t psi_group_columns(const psi_pattern_t *pattern, size_t *count, size_t **groups);

@@ -2,12 +2,12 @@
  * enough to show beside the rounding of the large ones.  So a first pass takes fine increments.
  * Its result tells how much rounding there is, and a second pass repeats, more coarsely, only the
  * columns that need it. */
-#include "ode/differences.h"
+#include "ode/implicit/finite_differences.h"
 
-#include "core/extremes.h"
+#include "core/minmax.h"
 #include "core/progress.h"
 #include "ode/equations.h"
-#include "ode/groups.h"
+#include "ode/implicit/coloring.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The Jacobian by finite differences. */
-#ifndef PSI_ODE_DIFFERENCES_H
-#define PSI_ODE_DIFFERENCES_H
+#ifndef PSI_ODE_IMPLICIT_FINITE_DIFFERENCES_H
+#define PSI_ODE_IMPLICIT_FINITE_DIFFERENCES_H
 
 #include "ode/integrator.h"
 

@@ -1,8 +1,8 @@
-#include "ode/jacobian.h"
+#include "ode/implicit/jacobian.h"
 
 #include "core/memory.h"
-#include "ode/differences.h"
 #include "ode/equations.h"
+#include "ode/implicit/finite_differences.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Filling the Jacobian, from the user or by differences. */
-#ifndef PSI_ODE_JACOBIAN_H
-#define PSI_ODE_JACOBIAN_H
+#ifndef PSI_ODE_IMPLICIT_JACOBIAN_H
+#define PSI_ODE_IMPLICIT_JACOBIAN_H
 
 #include "ode/integrator.h"
 

@@ -1,10 +1,10 @@
-#include "ode/system.h"
+#include "ode/implicit/linear_system.h"
 
 #include "core/memory.h"
 #include "ode/equations.h"
-#include "ode/groups.h"
-#include "ode/jacobian.h"
-#include "ode/methods.h"
+#include "ode/implicit/coloring.h"
+#include "ode/implicit/jacobian.h"
+#include "ode/methods/registry.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The linear systems (s M - J) x = r of the implicit methods. */
-#ifndef PSI_ODE_SYSTEM_H
-#define PSI_ODE_SYSTEM_H
+#ifndef PSI_ODE_IMPLICIT_LINEAR_SYSTEM_H
+#define PSI_ODE_IMPLICIT_LINEAR_SYSTEM_H
 
 #include "ode/integrator.h"
 

@@ -1,6 +1,6 @@
 /* Explicit Runge-Kutta methods.  `work` holds the slopes, then a stage's argument. */
-#include "ode/explicit_tableaux.h"
-#include "ode/step_kernels.h"
+#include "ode/methods/explicit_tableaux.h"
+#include "ode/methods/step_kernels.h"
 
 typedef double pair_t __attribute__((vector_size(16), aligned(8), may_alias));
 

@@ -1,6 +1,6 @@
 /* The coefficients of the explicit Runge-Kutta methods. */
-#ifndef PSI_ODE_EXPLICIT_TABLEAUX_H
-#define PSI_ODE_EXPLICIT_TABLEAUX_H
+#ifndef PSI_ODE_METHODS_EXPLICIT_TABLEAUX_H
+#define PSI_ODE_METHODS_EXPLICIT_TABLEAUX_H
 
 #include <stddef.h>
 

@@ -2,9 +2,9 @@
  * stops after one iteration; for a second-order system that is the step of Baraff and Witkin,
  * "Large steps in cloth simulation" (1998). */
 #include "ode/equations.h"
-#include "ode/jacobian.h"
-#include "ode/stepper.h"
-#include "ode/system.h"
+#include "ode/implicit/jacobian.h"
+#include "ode/implicit/linear_system.h"
+#include "ode/methods/stepper.h"
 
 #include <math.h>
 #include <string.h>

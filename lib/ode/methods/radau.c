@@ -4,8 +4,8 @@
  * The unknowns z_i = y(t0 + c_i h) - y0 satisfy M A^-1 z / h = f(y0 + z).  With z = T w, where T is
  * the basis of eigenvectors of A^-1, Newton's method splits into one real system and a complex
  * one for each conjugate pair.  `work` holds four sets of s vectors. */
-#include "ode/radau_tableaux.h"
-#include "ode/step_kernels.h"
+#include "ode/methods/radau_tableaux.h"
+#include "ode/methods/step_kernels.h"
 
 enum {
     STAGE_VALUES, /* y0 + z */

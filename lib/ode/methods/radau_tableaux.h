@@ -2,10 +2,10 @@
  *
  * The nodes c are the roots of the (s - 1)-th derivative of x^(s - 1) (x - 1)^s, and the matrix A
  * solves sum_j A_ij c_j^(k - 1) = c_i^k / k for k = 1 ... s. */
-#ifndef PSI_ODE_RADAU_TABLEAUX_H
-#define PSI_ODE_RADAU_TABLEAUX_H
+#ifndef PSI_ODE_METHODS_RADAU_TABLEAUX_H
+#define PSI_ODE_METHODS_RADAU_TABLEAUX_H
 
-#include "linalg/factors.h"
+#include "linalg/solver.h"
 
 enum {
     MAX_STAGES = 7

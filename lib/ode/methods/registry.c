@@ -1,6 +1,6 @@
-#include "ode/methods.h"
+#include "ode/methods/registry.h"
 
-#include "core/extremes.h"
+#include "core/minmax.h"
 
 void psi_list_steppers(psi_problem_t *problem)
 {

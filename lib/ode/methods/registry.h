@@ -1,8 +1,8 @@
 /* The list of methods, and what each setting of the method asks of the problem. */
-#ifndef PSI_ODE_METHODS_H
-#define PSI_ODE_METHODS_H
+#ifndef PSI_ODE_METHODS_REGISTRY_H
+#define PSI_ODE_METHODS_REGISTRY_H
 
-#include "ode/stepper.h"
+#include "ode/methods/stepper.h"
 
 typedef struct {
     size_t vectors, factors;

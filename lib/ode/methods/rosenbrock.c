@@ -1,6 +1,6 @@
 /* Rosenbrock methods: one Jacobian and one factorisation a step, and no iteration. */
-#include "ode/rosenbrock_tableaux.h"
-#include "ode/step_kernels.h"
+#include "ode/methods/rosenbrock_tableaux.h"
+#include "ode/methods/step_kernels.h"
 
 #include <string.h>
 

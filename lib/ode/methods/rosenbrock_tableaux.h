@@ -1,6 +1,6 @@
 /* The coefficients of the Rosenbrock methods. */
-#ifndef PSI_ODE_ROSENBROCK_TABLEAUX_H
-#define PSI_ODE_ROSENBROCK_TABLEAUX_H
+#ifndef PSI_ODE_METHODS_ROSENBROCK_TABLEAUX_H
+#define PSI_ODE_METHODS_ROSENBROCK_TABLEAUX_H
 
 #include <stddef.h>
 

@@ -1,13 +1,13 @@
 /* The vector arithmetic that the steppers share.  `stride` is a constant for the smallest systems,
  * and so are the weights, so that a stage becomes straight code without its zero terms. */
-#ifndef PSI_ODE_STEP_KERNELS_H
-#define PSI_ODE_STEP_KERNELS_H
+#ifndef PSI_ODE_METHODS_STEP_KERNELS_H
+#define PSI_ODE_METHODS_STEP_KERNELS_H
 
-#include "core/extremes.h"
-#include "linalg/pack.h"
+#include "core/minmax.h"
 #include "ode/equations.h"
-#include "ode/stepper.h"
-#include "ode/system.h"
+#include "ode/implicit/linear_system.h"
+#include "ode/methods/stepper.h"
+#include "simd/short_vector.h"
 
 /* Call an inlined function whose last argument is the stride. */
 #define PSI_WITH_STRIDE(function, integrator, ...)        \

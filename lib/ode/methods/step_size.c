@@ -1,8 +1,8 @@
-#include "ode/control.h"
+#include "ode/methods/step_size.h"
 
-#include "core/extremes.h"
+#include "core/minmax.h"
 #include "ode/equations.h"
-#include "ode/methods.h"
+#include "ode/methods/registry.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The length of adaptive steps. */
-#ifndef PSI_ODE_CONTROL_H
-#define PSI_ODE_CONTROL_H
+#ifndef PSI_ODE_METHODS_STEP_SIZE_H
+#define PSI_ODE_METHODS_STEP_SIZE_H
 
-#include "ode/stepper.h"
+#include "ode/methods/stepper.h"
 
 #include <math.h>
 

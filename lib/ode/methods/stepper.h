@@ -1,7 +1,7 @@
 /* What a method provides.  To add one, define its table in a kernel source and list it in
  * methods.c. */
-#ifndef PSI_ODE_STEPPER_H
-#define PSI_ODE_STEPPER_H
+#ifndef PSI_ODE_METHODS_STEPPER_H
+#define PSI_ODE_METHODS_STEPPER_H
 
 #include "ode/integrator.h"
 

@@ -2,7 +2,7 @@
  * which keeps order 2 when it depends on v; when it does not, the method is symplectic.  That
  * argument is kept as the anchor, so that a later call can evaluate the same force again. */
 #include "ode/equations.h"
-#include "ode/stepper.h"
+#include "ode/methods/stepper.h"
 
 static ps_status_t find_acceleration(psi_integrator_t *integrator)
 {

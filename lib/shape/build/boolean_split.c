@@ -1,12 +1,12 @@
 /* Split the operands' pieces wherever they meet, keep each part that has the result on its left,
  * and join those into loops. */
-#include "shape/trim.h"
+#include "shape/build/boolean_split.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "shape/contact.h"
-#include "shape/contains.h"
-#include "shape/join.h"
+#include "geometry/intersections.h"
+#include "shape/build/boolean_stitch.h"
+#include "shape/query/contains.h"
 
 #include <stdlib.h>
 

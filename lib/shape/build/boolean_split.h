@@ -1,8 +1,8 @@
 /* The boundary of a composed shape. */
-#ifndef PSI_SHAPE_TRIM_H
-#define PSI_SHAPE_TRIM_H
+#ifndef PSI_SHAPE_BUILD_BOOLEAN_SPLIT_H
+#define PSI_SHAPE_BUILD_BOOLEAN_SPLIT_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 /* Give a shape that has its operands and fields the parts of their boundaries that remain. */
 ps_status_t psi_shape_trim_operands(ps_shape_t *shape);

@@ -1,8 +1,8 @@
-#include "shape/join.h"
+#include "shape/build/boolean_stitch.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "shape/corner.h"
+#include "geometry/corner.h"
 
 #include <stdlib.h>
 

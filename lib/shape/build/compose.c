@@ -1,9 +1,9 @@
 /* Gathers the operands, their walls and their callbacks.  trim.c works out the boundary. */
-#include "shape/compose.h"
+#include "shape/build/compose.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "shape/trim.h"
+#include "shape/build/boolean_split.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Intersecting shapes, and cutting them out of each other. */
-#ifndef PSI_SHAPE_COMPOSE_H
-#define PSI_SHAPE_COMPOSE_H
+#ifndef PSI_SHAPE_BUILD_COMPOSE_H
+#define PSI_SHAPE_BUILD_COMPOSE_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 typedef struct {
     const ps_shape_t *base;

@@ -1,8 +1,8 @@
-#include "shape/corner.h"
+#include "geometry/corner.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "shape/contains.h"
+#include "shape/query/contains.h"
 
 /* How far a piece's direction can be off because its ends are rounded. */
 static double direction_error(const psi_piece_t *piece, double least)

@@ -2,11 +2,11 @@
 #include "core/call.h"
 #include "core/memory.h"
 #include "core/progress.h"
-#include "shape/corner.h"
-#include "shape/fit.h"
-#include "shape/lattice.h"
-#include "shape/length.h"
-#include "shape/structure.h"
+#include "geometry/arc_length.h"
+#include "geometry/corner.h"
+#include "geometry/lattice.h"
+#include "shape/implicit/arc_fit.h"
+#include "shape/model.h"
 
 #include <stdlib.h>
 

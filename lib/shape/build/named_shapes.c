@@ -1,7 +1,7 @@
 /* The named shapes that are made of segments and arcs. */
 #include "core/memory.h"
-#include "shape/compose.h"
-#include "shape/path.h"
+#include "shape/build/compose.h"
+#include "shape/build/polygon_path.h"
 
 #include <stdlib.h>
 

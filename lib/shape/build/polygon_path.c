@@ -1,6 +1,6 @@
-#include "shape/path.h"
+#include "shape/build/polygon_path.h"
 
-#include "shape/contact.h"
+#include "geometry/intersections.h"
 
 /* Nearer to a whole turn, the circle is so much larger than its chord that rounding moves it. */
 static const double largest_turn = PSI_TURN - 1e-6;

@@ -1,8 +1,8 @@
 /* Closed paths of segments and arcs. */
-#ifndef PSI_SHAPE_PATH_H
-#define PSI_SHAPE_PATH_H
+#ifndef PSI_SHAPE_BUILD_POLYGON_PATH_H
+#define PSI_SHAPE_BUILD_POLYGON_PATH_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 typedef struct {
     size_t count;

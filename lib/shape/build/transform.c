@@ -1,5 +1,5 @@
 /* Moving, rotating and scaling a shape. */
-#include "shape/transform.h"
+#include "shape/build/transform.h"
 
 #include "core/memory.h"
 

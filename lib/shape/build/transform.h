@@ -1,8 +1,8 @@
 /* Placing a callback in the plane. */
-#ifndef PSI_SHAPE_TRANSFORM_H
-#define PSI_SHAPE_TRANSFORM_H
+#ifndef PSI_SHAPE_BUILD_TRANSFORM_H
+#define PSI_SHAPE_BUILD_TRANSFORM_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 /* Derive a field's box, size and rounding from its frame and its map. */
 ps_status_t psi_field_place(psi_field_t *field);

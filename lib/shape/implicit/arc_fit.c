@@ -1,4 +1,4 @@
-#include "shape/fit.h"
+#include "shape/implicit/arc_fit.h"
 
 #include "core/progress.h"
 

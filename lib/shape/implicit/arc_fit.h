@@ -1,8 +1,8 @@
 /* Fitting circular arcs to a callback's wall. */
-#ifndef PSI_SHAPE_FIT_H
-#define PSI_SHAPE_FIT_H
+#ifndef PSI_SHAPE_IMPLICIT_ARC_FIT_H
+#define PSI_SHAPE_IMPLICIT_ARC_FIT_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 /* How far an arc may stray from the wall, as a share of the field's size. */
 #define PSI_TRACING_ERROR 0x1p-27

@@ -1,8 +1,8 @@
 /* Shapes given by a function: the user's, or the cardioid's. */
 #include "core/memory.h"
-#include "shape/contour.h"
-#include "shape/fit.h"
-#include "shape/transform.h"
+#include "shape/build/transform.h"
+#include "shape/implicit/arc_fit.h"
+#include "shape/implicit/marching_squares.h"
 
 typedef struct {
     psi_field_t field;

@@ -1,6 +1,6 @@
-#include "shape/field.h"
+#include "shape/implicit/level_set.h"
 
-#include "core/root.h"
+#include "core/root_bracket.h"
 
 #include <float.h>
 

@@ -1,9 +1,9 @@
 /* A wall given by a callback, placed in the plane. */
-#ifndef PSI_SHAPE_FIELD_H
-#define PSI_SHAPE_FIELD_H
+#ifndef PSI_SHAPE_IMPLICIT_LEVEL_SET_H
+#define PSI_SHAPE_IMPLICIT_LEVEL_SET_H
 
 #include "core/status.h"
-#include "shape/plane.h"
+#include "geometry/vec2.h"
 
 #include <physsim/shape.h>
 

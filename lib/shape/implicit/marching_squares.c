@@ -1,10 +1,10 @@
 /* Marching squares: sample the callback on a grid over its frame, and follow each change of sign
  * from cell to cell.  A ring of outside nodes on the frame itself closes an open shape there. */
-#include "shape/contour.h"
+#include "shape/implicit/marching_squares.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "shape/fit.h"
+#include "shape/implicit/arc_fit.h"
 
 #include <stdlib.h>
 

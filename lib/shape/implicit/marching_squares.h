@@ -1,8 +1,8 @@
 /* The outline of a callback. */
-#ifndef PSI_SHAPE_CONTOUR_H
-#define PSI_SHAPE_CONTOUR_H
+#ifndef PSI_SHAPE_IMPLICIT_MARCHING_SQUARES_H
+#define PSI_SHAPE_IMPLICIT_MARCHING_SQUARES_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 /* Add the pieces that follow the wall of a shape's only field, which has not been moved.  It also
  * finds the field's weight, and whether it jumps. */

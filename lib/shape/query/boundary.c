@@ -1,6 +1,6 @@
-#include "shape/boundary.h"
+#include "shape/query/boundary.h"
 
-#include "shape/length.h"
+#include "geometry/arc_length.h"
 
 static size_t piece_at(const ps_shape_t *shape, double length)
 {

@@ -1,9 +1,9 @@
 /* Arc length along a shape's boundary, in both directions.  On a callback's wall the point and the
  * normal are exact, and the arc length is good to about nine digits. */
-#ifndef PSI_SHAPE_BOUNDARY_H
-#define PSI_SHAPE_BOUNDARY_H
+#ifndef PSI_SHAPE_QUERY_BOUNDARY_H
+#define PSI_SHAPE_QUERY_BOUNDARY_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 /* A point of the boundary.  In a periodic shape it is on the disc of cell (0, 0). */
 typedef struct {

@@ -1,9 +1,9 @@
-#include "shape/contains.h"
+#include "shape/query/contains.h"
 
 #include "core/call.h"
 #include "core/progress.h"
-#include "shape/corner.h"
-#include "shape/lattice.h"
+#include "geometry/corner.h"
+#include "geometry/lattice.h"
 
 /* A point on the chord counts as moved a little to the right, and far less up.  Both tests below
  * ask this one question, so they cannot disagree about it. */

@@ -1,8 +1,8 @@
 /* Whether a point is in a shape. */
-#ifndef PSI_SHAPE_CONTAINS_H
-#define PSI_SHAPE_CONTAINS_H
+#ifndef PSI_SHAPE_QUERY_CONTAINS_H
+#define PSI_SHAPE_QUERY_CONTAINS_H
 
-#include "shape/structure.h"
+#include "shape/model.h"
 
 /* Where a point within rounding of a built-in wall belongs. */
 typedef enum {

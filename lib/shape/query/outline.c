@@ -1,7 +1,7 @@
 /* The boundary as polygons, for drawing. */
 #include "core/call.h"
 #include "core/progress.h"
-#include "shape/structure.h"
+#include "shape/model.h"
 
 typedef struct {
     double *points; /* NULL while counting */

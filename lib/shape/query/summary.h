@@ -1,6 +1,6 @@
 /* What the simulators need of a shape beyond its public functions. */
-#ifndef PSI_SHAPE_SHAPE_H
-#define PSI_SHAPE_SHAPE_H
+#ifndef PSI_SHAPE_QUERY_SUMMARY_H
+#define PSI_SHAPE_QUERY_SUMMARY_H
 
 #include <physsim/shape.h>
 

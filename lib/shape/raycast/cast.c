@@ -1,10 +1,10 @@
-#include "shape/cast.h"
+#include "shape/raycast/cast.h"
 
-#include "shape/contains.h"
-#include "shape/corner.h"
-#include "shape/march.h"
-#include "shape/profile.h"
-#include "shape/walk.h"
+#include "geometry/conic_roots.h"
+#include "geometry/corner.h"
+#include "shape/query/contains.h"
+#include "shape/raycast/implicit_march.h"
+#include "shape/raycast/lattice_walk.h"
 
 /* So few pieces are quicker to try than to look up. */
 enum {

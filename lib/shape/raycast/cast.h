@@ -3,10 +3,10 @@
  * A wall stops only what crosses it outwards, so a flight can start on one with no nudge and no
  * least length.  Joints are watertight because a flight that passes within rounding of the end of
  * a piece hits that end. */
-#ifndef PSI_SHAPE_CAST_H
-#define PSI_SHAPE_CAST_H
+#ifndef PSI_SHAPE_RAYCAST_CAST_H
+#define PSI_SHAPE_RAYCAST_CAST_H
 
-#include "shape/boundary.h"
+#include "shape/query/boundary.h"
 
 typedef struct {
     double u; /* the curve's parameter, or INFINITY if nothing was hit */

@@ -2,13 +2,13 @@
  * g, and with it the distance to the nearest root.  The march takes bolder steps than that, and
  * samples between two points until the safe distances from both overlap, or g is known to cross
  * once only.  With no bound, or on a step too short to split, a cubic is tested for a dip. */
-#include "shape/march.h"
+#include "shape/raycast/implicit_march.h"
 
 #include "core/progress.h"
-#include "shape/contains.h"
-#include "shape/corner.h"
-#include "shape/probe.h"
-#include "shape/profile.h"
+#include "geometry/conic_roots.h"
+#include "geometry/corner.h"
+#include "shape/query/contains.h"
+#include "shape/raycast/implicit_refine.h"
 
 typedef struct {
     psi_probe_t probe;

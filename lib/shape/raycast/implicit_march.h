@@ -1,8 +1,8 @@
 /* Following a flight to a callback's wall. */
-#ifndef PSI_SHAPE_MARCH_H
-#define PSI_SHAPE_MARCH_H
+#ifndef PSI_SHAPE_RAYCAST_IMPLICIT_MARCH_H
+#define PSI_SHAPE_RAYCAST_IMPLICIT_MARCH_H
 
-#include "shape/cast.h"
+#include "shape/raycast/cast.h"
 
 /* Replace the landing if the curve hits the wall of this field earlier. */
 ps_status_t psi_march(const ps_shape_t *shape, size_t field, const psi_curve_t *curve,

@@ -1,4 +1,4 @@
-#include "shape/probe.h"
+#include "shape/raycast/implicit_refine.h"
 
 enum {
     MOST_SAMPLES = 1 << 23

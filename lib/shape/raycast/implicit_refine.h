@@ -1,8 +1,8 @@
 /* Sampling a callback along a curve, and closing in on one of its roots. */
-#ifndef PSI_SHAPE_PROBE_H
-#define PSI_SHAPE_PROBE_H
+#ifndef PSI_SHAPE_RAYCAST_IMPLICIT_REFINE_H
+#define PSI_SHAPE_RAYCAST_IMPLICIT_REFINE_H
 
-#include "shape/cast.h"
+#include "shape/raycast/cast.h"
 
 typedef struct {
     const psi_field_t *field;

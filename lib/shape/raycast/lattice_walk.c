@@ -1,10 +1,10 @@
 /* A stretch of flight can hit a disc only if a thin rectangle around it holds a lattice point. That
  * takes a few operations to decide at any length, so the walk doubles its stride through a corridor
  * and halves it to close in on a disc. */
-#include "shape/walk.h"
+#include "shape/raycast/lattice_walk.h"
 
 #include "core/progress.h"
-#include "shape/lattice.h"
+#include "geometry/lattice.h"
 
 /* Only a flight that runs within rounding of a whole row of discs needs more. */
 enum {

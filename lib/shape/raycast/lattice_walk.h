@@ -1,8 +1,8 @@
 /* Following a flight through a periodic shape. */
-#ifndef PSI_SHAPE_WALK_H
-#define PSI_SHAPE_WALK_H
+#ifndef PSI_SHAPE_RAYCAST_LATTICE_WALK_H
+#define PSI_SHAPE_RAYCAST_LATTICE_WALK_H
 
-#include "shape/cast.h"
+#include "shape/raycast/cast.h"
 
 /* A flight that passes this many cells is taken to pass all. */
 #define PSI_FURTHEST_CELL 0x1p36
