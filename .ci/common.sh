@@ -46,7 +46,7 @@ build_variant() {
 
 check_variant() {
     quietly make -j"$jobs" check VERBOSE=1 "$@"
-    grep -r --include='check_*.log' Checks: tests
+    grep -rE --include='check_*.log' '^[0-9]+ passed' tests
 }
 
 use_installed_copy() {

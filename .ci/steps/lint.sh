@@ -4,6 +4,7 @@ git ls-files '*.c' '*.h' | xargs clang-format --dry-run --Werror
 "$python" -m ruff check -q
 "$python" -m ruff format -q --check
 "$python" -m mypy --strict
+"$python" -m tools.layers
 shellcheck -x bootstrap tools/*.sh bench/install-peers .ci/run .ci/common.sh
 shellcheck -s bash -e SC2154,SC2164 .ci/steps/*.sh # .ci/run sets their variables, and -e
 

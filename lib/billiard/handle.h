@@ -2,7 +2,7 @@
 #ifndef PSI_BILLIARD_HANDLE_H
 #define PSI_BILLIARD_HANDLE_H
 
-#include "billiard/motion/next_hit.h"
+#include "billiard/motion/particle.h"
 #include "core/call.h"
 #include "core/pool.h"
 #include "core/progress.h"
@@ -29,21 +29,5 @@ struct ps_billiard {
     psi_pool_t *pool;
     psi_progress_t progress;
 };
-
-/* Call this before reading or changing particles.  Afterwards each one's present flight includes
- * billiard->time, unless it has stopped. */
-ps_status_t psi_billiard_catch_up(ps_billiard_t *billiard);
-
-/* PS_ELIMIT if at this time the clock is too coarse to count flights at this speed. */
-ps_status_t psi_check_clock(const psi_table_t *table, double speed, double time);
-
-/* Write particle `index` as (x, y, vx, vy).  It is called on any of the handle's threads, and takes
- * its random numbers from psi_start_draw(). */
-typedef ps_status_t (*psi_start_fn)(const psi_table_t *table, const void *context, size_t index,
-                                    double row[4]);
-
-/* Replace the ensemble, checking the count and each start.  Nothing changes unless it is PS_OK. */
-ps_status_t psi_billiard_populate(ps_billiard_t *billiard, size_t count, psi_start_fn start,
-                                  const void *context);
 
 #endif

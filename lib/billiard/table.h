@@ -3,7 +3,9 @@
 #ifndef PSI_BILLIARD_TABLE_H
 #define PSI_BILLIARD_TABLE_H
 
-#include "shape/model.h"
+#include "billiard/motion/flight.h"
+#include "core/random.h"
+#include "core/time_slice.h"
 
 #include <physsim/billiard.h>
 
@@ -11,10 +13,12 @@ enum {
     PSI_MAX_HOLES = 4096
 };
 
+typedef struct psi_wall_law psi_wall_law_t;
+
 typedef struct {
-    ps_wall_law_t law;
+    const psi_wall_law_t *law;
     bool has_hole;
-    ps_reflection_fn reflection; /* if not NULL, it overrides the law */
+    ps_reflection_fn reflection; /* for the law that calls one; otherwise NULL */
     void *user;
 } psi_rule_t;
 
@@ -24,47 +28,42 @@ typedef struct {
     double width;
 } psi_hole_t;
 
-typedef struct psi_quick psi_quick_t;
+typedef struct psi_fast_plan psi_fast_plan_t;
 
 typedef struct {
     ps_shape_t *shape;
-    double omega;
-    psi_point_t gravity;
+    psi_shape_summary_t summary;
+    psi_force_t force;
     psi_rule_t *rules; /* one for each wall */
     psi_hole_t *holes;
     size_t hole_count, hole_capacity;
     uint64_t seed, first_index;
-    psi_quick_t *quick;   /* the shape as the kernels see it, or NULL if they cannot */
-    bool *plain;          /* for each wall: it is a mirror with no hole */
-    size_t special_walls; /* that are not */
-    bool calls_back;      /* some wall has a reflection callback */
+    psi_fast_plan_t *fast; /* the shape as the kernels see it, or NULL if they cannot */
+    bool is_fast;          /* they can, and take this kind of flight */
+    bool *plain;           /* for each wall: it is a mirror with no hole */
+    size_t special_walls;  /* that are not */
+    bool calls_back;       /* some wall has a reflection callback */
 } psi_table_t;
-
-/* Release a table after either of these, even if it failed.  A copy outlives its original. */
-ps_status_t psi_table_create(psi_table_t *table, const ps_shape_t *shape);
-ps_status_t psi_table_copy(psi_table_t *table, const psi_table_t *original);
-void psi_table_release(psi_table_t *table);
-
-/* Call this after changing the rules of walls `first` to `end` - 1. */
-void psi_table_review_rules(psi_table_t *table, size_t first, size_t end);
-
-static inline bool psi_table_has_gravity(const psi_table_t *table)
-{
-    return table->gravity.x != 0 || table->gravity.y != 0;
-}
-
-static inline bool psi_table_is_quick(const psi_table_t *table)
-{
-    return table->quick && table->omega == 0 && !psi_table_has_gravity(table);
-}
 
 static inline bool psi_table_has_callbacks(const psi_table_t *table)
 {
-    return table->calls_back || table->shape->field_count > 0;
+    return table->calls_back || table->summary.has_callbacks;
 }
 
 /* Draw number `draw` of the start of particle `index`, which counts from 0 in this ensemble.  It is
  * uniform on (0, 1), and no wall law uses it. */
-double psi_start_draw(const psi_table_t *table, size_t index, uint64_t draw);
+static inline double psi_start_draw(const psi_table_t *table, size_t index, uint64_t draw)
+{
+    return psi_random_uniform(table->seed, table->first_index + index, UINT64_C(1) << 63 | draw);
+}
+
+/* The work in a collision outside the kernels, where one of their steps counts 1.  A callback, or a
+ * flight through a lattice, can take any time. */
+static inline long psi_collision_cost(const psi_table_t *table)
+{
+    if (psi_table_has_callbacks(table))
+        return PSI_WORK_BETWEEN_READINGS;
+    return table->summary.is_periodic ? 128 : 8;
+}
 
 #endif

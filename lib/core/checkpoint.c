@@ -282,3 +282,14 @@ ps_status_t psi_expect_double(psi_reader_t *reader, const char *name, double exp
                         name, found, expected);
     return PS_OK;
 }
+
+ps_status_t psi_require_valid(bool holds, const char *what)
+{
+    return holds ? PS_OK : psi_fail(PS_ECHECKPOINT, "the checkpoint's %s is not valid", what);
+}
+
+ps_status_t psi_read_finite(psi_reader_t *reader, size_t count, double *values, const char *what)
+{
+    psi_read_doubles(reader, count, values);
+    return psi_require_valid(psi_check_finite_array(what, count, values) == PS_OK, what);
+}

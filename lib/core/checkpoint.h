@@ -54,4 +54,8 @@ void psi_read_floats(psi_reader_t *reader, size_t count, float *values);
 ps_status_t psi_expect_integer(psi_reader_t *reader, const char *name, uint64_t expected);
 ps_status_t psi_expect_double(psi_reader_t *reader, const char *name, double expected);
 
+/* PS_ECHECKPOINT, naming what is at fault, unless a condition holds or the values are finite. */
+ps_status_t psi_require_valid(bool holds, const char *what);
+ps_status_t psi_read_finite(psi_reader_t *reader, size_t count, double *values, const char *what);
+
 #endif

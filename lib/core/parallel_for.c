@@ -1,78 +1,90 @@
 #include "core/parallel_for.h"
-
 #include "core/minmax.h"
+
+#include <stdatomic.h>
 
 enum {
     LARGEST_BLOCK = 1024
 };
 
 typedef struct {
-    size_t first, end;
-} block_t;
-
-typedef struct {
-    const psi_sweep_t *sweep;
+    const psi_parallel_for_t *loop;
     size_t tasks;
     atomic_size_t next;
-    block_t blocks[PSI_MAX_THREADS]; /* what each task has in hand */
-} crew_t;
+    struct {
+        size_t first, end;
+    } blocks[PSI_MAX_THREADS]; /* what each task is working on */
+} schedule_t;
 
-/* Blocks shrink towards the end, so that the threads finish together. */
-static bool claim(crew_t *crew, block_t *block)
+/* Guided scheduling: blocks shrink towards the end, so that the threads finish together. */
+static bool claim(schedule_t *schedule, psi_block_t *block)
 {
-    const psi_sweep_t *sweep = crew->sweep;
-    size_t first = atomic_load(&crew->next), end;
+    const psi_parallel_for_t *loop = schedule->loop;
+    size_t first = atomic_load(&schedule->next), end;
     do {
-        size_t left = sweep->count - first,
-               size = crew->tasks > 1 ? left / (2 * crew->tasks) : left;
-        size = psi_min_size(size, LARGEST_BLOCK);
-        size += sweep->least_block - size % sweep->least_block;
+        size_t left = loop->count - first;
+        size_t size = schedule->tasks > 1 ? left / (2 * schedule->tasks) : left;
+        size += loop->least_block - size % loop->least_block;
+        size = psi_min_size(size, loop->largest_block > 0 ? loop->largest_block : LARGEST_BLOCK);
         end = first + psi_min_size(size, left);
-    } while (!atomic_compare_exchange_weak(&crew->next, &first, end));
-    *block = (block_t){first, end};
+    } while (!atomic_compare_exchange_weak(&schedule->next, &first, end));
+    block->first = first;
+    block->end = end;
     return first < end;
 }
 
-static ps_status_t work_one_shift(void *context, size_t task, size_t worker)
+static ps_status_t work_one_slice(void *context, size_t task, size_t worker)
 {
     (void)worker;
-    crew_t *crew = context;
-    const psi_sweep_t *sweep = crew->sweep;
-    psi_shift_t shift = psi_shift_begin(sweep->table);
-    block_t block = crew->blocks[task];
+    schedule_t *schedule = context;
+    const psi_parallel_for_t *loop = schedule->loop;
+    psi_time_slice_t slice = psi_slice_begin(loop->step_cost);
+    psi_block_t block = {schedule->blocks[task].first, schedule->blocks[task].end, task};
     ps_status_t status = PS_OK;
-    while (status == PS_OK && !shift.over && (block.first < block.end || claim(crew, &block)))
-        status = sweep->work(sweep->context, &block.first, block.end, &shift);
-    crew->blocks[task] = block;
+    while (status == PS_OK && !slice.over && (block.first < block.end || claim(schedule, &block))) {
+        status = loop->work(loop->context, &block, &slice);
+        slice.over |= loop->reports_early && loop->slices == 0;
+    }
+    schedule->blocks[task].first = block.first;
+    schedule->blocks[task].end = block.end;
     return status;
 }
 
-static size_t count_done(const crew_t *crew)
+/* Returns the share of the items that are done, in any order. */
+static double count_done(psi_parallel_for_t *loop, const schedule_t *schedule)
 {
-    size_t done = crew->next;
-    for (size_t task = 0; task < crew->tasks; task++)
-        done -= crew->blocks[task].end - crew->blocks[task].first;
-    return done;
+    size_t total = loop->done = loop->claimed = schedule->next;
+    for (size_t task = 0; task < schedule->tasks; task++) {
+        size_t first = schedule->blocks[task].first, left = schedule->blocks[task].end - first;
+        total -= left;
+        if (left > 0)
+            loop->done = psi_min_size(loop->done, first);
+    }
+    return total == loop->count ? 1 : (double)total / (double)loop->count;
 }
 
-ps_status_t psi_sweep(psi_sweep_t *sweep)
+size_t psi_parallel_tasks(const psi_parallel_for_t *loop)
 {
-    crew_t crew;
-    size_t threads = psi_pool_threads(sweep->pool);
-    size_t blocks = (sweep->count + sweep->least_block - 1) / sweep->least_block;
-    crew.sweep = sweep;
-    crew.tasks = psi_min_size(blocks, threads);
-    atomic_init(&crew.next, 0);
-    for (size_t task = 0; task < crew.tasks; task++)
-        crew.blocks[task] = (block_t){0, 0};
-    while (!sweep->finished) {
-        PSI_TRY(psi_pool_run(sweep->pool, crew.tasks, work_one_shift, &crew));
-        size_t done = count_done(&crew);
-        sweep->shifts++;
-        sweep->finished = done == sweep->count;
-        double share = sweep->finished ? 1 : (double)done / (double)sweep->count;
-        PSI_TRY(
-            psi_progress_report(sweep->progress, sweep->from + share * (sweep->to - sweep->from)));
-    }
-    return PS_OK;
+    size_t blocks = (loop->count + loop->least_block - 1) / loop->least_block;
+    return psi_min_size(blocks, psi_pool_threads(loop->pool));
+}
+
+ps_status_t psi_parallel_for(psi_parallel_for_t *loop)
+{
+    schedule_t schedule;
+    schedule.loop = loop;
+    schedule.tasks = psi_parallel_tasks(loop);
+    atomic_init(&schedule.next, 0);
+    for (size_t task = 0; task < schedule.tasks; task++)
+        schedule.blocks[task].first = schedule.blocks[task].end = 0;
+    ps_status_t status;
+    do {
+        status = psi_pool_run(loop->pool, schedule.tasks, work_one_slice, &schedule);
+        double share = count_done(loop, &schedule);
+        loop->slices++;
+        if (status == PS_OK)
+            status =
+                psi_progress_report(loop->progress, loop->from + share * (loop->to - loop->from));
+    } while (status == PS_OK && loop->done < loop->count);
+    return status == PS_STOPPED && loop->done == loop->count && loop->to == 1 ? PS_OK : status;
 }

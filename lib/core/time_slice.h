@@ -1,26 +1,35 @@
-/* A spell of work between two progress reports. */
+/* A stretch of work between two progress reports. */
 #ifndef PSI_CORE_TIME_SLICE_H
 #define PSI_CORE_TIME_SLICE_H
 
-#include "billiard/table.h"
+#include <stdbool.h>
+
+/* Work is counted in units of about 10 ns.  An item that may take any time costs this much. */
+enum {
+    PSI_WORK_BETWEEN_READINGS = 1024
+};
 
 typedef struct {
     double deadline; /* on the monotonic clock; 0 until that is first read */
     long credit;     /* the work left until it is read again */
-    long step_cost;  /* of a collision outside the kernels; a step of theirs costs 1 */
+    long step_cost;  /* of one of the loop's usual steps */
     bool over;
-} psi_shift_t;
+} psi_time_slice_t;
 
-psi_shift_t psi_shift_begin(const psi_table_t *table);
-void psi_shift_read_clock(psi_shift_t *shift);
+static inline psi_time_slice_t psi_slice_begin(long step_cost)
+{
+    return (psi_time_slice_t){.credit = PSI_WORK_BETWEEN_READINGS / 8, .step_cost = step_cost};
+}
+
+void psi_slice_read_clock(psi_time_slice_t *slice);
 
 /* Count some work, and tell whether it is time to report. */
-static inline bool psi_shift_spend(psi_shift_t *shift, long cost)
+static inline bool psi_slice_spend(psi_time_slice_t *slice, long cost)
 {
-    shift->credit -= cost;
-    if (shift->credit <= 0)
-        psi_shift_read_clock(shift);
-    return shift->over;
+    slice->credit -= cost;
+    if (slice->credit <= 0)
+        psi_slice_read_clock(slice);
+    return slice->over;
 }
 
 #endif

@@ -41,7 +41,7 @@ static void halve(psi_node_t *leaves, size_t count, bool by_x)
     }
 }
 
-static ps_status_t add_subtree(psi_index_t *index, psi_node_t *leaves, size_t count)
+static ps_status_t add_subtree(psi_box_tree_t *index, psi_node_t *leaves, size_t count)
 {
     if (count >= POLLED_LEAVES)
         PSI_TRY(psi_poll());
@@ -62,9 +62,10 @@ static ps_status_t add_subtree(psi_index_t *index, psi_node_t *leaves, size_t co
     return PS_OK;
 }
 
-ps_status_t psi_index_build(psi_index_t *index, size_t count, psi_box_fn box, const void *context)
+ps_status_t psi_box_tree_build(psi_box_tree_t *index, size_t count, psi_box_fn box,
+                               const void *context)
 {
-    *index = (psi_index_t){0};
+    *index = (psi_box_tree_t){0};
     psi_node_t *leaves = psi_allocate(count, sizeof *leaves);
     if (!leaves)
         return PS_ENOMEM;

@@ -1,9 +1,9 @@
-/* A spatial index: a binary tree of boxes, laid out so that a search needs no stack. */
+/* A bounding volume hierarchy: a binary tree of boxes, laid out so that a search needs no stack. */
 #ifndef PSI_GEOMETRY_BOX_TREE_H
 #define PSI_GEOMETRY_BOX_TREE_H
 
 #include "core/status.h"
-#include "geometry/vec2.h"
+#include "geometry/box.h"
 
 typedef struct {
     psi_box_t box;
@@ -14,12 +14,13 @@ typedef struct {
 typedef struct {
     psi_node_t *nodes; /* to be freed */
     size_t count;
-} psi_index_t;
+} psi_box_tree_t;
 
 /* The box of an item.  An empty one leaves the item out. */
 typedef psi_box_t (*psi_box_fn)(const void *context, size_t item);
 
-ps_status_t psi_index_build(psi_index_t *index, size_t count, psi_box_fn box, const void *context);
+ps_status_t psi_box_tree_build(psi_box_tree_t *index, size_t count, psi_box_fn box,
+                               const void *context);
 
 /* A search for the items that meet a box and the strip |normal.(p - through)| <= width.  With only
  * the box set, the strip is the whole plane. */
@@ -45,7 +46,7 @@ static inline bool psi_search_meets(const psi_search_t *search, psi_box_t box)
 }
 
 /* Find one more item, in no particular order. */
-static inline bool psi_search_next(const psi_index_t *index, psi_search_t *search, size_t *item)
+static inline bool psi_search_next(const psi_box_tree_t *index, psi_search_t *search, size_t *item)
 {
     while (search->next < index->count) {
         const psi_node_t *node = &index->nodes[search->next];

@@ -2,7 +2,7 @@
 
 #include "core/root_bracket.h"
 
-psi_profile_t psi_profile(const psi_piece_t *piece, const psi_curve_t *curve)
+psi_restriction_t psi_restriction(const psi_piece_t *piece, const psi_curve_t *curve)
 {
     psi_point_t gradient = psi_piece_gradient(piece, curve->origin);
     psi_point_t v = curve->velocity, w = curve->bend;
@@ -12,29 +12,31 @@ psi_profile_t psi_profile(const psi_piece_t *piece, const psi_curve_t *curve)
     /* On a circular curve |displacement|^2 = v^2 u^2 / (1 + k u^2), so one denominator cancels. */
     if (psi_piece_is_straight(piece) || psi_curve_is_straight(curve) ||
         (curve->circular && piece->bend[0] == piece->bend[1]))
-        return (psi_profile_t){piece, curve, gradient, {value, slope, second + k * value}, 2};
-    return (psi_profile_t){piece,
-                           curve,
-                           gradient,
-                           {value, slope, second + 2 * k * value,
-                            k * slope - psi_piece_form(piece, v, w),
-                            k * (k * value + pull) - psi_piece_form(piece, w, w) / 2},
-                           4};
+        return (psi_restriction_t){piece, curve, gradient, {value, slope, second + k * value}, 2};
+    return (psi_restriction_t){piece,
+                               curve,
+                               gradient,
+                               {value, slope, second + 2 * k * value,
+                                k * slope - psi_piece_form(piece, v, w),
+                                k * (k * value + pull) - psi_piece_form(piece, w, w) / 2},
+                               4};
 }
 
 /* From a start on the wall the expansion about it keeps tiny values accurate.  From afar it would
  * lose a small piece in the rounding of large terms. */
-double psi_profile_value(const psi_profile_t *profile, double u)
+double psi_restriction_value(const psi_restriction_t *restriction, double u)
 {
-    psi_point_t d = psi_curve_displacement(profile->curve, u);
-    if (profile->terms[0] == 0)
-        return psi_dot(profile->gradient, d) - psi_piece_form(profile->piece, d, d) / 2;
-    return psi_piece_value(profile->piece, psi_add(profile->curve->origin, d));
+    psi_point_t d = psi_curve_displacement(restriction->curve, u);
+    if (restriction->terms[0] == 0)
+        return psi_dot(restriction->gradient, d) - psi_piece_form(restriction->piece, d, d) / 2;
+    return psi_piece_value(restriction->piece, psi_add(restriction->curve->origin, d));
 }
 
-bool psi_profile_is_zero(const psi_profile_t *profile, double u, double value, double tolerance)
+bool psi_restriction_is_zero(const psi_restriction_t *restriction, double u, double value,
+                             double tolerance)
 {
-    psi_point_t gradient = psi_piece_gradient(profile->piece, psi_curve_point(profile->curve, u));
+    psi_point_t gradient =
+        psi_piece_gradient(restriction->piece, psi_curve_point(restriction->curve, u));
     return fabs(value) <= tolerance * psi_norm(gradient);
 }
 
@@ -47,15 +49,15 @@ static double narrow(psi_scalar_fn function, const void *context, double from, d
     return bracket.inside;
 }
 
-static double value_of_profile(double u, void *profile)
+static double value_of_restriction(double u, void *restriction)
 {
-    return psi_profile_value(profile, u);
+    return psi_restriction_value(restriction, u);
 }
 
-double psi_profile_root(const psi_profile_t *profile, double from, double from_value, double to,
-                        double to_value)
+double psi_restriction_root(const psi_restriction_t *restriction, double from, double from_value,
+                            double to, double to_value)
 {
-    return narrow(value_of_profile, profile, from, from_value, to, to_value);
+    return narrow(value_of_restriction, restriction, from, from_value, to, to_value);
 }
 
 int psi_quadratic_roots(const double terms[3], double end, double roots[2])
@@ -80,11 +82,11 @@ static double slope_of_quartic(double u, void *context)
     return terms[1] + u * (2 * terms[2] + u * (3 * terms[3] + u * 4 * terms[4]));
 }
 
-int psi_profile_turns(const psi_profile_t *profile, double turns[PSI_MAX_TURNS])
+int psi_restriction_turns(const psi_restriction_t *restriction, double turns[PSI_MAX_TURNS])
 {
-    const double *terms = profile->terms;
-    double end = profile->curve->end;
-    if (profile->degree == 2) {
+    const double *terms = restriction->terms;
+    double end = restriction->curve->end;
+    if (restriction->degree == 2) {
         turns[0] = -terms[1] / (2 * terms[2]);
         return turns[0] > 0 && turns[0] < end;
     }
@@ -104,41 +106,41 @@ int psi_profile_turns(const psi_profile_t *profile, double turns[PSI_MAX_TURNS])
 
 /* A curve that comes within rounding of the wall from behind, and turns away, has just left the
  * shape along a tangent. */
-static bool grazes_from_behind(const psi_profile_t *profile, double peak, double value,
+static bool grazes_from_behind(const psi_restriction_t *restriction, double peak, double value,
                                double tolerance)
 {
-    return value < 0 && psi_profile_is_zero(profile, peak, value, tolerance);
+    return value < 0 && psi_restriction_is_zero(restriction, peak, value, tolerance);
 }
 
-static int quadratic_exit(const psi_profile_t *profile, double tolerance, double *exit)
+static int quadratic_exit(const psi_restriction_t *restriction, double tolerance, double *exit)
 {
-    double c = profile->terms[0], b = profile->terms[1], a = profile->terms[2];
+    double c = restriction->terms[0], b = restriction->terms[1], a = restriction->terms[2];
     if ((b >= 0 && a >= 0) || (b <= 0 && c <= 0))
         return 0;
     double discriminant = b * b - 4 * a * c;
     if (16 * discriminant < b * b) { /* cancellation: take it from the value at the vertex */
-        double vertex = -b / (2 * a), value = psi_profile_value(profile, vertex);
-        discriminant = -4 * a * value * (1 + profile->curve->closure * vertex * vertex);
-        if (a < 0 && grazes_from_behind(profile, vertex, value, tolerance))
+        double vertex = -b / (2 * a), value = psi_restriction_value(restriction, vertex);
+        discriminant = -4 * a * value * (1 + restriction->curve->closure * vertex * vertex);
+        if (a < 0 && grazes_from_behind(restriction, vertex, value, tolerance))
             discriminant = 0;
         if (!(discriminant >= 0))
             return 0;
     }
     *exit = b < 0 ? 2 * c / (sqrt(discriminant) - b) : (b + sqrt(discriminant)) / (-2 * a);
-    return *exit <= profile->curve->end;
+    return *exit <= restriction->curve->end;
 }
 
-static int quartic_exits(const psi_profile_t *profile, double tolerance, double *exits)
+static int quartic_exits(const psi_restriction_t *restriction, double tolerance, double *exits)
 {
-    double stops[PSI_MAX_TURNS + 1], from = 0, from_value = profile->terms[0];
-    int last = psi_profile_turns(profile, stops), count = 0;
-    stops[last] = profile->curve->end;
+    double stops[PSI_MAX_TURNS + 1], from = 0, from_value = restriction->terms[0];
+    int last = psi_restriction_turns(restriction, stops), count = 0;
+    stops[last] = restriction->curve->end;
     for (int i = 0; i <= last && count < PSI_MAX_EXITS - 1; i++) {
-        double value = psi_profile_value(profile, stops[i]);
+        double value = psi_restriction_value(restriction, stops[i]);
         if (from_value > 0 && value < 0)
-            exits[count++] = psi_profile_root(profile, from, from_value, stops[i], value);
+            exits[count++] = psi_restriction_root(restriction, from, from_value, stops[i], value);
         else if (i > 0 && value < from_value &&
-                 (from_value == 0 || grazes_from_behind(profile, from, from_value, tolerance)))
+                 (from_value == 0 || grazes_from_behind(restriction, from, from_value, tolerance)))
             exits[count++] = from;
         from = stops[i];
         from_value = value;
@@ -148,18 +150,18 @@ static int quartic_exits(const psi_profile_t *profile, double tolerance, double 
 
 /* Put the origin on the wall, and tell whether the curve leaves the shape right there.  A slope or
  * a curvature that is only rounding must not count, or the same wall would be hit for ever. */
-static bool starts_outward(psi_profile_t *profile)
+static bool starts_outward(psi_restriction_t *restriction)
 {
-    double *terms = profile->terms, k = profile->curve->closure;
-    terms[2] -= (profile->degree == 2 ? k : 2 * k) * terms[0];
-    terms[4] -= profile->degree == 2 ? 0 : k * k * terms[0];
+    double *terms = restriction->terms, k = restriction->curve->closure;
+    terms[2] -= (restriction->degree == 2 ? k : 2 * k) * terms[0];
+    terms[4] -= restriction->degree == 2 ? 0 : k * k * terms[0];
     terms[0] = 0;
-    double rounding = PSI_PARALLEL * psi_norm(profile->gradient);
-    if (fabs(terms[2]) <= rounding * psi_norm(profile->curve->bend))
+    double rounding = PSI_PARALLEL * psi_norm(restriction->gradient);
+    if (fabs(terms[2]) <= rounding * psi_norm(restriction->curve->bend))
         terms[2] = 0;
     if (terms[1] > 0)
         return false;
-    if (terms[2] < 0 || terms[1] < -rounding * psi_norm(profile->curve->velocity))
+    if (terms[2] < 0 || terms[1] < -rounding * psi_norm(restriction->curve->velocity))
         return true;
     terms[1] = 0;
     return terms[2] == 0 && (terms[3] < 0 || (terms[3] == 0 && terms[4] < 0));
@@ -168,13 +170,14 @@ static bool starts_outward(psi_profile_t *profile)
 int psi_find_exits(const psi_piece_t *piece, const psi_curve_t *curve, double tolerance,
                    double exits[PSI_MAX_EXITS])
 {
-    psi_profile_t profile = psi_profile(piece, curve);
-    double value = profile.terms[0];
+    psi_restriction_t restriction = psi_restriction(piece, curve);
+    double value = restriction.terms[0];
     int count = 0;
-    if (value * value <= tolerance * tolerance * psi_dot(profile.gradient, profile.gradient) &&
-        starts_outward(&profile))
+    if (value * value <=
+            tolerance * tolerance * psi_dot(restriction.gradient, restriction.gradient) &&
+        starts_outward(&restriction))
         exits[count++] = 0;
-    if (profile.degree == 2)
-        return count + quadratic_exit(&profile, tolerance, exits + count);
-    return count + quartic_exits(&profile, tolerance, exits + count);
+    if (restriction.degree == 2)
+        return count + quadratic_exit(&restriction, tolerance, exits + count);
+    return count + quartic_exits(&restriction, tolerance, exits + count);
 }

@@ -16,20 +16,21 @@ typedef struct {
     psi_point_t gradient; /* at the curve's origin */
     double terms[5];      /* from the constant up */
     int degree;           /* 2 or 4; leading terms may be zero */
-} psi_profile_t;
+} psi_restriction_t;
 
-psi_profile_t psi_profile(const psi_piece_t *piece, const psi_curve_t *curve);
-double psi_profile_value(const psi_profile_t *profile, double u);
+psi_restriction_t psi_restriction(const psi_piece_t *piece, const psi_curve_t *curve);
+double psi_restriction_value(const psi_restriction_t *restriction, double u);
 
 /* Whether a value of F at u means a distance of at most `tolerance`. */
-bool psi_profile_is_zero(const psi_profile_t *profile, double u, double value, double tolerance);
+bool psi_restriction_is_zero(const psi_restriction_t *restriction, double u, double value,
+                             double tolerance);
 
 /* The turning points inside the curve, in order, and their number. */
-int psi_profile_turns(const psi_profile_t *profile, double turns[PSI_MAX_TURNS]);
+int psi_restriction_turns(const psi_restriction_t *restriction, double turns[PSI_MAX_TURNS]);
 
 /* The root between two parameters at which F has these values, of opposite sign. */
-double psi_profile_root(const psi_profile_t *profile, double from, double from_value, double to,
-                        double to_value);
+double psi_restriction_root(const psi_restriction_t *restriction, double from, double from_value,
+                            double to, double to_value);
 
 /* Where the curve goes from F >= 0 to F < 0, in order, and how often.  An origin within `tolerance`
  * of F = 0 is taken to be on it, which divides that root out exactly. */

@@ -9,7 +9,7 @@
 typedef struct {
     const psi_piece_t *pieces;
     double tolerance;
-    psi_contact_fn take;
+    psi_intersection_fn take;
     void *context;
     size_t walked, other; /* the pair in hand */
     size_t pairs_left, lookups;
@@ -53,18 +53,18 @@ static void extend_touch(touch_t *touch, psi_point_t point, double value)
 
 static ps_status_t walk_curve(const finder_t *finder, const psi_curve_t *curve, touch_t *touch)
 {
-    psi_profile_t profile = psi_profile(&finder->pieces[finder->other], curve);
-    double stops[PSI_MAX_TURNS + 1], from = 0, from_value = profile.terms[0];
-    int last = psi_profile_turns(&profile, stops);
+    psi_restriction_t restriction = psi_restriction(&finder->pieces[finder->other], curve);
+    double stops[PSI_MAX_TURNS + 1], from = 0, from_value = restriction.terms[0];
+    int last = psi_restriction_turns(&restriction, stops);
     stops[last] = curve->end;
     for (int i = 0; i <= last; i++) {
-        double value = psi_profile_value(&profile, stops[i]);
-        if (psi_profile_is_zero(&profile, stops[i], value, finder->tolerance)) {
+        double value = psi_restriction_value(&restriction, stops[i]);
+        if (psi_restriction_is_zero(&restriction, stops[i], value, finder->tolerance)) {
             extend_touch(touch, psi_curve_point(curve, stops[i]), value);
         } else if (touch->open) {
             PSI_TRY(close_touch(finder, touch));
         } else if ((value < 0) != (from_value < 0)) {
-            double root = psi_profile_root(&profile, from, from_value, stops[i], value);
+            double root = psi_restriction_root(&restriction, from, from_value, stops[i], value);
             PSI_TRY(report_if_spanned(finder, psi_curve_point(curve, root)));
         }
         from = stops[i];
@@ -91,9 +91,9 @@ static ps_status_t walk_piece(const finder_t *finder)
 static ps_status_t report_ends(const finder_t *finder, const psi_piece_t *piece,
                                const psi_piece_t *other)
 {
-    if (psi_piece_touches(other, piece->start, 2 * finder->tolerance))
+    if (psi_piece_touches(other, piece->start, PSI_SAME_POINT * finder->tolerance))
         PSI_TRY(report(finder, piece->start));
-    if (psi_piece_touches(other, piece->end, 2 * finder->tolerance))
+    if (psi_piece_touches(other, piece->end, PSI_SAME_POINT * finder->tolerance))
         PSI_TRY(report(finder, piece->end));
     return PS_OK;
 }
@@ -101,7 +101,8 @@ static ps_status_t report_ends(const finder_t *finder, const psi_piece_t *piece,
 static bool lies_to_one_side(const psi_piece_t *segment, const psi_piece_t *line, double tolerance)
 {
     double start = psi_piece_value(line, segment->start), end = psi_piece_value(line, segment->end);
-    return psi_min(start, end) > 4 * tolerance || psi_max(start, end) < -4 * tolerance;
+    return psi_min(start, end) > PSI_HIT_RADIUS * tolerance ||
+           psi_max(start, end) < -PSI_HIT_RADIUS * tolerance;
 }
 
 static double extent(const psi_piece_t *piece)
@@ -129,16 +130,16 @@ static ps_status_t compare(finder_t *finder, size_t first, size_t second)
 static psi_box_t reach_of_piece(const void *context, size_t item)
 {
     const finder_t *finder = context;
-    return psi_box_grown(psi_piece_box(&finder->pieces[item]), 2 * finder->tolerance);
+    return psi_box_grown(psi_piece_box(&finder->pieces[item]), PSI_SAME_POINT * finder->tolerance);
 }
 
-static ps_status_t compare_neighbors(finder_t *finder, const psi_index_t *index,
+static ps_status_t compare_neighbors(finder_t *finder, const psi_box_tree_t *index,
                                      const uint32_t *groups, size_t first)
 {
     const psi_piece_t *piece = &finder->pieces[first];
     psi_search_t search = {.box = reach_of_piece(finder, first)};
     if (psi_piece_is_straight(piece))
-        search = psi_search_along(piece->start, piece->end, 2 * finder->tolerance);
+        search = psi_search_along(piece->start, piece->end, PSI_SAME_POINT * finder->tolerance);
     for (size_t second; psi_search_next(index, &search, &second);) {
         PSI_TRY(psi_poll_round(finder->lookups++));
         if (second > first && (!groups || groups[first] != groups[second]))
@@ -147,12 +148,12 @@ static ps_status_t compare_neighbors(finder_t *finder, const psi_index_t *index,
     return PS_OK;
 }
 
-ps_status_t psi_find_contacts(size_t count, const psi_piece_t *pieces, const uint32_t *groups,
-                              double tolerance, psi_contact_fn take, void *context)
+ps_status_t psi_find_intersections(size_t count, const psi_piece_t *pieces, const uint32_t *groups,
+                                   double tolerance, psi_intersection_fn take, void *context)
 {
     finder_t finder = {pieces, tolerance, take, context, .pairs_left = 64 * count + (1 << 20)};
-    psi_index_t index;
-    ps_status_t status = psi_index_build(&index, count, reach_of_piece, &finder);
+    psi_box_tree_t index;
+    ps_status_t status = psi_box_tree_build(&index, count, reach_of_piece, &finder);
     for (size_t first = 0; first < count && status == PS_OK; first++)
         status = compare_neighbors(&finder, &index, groups, first);
     free(index.nodes);

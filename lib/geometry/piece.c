@@ -43,7 +43,7 @@ psi_piece_t psi_segment(psi_point_t start, psi_point_t end)
                                    .axis = {1, 0},
                                    .start = start,
                                    .end = end,
-                                   .field = PSI_NONE});
+                                   .level_set = PSI_NONE});
 }
 
 psi_piece_t psi_arc(psi_point_t start, psi_point_t end, double turn)
@@ -78,7 +78,7 @@ psi_piece_t psi_ellipse(psi_point_t center, double semi_x, double semi_y)
                                    .start = rightmost,
                                    .end = rightmost,
                                    .span = PSI_TURN,
-                                   .field = PSI_NONE});
+                                   .level_set = PSI_NONE});
 }
 
 psi_piece_t psi_piece_part(const psi_piece_t *piece, psi_point_t start, psi_point_t end,
@@ -254,4 +254,11 @@ psi_point_t psi_piece_centroid(const psi_piece_t *piece)
     psi_point_t sum = psi_along(psi_scale(2 * half_sine * half_sine, radii.forward),
                                 angle_less_sine(piece->span), radii.inward);
     return psi_along(piece->start, 1 / piece->span, sum);
+}
+
+double psi_piece_distance(const psi_piece_t *piece, psi_point_t point)
+{
+    double to_ends = psi_min(psi_distance(point, piece->start), psi_distance(point, piece->end));
+    return psi_min(psi_distance(point, psi_piece_point(piece, psi_piece_share(piece, point))),
+                   to_ends);
 }

@@ -9,16 +9,13 @@
 #define PSI_GEOMETRY_PIECE_H
 
 #include "geometry/angle.h"
+#include "geometry/box.h"
 #include "geometry/rational_curve.h"
+#include "geometry/similarity.h"
+#include "geometry/tolerances.h"
 
 #include <float.h>
 #include <stdint.h>
-
-/* The distance that counts as zero, as a share of the largest coordinate. */
-#define PSI_ROUNDING (32 * DBL_EPSILON)
-
-/* The sine of the angle below which a direction runs along a wall. */
-#define PSI_PARALLEL (8 * DBL_EPSILON)
 
 enum {
     PSI_NONE = -1
@@ -42,8 +39,8 @@ typedef struct {
     double span;           /* the eccentric angle covered: 0 for a segment, PSI_TURN if closed */
     double rounding;       /* the distance that counts as zero */
     double offset, length; /* arc length along the boundary, to the start and from there */
-    int32_t wall, field;   /* `field` is PSI_NONE unless it comes from a callback */
-    int32_t corners[2];    /* at the start and the end, or PSI_NONE */
+    int32_t wall, level_set; /* `level_set` is PSI_NONE unless it comes from a callback */
+    int32_t corners[2];      /* at the start and the end, or PSI_NONE */
     psi_role_t role;
     bool ends_loop;
 } psi_piece_t;
@@ -142,5 +139,13 @@ psi_point_t psi_piece_centroid(const psi_piece_t *piece);
 
 /* The signed area that a line from `pole` sweeps along the piece. */
 double psi_piece_swept_area(const psi_piece_t *piece, psi_point_t pole);
+
+/* The distance from a point to a piece.  To an ellipse it is an upper bound, exact on the piece. */
+double psi_piece_distance(const psi_piece_t *piece, psi_point_t point);
+
+static inline bool psi_piece_is_disc(const psi_piece_t *piece)
+{
+    return psi_piece_is_closed(piece) && piece->bend[0] < 0 && piece->bend[0] == piece->bend[1];
+}
 
 #endif

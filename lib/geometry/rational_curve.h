@@ -50,4 +50,25 @@ static inline double psi_curve_top_acceleration(const psi_curve_t *curve)
     return 2 * psi_norm(curve->bend);
 }
 
+/* The parameter at which a flight has gone about `length` beyond `from`, or its end. */
+static inline double psi_curve_stride(const psi_curve_t *curve, double from, double length)
+{
+    double step = length / psi_norm(psi_curve_tangent(curve, from));
+    if (curve->closure == 0)
+        step = psi_min(step, sqrt(length / psi_norm(curve->bend)));
+    return psi_min(from + step, curve->end);
+}
+
+/* How far the stretch between two parameters can stray from its chord. */
+static inline double psi_curve_sag(const psi_curve_t *curve, double from, double to)
+{
+    return psi_curve_top_acceleration(curve) * (to - from) * (to - from) / 8;
+}
+
+/* Whether the point at u is surely within this distance of the origin. */
+static inline bool psi_curve_is_at_origin(const psi_curve_t *curve, double u, double distance)
+{
+    return u * (psi_magnitude(curve->velocity) + u * psi_magnitude(curve->bend)) <= distance;
+}
+
 #endif

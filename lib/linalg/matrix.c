@@ -91,7 +91,7 @@ static psi_pattern_t measure_nonzeros(const psi_pattern_t *pattern, const double
 {
     psi_pattern_t found = {.layout = PSI_SPARSE, .size = pattern->size};
     for (size_t i = 0; i < pattern->size; i++) {
-        psi_row_t row = psi_pattern_row(pattern, i);
+        psi_matrix_row_t row = psi_pattern_row(pattern, i);
         for (size_t k = 0; k < row.count; k++)
             if (values[row.first + k] != 0) {
                 found.entries++;
@@ -105,7 +105,7 @@ static void copy_nonzeros(psi_matrix_t *matrix, const psi_pattern_t *pattern, co
 {
     size_t *row_starts = matrix->pattern.row_starts, next = 0;
     for (size_t i = 0; i < pattern->size; i++) {
-        psi_row_t row = psi_pattern_row(pattern, i);
+        psi_matrix_row_t row = psi_pattern_row(pattern, i);
         for (size_t k = 0; k < row.count; k++) {
             if (values[row.first + k] == 0)
                 continue;
@@ -146,7 +146,7 @@ void psi_add_matrix_product(const psi_pattern_t *pattern, const double *values, 
         return;
     }
     for (size_t i = 0; i < pattern->size; i++) {
-        psi_row_t row = psi_pattern_row(pattern, i);
+        psi_matrix_row_t row = psi_pattern_row(pattern, i);
         double sum = 0;
         for (size_t k = 0; k < row.count; k++)
             sum += values[row.first + k] * x[psi_row_column(&row, k)];
@@ -158,7 +158,7 @@ double psi_row_norm(const psi_pattern_t *pattern, const double *values, size_t r
 {
     if (!values)
         return 1;
-    psi_row_t entries = psi_pattern_row(pattern, row);
+    psi_matrix_row_t entries = psi_pattern_row(pattern, row);
     double sum = 0;
     for (size_t k = 0; k < entries.count; k++)
         sum += fabs(values[entries.first + k]);

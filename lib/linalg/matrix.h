@@ -35,7 +35,7 @@ typedef struct {
     size_t first, count;
     size_t first_column;
     const size_t *columns; /* NULL if they are consecutive */
-} psi_row_t;
+} psi_matrix_row_t;
 
 /* Compressed rows as KLU counts them, and the order in which to eliminate.  The arrays must outlive
  * any factors that are made from them. */
@@ -69,23 +69,23 @@ static inline bool psi_is_diagonal(const psi_pattern_t *pattern)
     return pattern->layout == PSI_BANDED && pattern->lower + pattern->upper == 0;
 }
 
-static inline psi_row_t psi_pattern_row(const psi_pattern_t *pattern, size_t row)
+static inline psi_matrix_row_t psi_pattern_row(const psi_pattern_t *pattern, size_t row)
 {
     if (pattern->layout == PSI_DENSE)
-        return (psi_row_t){.first = row * pattern->size, .count = pattern->size};
+        return (psi_matrix_row_t){.first = row * pattern->size, .count = pattern->size};
     if (pattern->layout == PSI_SPARSE) {
         size_t first = pattern->row_starts[row];
-        return (psi_row_t){first, pattern->row_starts[row + 1] - first, 0,
-                           pattern->columns + first};
+        return (psi_matrix_row_t){first, pattern->row_starts[row + 1] - first, 0,
+                                  pattern->columns + first};
     }
     size_t left = row < pattern->lower ? row : pattern->lower;
     size_t room = pattern->size - 1 - row;
     size_t right = room < pattern->upper ? room : pattern->upper;
-    return (psi_row_t){row * (pattern->lower + pattern->upper + 1) + pattern->lower - left,
-                       left + 1 + right, row - left, NULL};
+    return (psi_matrix_row_t){row * (pattern->lower + pattern->upper + 1) + pattern->lower - left,
+                              left + 1 + right, row - left, NULL};
 }
 
-static inline size_t psi_row_column(const psi_row_t *row, size_t entry)
+static inline size_t psi_row_column(const psi_matrix_row_t *row, size_t entry)
 {
     return row->columns ? row->columns[entry] : row->first_column + entry;
 }

@@ -1,10 +1,10 @@
-/* Solving with A(s) = s M - K, or s^2 M - s D - K, for a real or complex shift s.  Dense, banded
- * and sparse factorisations all sit behind psi_factorize and psi_solve. */
+/* Linear solvers for A(s) = s M - K, or s^2 M - s D - K, with a real or complex shift s.
+ *
+ * A solver is a psi_linear_solver_t at the start of a struct of its own. */
 #ifndef PSI_LINALG_SOLVER_H
 #define PSI_LINALG_SOLVER_H
 
-#include "linalg/matrix.h"
-#include "simd/dispatch.h"
+#include "linalg/assemble.h"
 
 enum {
     PSI_PADDING = 4,         /* vectors are padded with zeros to a multiple of this */
@@ -16,62 +16,39 @@ static inline size_t psi_padded(size_t size)
     return (size + PSI_PADDING - 1) / PSI_PADDING * PSI_PADDING;
 }
 
+typedef struct psi_linear_solver psi_linear_solver_t;
+
+/* PS_ESINGULAR and PS_ECONVERGE come without a message, since callers mostly try another shift. */
 typedef struct {
-    double real, imaginary;
-} psi_complex_t;
+    /* Get ready to solve with A(shift): factorise it, or set up a preconditioner.  It polls. */
+    ps_status_t (*set_up)(psi_linear_solver_t *solver, psi_complex_t shift);
+    /* Replace x, which is padded, by A^-1 x.  An iterative solver may stop at an error of
+     * `tolerance`, in the norm that it was created with; a direct one ignores that. */
+    ps_status_t (*solve)(psi_linear_solver_t *solver, psi_split_complex_t x, double tolerance);
+} psi_solver_methods_t;
 
-typedef struct {
-    double *real, *imaginary; /* the second is NULL in a real array */
-} psi_planes_t;
-
-/* The values are read at each factorisation.  The patterns must not change. */
-typedef struct {
-    const psi_matrix_t *mass;     /* M */
-    const psi_pattern_t *pattern; /* of K and D */
-    const double *stiffness;      /* K; NULL leaves s M */
-    const double *damping;        /* D; NULL for the form of first degree */
-} psi_pencil_t;
-
-typedef struct psi_factors psi_factors_t;
-
-typedef struct {
-    ps_status_t (*factorize)(psi_factors_t *factors, psi_complex_t shift);
-    void (*solve)(psi_factors_t *factors, psi_planes_t x);
-} psi_factor_methods_t;
-
-struct psi_factors {
-    psi_factor_methods_t methods;
-    psi_pencil_t pencil;
-    size_t size;
-    bool is_complex;
-    bool is_inverse; /* the entries become those of A^-1, which callers may read */
-    /* Dense and banded: entry (i, j) is at [offset + i + j column_step]. */
-    psi_planes_t entries;
-    size_t length, offset, column_step;
-    size_t lower, upper;
-    bool exchanged; /* whether any pivot was off the diagonal */
-    int *pivots;
-    void *block;
-    struct psi_sparse_factors *sparse;
+struct psi_linear_solver {
+    psi_solver_methods_t methods;
+    void (*destroy)(psi_linear_solver_t *solver);
+    bool needs_matrix;     /* false if it uses only products with K, so that K is never formed */
+    const double *inverse; /* A^-1 by padded columns, if it is real and is formed; or NULL */
 };
 
-ps_status_t psi_create_factors(psi_factors_t **factors, psi_layout_t solver,
-                               const psi_pencil_t *pencil, bool is_complex);
-void psi_destroy_factors(psi_factors_t *factors);
-
-/* PS_ENOTSUP, naming the package, if this build has no sparse solver. */
-ps_status_t psi_require_sparse_solver(void);
-
-/* It polls.  PS_ESINGULAR comes without a message, since callers mostly try another shift. */
-static inline ps_status_t psi_factorize(psi_factors_t *factors, psi_complex_t shift)
+static inline ps_status_t psi_set_up_solver(psi_linear_solver_t *solver, psi_complex_t shift)
 {
-    return factors->methods.factorize(factors, shift);
+    return solver->methods.set_up(solver, shift);
 }
 
-/* Replace x, which is padded, by A^-1 x. */
-static inline void psi_solve(psi_factors_t *factors, psi_planes_t x)
+static inline ps_status_t psi_solve(psi_linear_solver_t *solver, psi_split_complex_t x,
+                                    double tolerance)
 {
-    factors->methods.solve(factors, x);
+    return solver->methods.solve(solver, x, tolerance);
+}
+
+static inline void psi_destroy_solver(psi_linear_solver_t *solver)
+{
+    if (solver)
+        solver->destroy(solver);
 }
 
 #endif

@@ -6,12 +6,13 @@
 #include "linalg/solver.h"
 #include "simd/short_vector.h"
 
-PSI_INLINE psi_planes_t psi_shifted(psi_planes_t array, size_t offset, bool is_complex)
+PSI_INLINE psi_split_complex_t psi_shifted(psi_split_complex_t array, size_t offset,
+                                           bool is_complex)
 {
-    return (psi_planes_t){array.real + offset, is_complex ? array.imaginary + offset : NULL};
+    return (psi_split_complex_t){array.real + offset, is_complex ? array.imaginary + offset : NULL};
 }
 
-PSI_INLINE psi_complex_t psi_get(psi_planes_t array, size_t index, bool is_complex)
+PSI_INLINE psi_complex_t psi_get(psi_split_complex_t array, size_t index, bool is_complex)
 {
     return (psi_complex_t){array.real[index], is_complex ? array.imaginary[index] : 0};
 }
@@ -23,14 +24,16 @@ PSI_INLINE psi_complex_t psi_get_interleaved(const double *values, size_t index,
                       : (psi_complex_t){values[index], 0};
 }
 
-PSI_INLINE void psi_put(psi_planes_t array, size_t index, psi_complex_t value, bool is_complex)
+PSI_INLINE void psi_put(psi_split_complex_t array, size_t index, psi_complex_t value,
+                        bool is_complex)
 {
     array.real[index] = value.real;
     if (is_complex)
         array.imaginary[index] = value.imaginary;
 }
 
-PSI_INLINE void psi_exchange(psi_planes_t array, size_t first, size_t second, bool is_complex)
+PSI_INLINE void psi_exchange(psi_split_complex_t array, size_t first, size_t second,
+                             bool is_complex)
 {
     psi_complex_t saved = psi_get(array, first, is_complex);
     psi_put(array, first, psi_get(array, second, is_complex), is_complex);
@@ -51,8 +54,8 @@ PSI_INLINE psi_complex_t psi_times(psi_complex_t a, psi_complex_t b, bool is_com
 }
 
 /* sum - a b. */
-PSI_INLINE psi_complex_t psi_less_product(psi_complex_t sum, psi_complex_t a, psi_complex_t b,
-                                          bool is_complex)
+PSI_INLINE psi_complex_t psi_minus_product(psi_complex_t sum, psi_complex_t a, psi_complex_t b,
+                                           bool is_complex)
 {
     double real = psi_add_scalar_product(sum.real, -a.real, b.real);
     if (!is_complex)
@@ -87,7 +90,7 @@ PSI_INLINE bool psi_invert_pivot(psi_complex_t *pivot, bool is_complex)
 
 /* Threshold pivoting among `count` candidates, `spacing` apart: keep the first unless another is
  * several times larger.  Exchanges are then rare, and a band seldom widens. */
-PSI_INLINE size_t psi_choose_pivot(psi_planes_t candidates, size_t count, size_t spacing,
+PSI_INLINE size_t psi_choose_pivot(psi_split_complex_t candidates, size_t count, size_t spacing,
                                    bool is_complex)
 {
     const double threshold = 4;
@@ -104,17 +107,19 @@ PSI_INLINE size_t psi_choose_pivot(psi_planes_t candidates, size_t count, size_t
 }
 
 typedef struct {
-    psi_pack_t real, imaginary;
-} psi_complex_pack_t;
+    psi_doubles_t real, imaginary;
+} psi_complex_vector_t;
 
-PSI_INLINE psi_complex_pack_t psi_get_pack(psi_planes_t array, size_t index, bool is_complex)
+PSI_INLINE psi_complex_vector_t psi_get_vector(psi_split_complex_t array, size_t index,
+                                               bool is_complex)
 {
-    return (psi_complex_pack_t){psi_load(array.real + index),
-                                is_complex ? psi_load(array.imaginary + index) : psi_splat(0)};
+    return (psi_complex_vector_t){psi_load(array.real + index),
+                                  is_complex ? psi_load(array.imaginary + index)
+                                             : psi_broadcast(0)};
 }
 
-PSI_INLINE void psi_put_pack(psi_planes_t array, size_t index, psi_complex_pack_t value,
-                             bool is_complex)
+PSI_INLINE void psi_put_vector(psi_split_complex_t array, size_t index, psi_complex_vector_t value,
+                               bool is_complex)
 {
     psi_store(array.real + index, value.real);
     if (is_complex)
@@ -127,36 +132,37 @@ PSI_INLINE psi_complex_t psi_negated(psi_complex_t a)
 }
 
 /* sum + factor a. */
-PSI_INLINE psi_complex_pack_t psi_plus_multiple(psi_complex_pack_t sum, psi_complex_t factor,
-                                                psi_complex_pack_t a, bool is_complex)
+PSI_INLINE psi_complex_vector_t psi_plus_multiple(psi_complex_vector_t sum, psi_complex_t factor,
+                                                  psi_complex_vector_t a, bool is_complex)
 {
     sum.real = psi_add_scaled(sum.real, factor.real, a.real);
     if (is_complex) {
         sum.imaginary = psi_add_scaled(sum.imaginary, factor.real, a.imaginary);
-        sum.real = psi_add_product(sum.real, -psi_splat(factor.imaginary), a.imaginary);
+        sum.real = psi_add_product(sum.real, -psi_broadcast(factor.imaginary), a.imaginary);
         sum.imaginary = psi_add_scaled(sum.imaginary, factor.imaginary, a.real);
     }
     return sum;
 }
 
 /* target -= factor source, over `count` items. */
-PSI_INLINE void psi_subtract_multiple(psi_planes_t target, psi_complex_t factor,
-                                      psi_planes_t source, size_t count, bool is_complex)
+PSI_INLINE void psi_subtract_multiple(psi_split_complex_t target, psi_complex_t factor,
+                                      psi_split_complex_t source, size_t count, bool is_complex)
 {
     size_t i = 0;
-    for (; i + PSI_PACK_LANES <= count; i += PSI_PACK_LANES)
-        psi_put_pack(target, i,
-                     psi_plus_multiple(psi_get_pack(target, i, is_complex), psi_negated(factor),
-                                       psi_get_pack(source, i, is_complex), is_complex),
-                     is_complex);
+    for (; i + PSI_DOUBLE_LANES <= count; i += PSI_DOUBLE_LANES)
+        psi_put_vector(target, i,
+                       psi_plus_multiple(psi_get_vector(target, i, is_complex), psi_negated(factor),
+                                         psi_get_vector(source, i, is_complex), is_complex),
+                       is_complex);
     for (; i < count; i++)
         psi_put(target, i,
-                psi_less_product(psi_get(target, i, is_complex), psi_get(source, i, is_complex),
-                                 factor, is_complex),
+                psi_minus_product(psi_get(target, i, is_complex), psi_get(source, i, is_complex),
+                                  factor, is_complex),
                 is_complex);
 }
 
-PSI_INLINE void psi_scale(psi_planes_t target, psi_complex_t factor, size_t count, bool is_complex)
+PSI_INLINE void psi_scale_array(psi_split_complex_t target, psi_complex_t factor, size_t count,
+                                bool is_complex)
 {
     for (size_t i = 0; i < count; i++)
         psi_put(target, i, psi_times(psi_get(target, i, is_complex), factor, is_complex),

@@ -1,6 +1,7 @@
 #include "ode/equations.h"
 
 #include "core/progress.h"
+#include "linalg/direct/create.h"
 
 #include <math.h>
 #include <string.h>
@@ -45,29 +46,30 @@ static int evaluate_rhs(double t, const double *y, double *result, void *context
     return answer;
 }
 
-static void divide_by_mass(const psi_integrator_t *integrator, double *x)
+static ps_status_t divide_by_mass(const psi_integrator_t *integrator, double *x)
 {
     const psi_problem_t *problem = integrator->problem;
     size_t n = problem->equations;
-    if (!integrator->mass_factors) {
+    if (!integrator->mass_solver) {
         for (size_t i = 0; i < n; i++)
             x[i] /= problem->mass.values[i];
-        return;
+        return PS_OK;
     }
     double *padded = integrator->scratch;
     memcpy(padded, x, n * sizeof *x);
     memset(padded + n, 0, (psi_padded(n) - n) * sizeof *x);
-    psi_solve(integrator->mass_factors, (psi_planes_t){padded, NULL});
+    PSI_TRY(psi_solve(integrator->mass_solver, (psi_split_complex_t){padded, NULL}, 0));
     memcpy(x, padded, n * sizeof *x);
+    return PS_OK;
 }
 
 static int evaluate_slope(double t, const double *y, double *result, void *context)
 {
     const psi_integrator_t *integrator = context;
     int answer = evaluate_rhs(t, y, result, context);
-    if (answer == 0)
-        divide_by_mass(integrator, result + psi_first_equation(integrator->problem));
-    return answer;
+    if (answer != 0)
+        return answer;
+    return divide_by_mass(integrator, result + psi_first_equation(integrator->problem)) != PS_OK;
 }
 
 void psi_bind_equations(psi_integrator_t *integrator)
@@ -81,7 +83,7 @@ void psi_bind_equations(psi_integrator_t *integrator)
         problem->mass.values ? (psi_function_t){evaluate_slope, integrator} : integrator->rhs;
 }
 
-static psi_layout_t mass_solver(const psi_pattern_t *pattern)
+static psi_layout_t mass_layout(const psi_pattern_t *pattern)
 {
     size_t width = pattern->lower + 1 + pattern->upper;
     if (pattern->size <= PSI_LARGEST_INVERSE ||
@@ -99,8 +101,8 @@ static bool inverse_is_huge(psi_integrator_t *integrator)
     double *probe = integrator->work;
     for (size_t i = 0; i < n; i++)
         probe[i] = psi_row_norm(&mass->pattern, mass->values, i) * sqrt(1 + 1 / (i + 1.5));
-    divide_by_mass(integrator, probe);
-    return psi_find_nonfinite(n, probe) < n || psi_largest_magnitude(n, probe) > 1e13;
+    return divide_by_mass(integrator, probe) != PS_OK || psi_find_nonfinite(n, probe) < n ||
+           psi_largest_magnitude(n, probe) > 1e13;
 }
 
 ps_status_t psi_factorize_mass(psi_integrator_t *integrator)
@@ -111,9 +113,9 @@ ps_status_t psi_factorize_mass(psi_integrator_t *integrator)
     ps_status_t status = PS_ESINGULAR;
     if (!psi_is_diagonal(&problem->mass.pattern)) {
         psi_pencil_t pencil = {.mass = &problem->mass, .pattern = &problem->mass.pattern};
-        PSI_TRY(psi_create_factors(&integrator->mass_factors, mass_solver(pencil.pattern), &pencil,
-                                   false));
-        status = psi_factorize(integrator->mass_factors, (psi_complex_t){1, 0});
+        PSI_TRY(psi_create_direct_solver(&integrator->mass_solver, mass_layout(pencil.pattern),
+                                         &pencil, false));
+        status = psi_set_up_solver(integrator->mass_solver, (psi_complex_t){1, 0});
     }
     if (status == PS_ESINGULAR || (status == PS_OK && inverse_is_huge(integrator)))
         return psi_fail(PS_ESINGULAR,

@@ -10,8 +10,8 @@
 enum {
     PSI_TERMS = 8, /* of the longest interpolant */
     PSI_SCRATCH_VECTORS = 4,
-    PSI_MAX_FACTORS = 4,
-    PSI_MOST_FALSE_ALARMS = 10
+    PSI_MAX_SOLVERS = 4,
+    PSI_MAX_FAILED_SWITCHES = 10
 };
 
 /* y(t) = sum_k coefficients_k ((t - start) / step)^k, where each coefficient is a vector. */
@@ -19,9 +19,10 @@ typedef struct {
     double start, step;
     size_t terms; /* 0 if it has not been worked out */
     double *coefficients;
-} psi_segment_t;
+} psi_interpolant_t;
 
-/* All that later steps depend on, besides the state, the anchor and the last segment. */
+/* All that later steps depend on, besides the state, the Jacobian's state and the last interpolant.
+ */
 typedef struct {
     ps_ode_method_t method; /* of the next step; PS_ODE_AUTOMATIC until one is chosen */
     double direction;       /* 1 or -1; 0 until a first step is chosen */
@@ -29,14 +30,16 @@ typedef struct {
     double ideal_step;      /* that which would just have met the tolerance last time, or 0 */
     bool rejected;          /* the latest attempt */
     bool consistent;
-    bool can_extrapolate; /* the last segment leads up to the state, and is an implicit method's */
-    bool anchored;        /* the Jacobian at the anchor is still good */
-    double anchor_time;
-    double newton_rate;    /* a recent ratio of successive corrections, or 0 */
-    uint64_t method_age;   /* steps since the method changed */
-    uint64_t kind_age;     /* steps since it changed between explicit and implicit */
-    double doubt;          /* the evidence, in steps, that the other kind would be cheaper */
-    uint64_t false_alarms; /* switches to an implicit method in a row that did not last */
+    bool method_started;  /* it has been reset, or restored */
+    bool can_extrapolate; /* the last interpolant leads up to the state, and is an implicit method's
+                           */
+    bool reuses_jacobian; /* the Jacobian at the Jacobian's state is still good */
+    double jacobian_time;
+    double newton_rate;          /* a recent ratio of successive corrections, or 0 */
+    uint64_t steps_with_method;  /* steps since the method changed */
+    uint64_t steps_since_switch; /* between explicit and implicit methods */
+    double stiffness_counter;    /* steps that suggest a switch would pay */
+    uint64_t failed_switches;    /* switches to an implicit method in a row that did not last */
 } psi_history_t;
 
 typedef struct {
@@ -46,11 +49,12 @@ typedef struct {
 
 /* The linear algebra of the implicit methods. */
 typedef struct {
-    double *jacobian;                        /* NULL until they are set up */
-    bool has_jacobian;                       /* it holds the values at the anchor */
-    psi_factors_t *factors[PSI_MAX_FACTORS]; /* one real, then complex ones */
-    psi_complex_t shifts[PSI_MAX_FACTORS];   /* what each holds; a real part of 0 for nothing */
-    size_t group_count, *groups;             /* for differences; see groups.h */
+    double *jacobian;                              /* NULL until they are set up */
+    bool has_jacobian;                             /* it holds the values at the Jacobian's state */
+    psi_linear_solver_t *solvers[PSI_MAX_SOLVERS]; /* one real, then complex ones */
+    psi_complex_t shifts[PSI_MAX_SOLVERS]; /* what each holds; a real part of 0 for nothing */
+    size_t solver_count;                   /* the most that any method which may be chosen needs */
+    size_t group_count, *groups;           /* for differences; see coloring.h */
     double tolerable_rate; /* Newton may converge this slowly before a new Jacobian pays */
     double hold_ratio;     /* a step must grow by more than this before new factors pay */
 } psi_system_t;
@@ -59,16 +63,16 @@ typedef struct {
 typedef struct {
     double value, dead_band;
     uint64_t occurrences;
-} psi_watch_t;
+} psi_event_state_t;
 
 typedef struct {
     size_t event;
     double time;
-} psi_crossing_t;
+} psi_event_root_t;
 
 typedef struct {
-    psi_watch_t *watches, *trial_watches;
-    psi_crossing_t *crossings;
+    psi_event_state_t *states, *trial_states;
+    psi_event_root_t *crossings;
     size_t capacity;
     bool at_start;   /* no step has been taken since a start at a new time */
     size_t stopping; /* SIZE_MAX if none */
@@ -97,31 +101,13 @@ typedef struct {
     size_t work_vectors;
     bool has_derivative;
     double *derivative, *trial_derivative; /* `rhs` for an implicit method, else `slope` */
-    double *anchor;                        /* the state at which the Jacobian is taken */
+    double *jacobian_state;                /* the state at which the Jacobian is taken */
     double *scratch;                       /* for any function that calls no other user of it */
-    double *work;                          /* the stepper's own */
-    psi_segment_t segment, trial_segment;
+    double *work;                          /* the method's own, as is the next */
+    void *method_state;
+    psi_interpolant_t interpolant, trial_interpolant;
     psi_system_t system;
-    psi_factors_t *mass_factors;
+    psi_linear_solver_t *mass_solver;
 } psi_integrator_t;
-
-ps_status_t psi_create_integrator(psi_integrator_t **integrator, const psi_problem_t *problem);
-void psi_destroy_integrator(psi_integrator_t *integrator);
-
-/* Start afresh, as ps_ode_set_state does. */
-void psi_start(psi_integrator_t *integrator, double time, const double *y, void *user);
-
-/* Forget the history, after the state has jumped.  The method is kept. */
-void psi_restart(psi_integrator_t *integrator);
-
-/* Forget the method too, after a change of settings. */
-void psi_reconsider(psi_integrator_t *integrator);
-
-/* Check that the settings suit each other, and allocate the workspace if there is none. */
-ps_status_t psi_prepare(psi_integrator_t *integrator);
-void psi_release_workspace(psi_integrator_t *integrator);
-
-/* Put the zeros back into the padding, which arithmetic with NaN or Inf spoils. */
-void psi_clean_padding(psi_integrator_t *integrator);
 
 #endif

@@ -1,5 +1,6 @@
-/* The widest vectors of the instruction set being built, for kernel sources only.  Every
- * operation is exactly rounded, so a lane gets the same bits at any width. */
+/* Vectors of the instruction set being built, for kernel sources only.  They are its widest, unless
+ * short_vector.h comes first.  Every operation is exactly rounded, so a lane gets the same bits at
+ * any width. */
 #ifndef PSI_SIMD_VECTOR_H
 #define PSI_SIMD_VECTOR_H
 
@@ -7,10 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#if defined(PSI_BUILD_AVX512)
+#if defined(PSI_BUILD_AVX512) && !defined(PSI_SHORT_VECTORS)
 #define PSI_VECTOR_BYTES 64
 #define PSI_X86(operation) _mm512_##operation
-#elif defined(PSI_BUILD_AVX2)
+#elif defined(PSI_BUILD_AVX512) || defined(PSI_BUILD_AVX2)
 #define PSI_VECTOR_BYTES 32
 #define PSI_X86(operation) _mm256_##operation
 #else
@@ -23,6 +24,13 @@
 
 #define PSI_INLINE static inline __attribute__((always_inline))
 
+/* Unroll a loop whose count is small and known when its function is inlined. */
+#ifdef __clang__
+#define PSI_UNROLL
+#else
+#define PSI_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 enum {
     PSI_DOUBLE_LANES = PSI_VECTOR_BYTES / 8,
     PSI_FLOAT_LANES = PSI_VECTOR_BYTES / 4
@@ -34,6 +42,16 @@ typedef float psi_floats_t __attribute__((vector_size(PSI_VECTOR_BYTES), aligned
 
 /* What comparing two psi_doubles_t gives: all ones or all zeros in each lane. */
 typedef int64_t psi_mask_t __attribute__((vector_size(PSI_VECTOR_BYTES), aligned(8), may_alias));
+
+PSI_INLINE psi_doubles_t psi_load(const double *source)
+{
+    return *(const psi_doubles_t *)source;
+}
+
+PSI_INLINE void psi_store(double *target, psi_doubles_t value)
+{
+    *(psi_doubles_t *)target = value;
+}
 
 /* Subtracting zero keeps the sign of -0, which adding it would not. */
 PSI_INLINE psi_doubles_t psi_broadcast(double value)
@@ -75,10 +93,20 @@ PSI_INLINE psi_doubles_t psi_square_root(psi_doubles_t a)
 #endif
 }
 
+PSI_INLINE psi_doubles_t psi_absolute(psi_doubles_t a)
+{
+    return (psi_doubles_t)((psi_mask_t)a & INT64_MAX);
+}
+
+PSI_INLINE psi_doubles_t psi_masked(psi_doubles_t a, psi_mask_t mask)
+{
+    return (psi_doubles_t)((psi_mask_t)a & mask);
+}
+
 /* mask ? a : b in each lane. */
 PSI_INLINE psi_doubles_t psi_select(psi_mask_t mask, psi_doubles_t a, psi_doubles_t b)
 {
-#if defined(PSI_BUILD_AVX2)
+#if PSI_VECTOR_BYTES == 32
     return _mm256_blendv_pd(b, a, (psi_doubles_t)mask);
 #else
     return (psi_doubles_t)((mask & (psi_mask_t)a) | (~mask & (psi_mask_t)b));
@@ -88,9 +116,9 @@ PSI_INLINE psi_doubles_t psi_select(psi_mask_t mask, psi_doubles_t a, psi_double
 /* Bit i is set if lane i is. */
 PSI_INLINE unsigned psi_mask_bits(psi_mask_t mask)
 {
-#if defined(PSI_BUILD_AVX512)
+#if PSI_VECTOR_BYTES == 64
     return _mm512_movepi64_mask((__m512i)mask);
-#elif defined(PSI_BUILD_AVX2)
+#elif PSI_VECTOR_BYTES == 32
     return (unsigned)_mm256_movemask_pd((psi_doubles_t)mask);
 #else
     return (unsigned)((mask[0] & 1) | (mask[1] & 2));

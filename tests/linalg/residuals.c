@@ -25,9 +25,9 @@ void fill_system(system_t *system, psi_pattern_t pattern, int variant, uint64_t 
 }
 
 static double complex row_product(const psi_pattern_t *pattern, const double *values, size_t i,
-                                  psi_planes_t x)
+                                  psi_split_complex_t x)
 {
-    psi_row_t row = psi_pattern_row(pattern, i);
+    psi_matrix_row_t row = psi_pattern_row(pattern, i);
     double complex sum = 0;
     for (size_t k = 0; k < row.count; k++) {
         size_t j = psi_row_column(&row, k);
@@ -48,13 +48,13 @@ void check_residual(const psi_pencil_t *pencil, psi_layout_t solver, double comp
         imaginary[i] = is_complex ? draw(seed) : 0;
         wanted[i] = real[i] + I * imaginary[i];
     }
-    psi_factors_t *factors;
-    psi_planes_t x = {real, imaginary};
-    assert_ok(psi_create_factors(&factors, solver, pencil, is_complex));
-    assert_ok(psi_factorize(factors, (psi_complex_t){7, is_complex}));
-    assert_ok(psi_factorize(factors, (psi_complex_t){creal(shift), cimag(shift)}));
-    psi_solve(factors, x);
-    psi_destroy_factors(factors);
+    psi_linear_solver_t *factors;
+    psi_split_complex_t x = {real, imaginary};
+    assert_ok(psi_create_direct_solver(&factors, solver, pencil, is_complex));
+    assert_ok(psi_set_up_solver(factors, (psi_complex_t){7, is_complex}));
+    assert_ok(psi_set_up_solver(factors, (psi_complex_t){creal(shift), cimag(shift)}));
+    assert_ok(psi_solve(factors, x, 0));
+    psi_destroy_solver(factors);
     for (size_t i = 0; i < size; i++)
         scale = fmax(scale, hypot(real[i], imaginary[i]) * (1 + cabs(shift * shift)));
     for (size_t i = 0; i < size; i++) {

@@ -2,9 +2,8 @@
 #ifndef TESTS_LINALG_RESIDUALS_H
 #define TESTS_LINALG_RESIDUALS_H
 
+#include "linalg/direct/create.h"
 #include "support/support.h"
-
-#include "linalg/solver.h"
 
 #include <complex.h>
 #include <stdlib.h>

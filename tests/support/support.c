@@ -4,10 +4,25 @@
 #include <stdlib.h>
 #include <time.h>
 
+static const char *const instruction_sets[INSTRUCTION_SETS] = {"generic", "avx2", "avx512"};
+
 void cap_instruction_set(int level)
 {
-    static const char *const names[INSTRUCTION_SETS] = {"generic", "avx2", "avx512"};
-    setenv("PHYSSIM_ISA", names[level], 1);
+    setenv("PHYSSIM_ISA", instruction_sets[level], 1);
+}
+
+const char *lacks_klu(int index)
+{
+    (void)index;
+    return ps_has_feature("klu") ? NULL : "KLU";
+}
+
+const char *lacks_instruction_set(int index)
+{
+    for (int level = index % INSTRUCTION_SETS; level < INSTRUCTION_SETS; level++)
+        if (strcmp(ps_instruction_set(), instruction_sets[level]) == 0)
+            return NULL;
+    return instruction_sets[index % INSTRUCTION_SETS];
 }
 
 /* SplitMix64: Steele, Lea and Flood, "Fast splittable pseudorandom number generators" (2014). */

@@ -10,18 +10,27 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
-void register_tests(const char *topic, const TTest *const *tests, int repeats);
+/* What this build or processor lacks for loop `index` of a test, or NULL. */
+typedef const char *(*lacks_fn)(int index);
+
+const char *lacks_klu(int index);
+const char *lacks_instruction_set(int index); /* that of level index % INSTRUCTION_SETS */
+
+void register_tests(const char *topic, const TTest *const *tests, int repeats, lacks_fn lacks);
 
 /* End a file with this.  The topic is a test case, which CK_RUN_CASE selects.  One with
  * "threads" in its name is also run under TSan, and one named slow_* is not run under qemu. */
 #define REGISTER_TESTS(topic, ...) REGISTER_LOOPS(topic, 1, __VA_ARGS__)
 
 /* Run each test with _i from 0 to repeats - 1. */
-#define REGISTER_LOOPS(topic, repeats, ...)                         \
+#define REGISTER_LOOPS(topic, repeats, ...) REGISTER_UNLESS(NULL, topic, repeats, __VA_ARGS__)
+
+/* The same, but a loop for which something is lacking is reported as skipped. */
+#define REGISTER_UNLESS(lacks, topic, repeats, ...)                 \
     __attribute__((constructor)) static void register_##topic(void) \
     {                                                               \
         const TTest *tests[] = {__VA_ARGS__, NULL};                 \
-        register_tests(#topic, tests, (int)(repeats));              \
+        register_tests(#topic, tests, (int)(repeats), lacks);       \
     }
 
 /* Unlike Check's own assertions these cost nothing when they hold, so they suit long loops. */

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,9 +11,11 @@ from .._arrays import FloatArray, as_array, as_float, as_length
 from .._progress import Progress
 from ..errors import ArgumentError
 from ._arguments import UNLIMITED, Limits, allocate, as_duration, as_limits
-from ._ensemble import Ensemble
 from ._estimates import Estimate, ratio
 from ._survey import Survey, share_of, surveying
+
+if TYPE_CHECKING:
+    from ._billiard import Billiard
 
 # Samples behind an error, where it does not come from the particles one by one.
 _BATCHES = 32
@@ -87,116 +89,84 @@ def _histogram(
     return Histogram(density, layers.sum(axis=0).astype(np.int64), x, y)
 
 
-class Averages(Ensemble):
-    """The part of `Billiard` that averages over a copy of the ensemble as it flies."""
+def mean_per_flight(
+    billiard: "Billiard",
+    name: str,
+    duration: float | None,
+    collisions: int | None,
+    progress: Progress,
+) -> Estimate:
+    limits = _positive_limits(duration, collisions)
+    if duration is not None and collisions is not None:
+        raise ArgumentError("give duration= or collisions=, not both")
+    with surveying(billiard, progress) as survey:
+        # A start in mid-flight would make the first of a fixed number of flights short.
+        gains = _gains(survey, (0, 1), limits, name, "collisions")
+        if survey.count > 1:
+            gains = gains[:, survey.quantity("free") == 0]
+    if not gains[1].any():
+        raise ArgumentError("no particle made a whole flight from wall to wall in this run")
+    return ratio(*gains)
 
-    def _per_flight(
-        self, name: str, duration: float | None, collisions: int | None, progress: Progress
-    ) -> Estimate:
-        limits = _positive_limits(duration, collisions)
-        if duration is not None and collisions is not None:
-            raise ArgumentError("give duration= or collisions=, not both")
-        with surveying(self, progress) as survey:
-            # A start in mid-flight would make the first of a fixed number of flights short.
-            gains = _gains(survey, (0, 1), limits, name, "collisions")
-            if survey.count > 1:
-                gains = gains[:, survey.quantity("free") == 0]
-        if not gains[1].any():
-            raise ArgumentError("no particle made a whole flight from wall to wall in this run")
-        return ratio(*gains)
 
-    def mean_free_path(
-        self,
-        duration: float | None = None,
-        *,
-        collisions: int | None = None,
-        progress: Progress = False,
-    ) -> Estimate:
-        """The mean length of a flight, leaving out particles that never collide.
+def lyapunov(
+    billiard: "Billiard", duration: float | None, collisions: int | None, progress: Progress
+) -> Lyapunov:
+    limits = _positive_limits(duration, collisions)
+    with surveying(billiard, progress, tangents=True) as survey:
+        skipped = share_of(limits, 1, 10)
+        stretch, time, hits = _gains(survey, skipped, limits, "stretch", "time", "collisions")
+        totals = (values.reshape(survey.count, -1).sum(axis=1) for values in (stretch, time))
+    if not time.any():
+        raise ArgumentError("every particle stopped, or ceased to collide, before the run")
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return Lyapunov(ratio(stretch, time), ratio(stretch, hits), np.divide(*totals))
 
-        For the invariant measure of any table, give `duration` after `scatter`, or `collisions`
-        after `scatter_on_boundary`. Other pairings agree with those only in an ergodic table.
-        """
-        return self._per_flight("distance", duration, collisions, progress)
 
-    def mean_free_time(
-        self,
-        duration: float | None = None,
-        *,
-        collisions: int | None = None,
-        progress: Progress = False,
-    ) -> Estimate:
-        """The mean time between collisions. See `mean_free_path`."""
-        return self._per_flight("time", duration, collisions, progress)
+def occupancy(
+    billiard: "Billiard",
+    duration: float,
+    bins: ArrayLike,
+    interval: float | None,
+    bounds: ArrayLike | None,
+    progress: Progress,
+) -> Histogram:
+    limits = as_duration(duration), UNLIMITED
+    box = as_array("bounds", billiard.shape.bounds if bounds is None else bounds, (4,))
+    with surveying(billiard, progress) as survey:
+        step = (
+            default_interval(billiard, limits[0])
+            if interval is None
+            else as_float("interval", interval)
+        )
 
-    def lyapunov(
-        self,
-        duration: float | None = None,
-        *,
-        collisions: int | None = None,
-        progress: Progress = False,
-    ) -> Lyapunov:
-        """The largest Lyapunov exponent, from the tangent map. Walls must be mirrors or absorb.
+        def add(stop: Limits, layers: NDArray[Any], span: tuple[float, float]) -> None:
+            arguments = stop[0], step, box, *layers.shape, layers
+            survey.follow("ps_survey_count_positions", *arguments, span=span)
 
-        The measured run follows one a tenth as long, in which the tangent vector turns into the
-        unstable direction. On a regular orbit the result falls to zero like 1 / duration.
-        """
-        limits = _positive_limits(duration, collisions)
-        with surveying(self, progress, tangents=True) as survey:
-            skipped = share_of(limits, 1, 10)
-            stretch, time, hits = _gains(survey, skipped, limits, "stretch", "time", "collisions")
-            totals = (values.reshape(survey.count, -1).sum(axis=1) for values in (stretch, time))
-        if not time.any():
-            raise ArgumentError("every particle stopped, or ceased to collide, before the run")
-        with np.errstate(invalid="ignore", divide="ignore"):
-            return Lyapunov(ratio(stretch, time), ratio(stretch, hits), np.divide(*totals))
+        return _histogram(survey, bins, box.tolist(), limits, add)
 
-    def occupancy(
-        self,
-        duration: float,
-        bins: ArrayLike = 64,
-        *,
-        interval: float | None = None,
-        bounds: ArrayLike | None = None,
-        progress: Progress = False,
-    ) -> Histogram:
-        """Where the particles spend their time, as a density within `bounds` (the shape's own).
 
-        `bins` is one number or (columns, rows). Positions are sampled every `interval`, by default
-        about ten times while the fastest particle crosses the table.
-        """
-        limits = as_duration(duration), UNLIMITED
-        box = as_array("bounds", self.shape.bounds if bounds is None else bounds, (4,))
-        with surveying(self, progress) as survey:
-            step = self._interval(limits[0]) if interval is None else as_float("interval", interval)
+def default_interval(billiard: "Billiard", duration: float) -> float:
+    """Irrational in the table's size, so as not to keep step with a periodic orbit."""
+    xmin, ymin, xmax, ymax = billiard.shape.bounds
+    size = max(xmax - xmin, ymax - ymin)
+    fastest = float(np.hypot(*billiard.particles[:, 2:].T).max())
+    speed = math.sqrt(fastest**2 + 2 * math.hypot(*billiard.gravity) * size)
+    return min(size / speed, duration) / (4 * math.e)
 
-            def add(stop: Limits, layers: NDArray[Any], span: tuple[float, float]) -> None:
-                arguments = stop[0], step, box, *layers.shape, layers
-                survey.follow("ps_survey_count_positions", *arguments, span=span)
 
-            return _histogram(survey, bins, box.tolist(), limits, add)
+def collision_density(
+    billiard: "Billiard",
+    duration: float | None,
+    bins: ArrayLike,
+    collisions: int | None,
+    progress: Progress,
+) -> Histogram:
+    limits = _positive_limits(duration, collisions)
+    with surveying(billiard, progress) as survey:
 
-    def _interval(self, duration: float) -> float:
-        """Irrational in the table's size, so as not to keep step with a periodic orbit."""
-        xmin, ymin, xmax, ymax = self.shape.bounds
-        size = max(xmax - xmin, ymax - ymin)
-        fastest = float(np.hypot(*self.particles[:, 2:].T).max())
-        speed = math.sqrt(fastest**2 + 2 * math.hypot(*self.gravity) * size)
-        return min(size / speed, duration) / (4 * math.e)
+        def add(stop: Limits, layers: NDArray[Any], span: tuple[float, float]) -> None:
+            survey.follow("ps_survey_count_collisions", *stop, *layers.shape, layers, span=span)
 
-    def collision_density(
-        self,
-        duration: float | None = None,
-        bins: ArrayLike = 64,
-        *,
-        collisions: int | None = None,
-        progress: Progress = False,
-    ) -> Histogram:
-        """The density of collisions in Birkhoff coordinates, with s as x and p as y."""
-        limits = _positive_limits(duration, collisions)
-        with surveying(self, progress) as survey:
-
-            def add(stop: Limits, layers: NDArray[Any], span: tuple[float, float]) -> None:
-                survey.follow("ps_survey_count_collisions", *stop, *layers.shape, layers, span=span)
-
-            return _histogram(survey, bins, [0, -1, self.shape.perimeter, 1], limits, add)
+        return _histogram(survey, bins, [0, -1, billiard.shape.perimeter, 1], limits, add)

@@ -1,12 +1,36 @@
-"""The class Billiard, put together from its parts."""
+"""The class Billiard. Its longer methods call functions in the modules beside it."""
 
-from ._averages import Averages
-from ._orbits import Orbits
-from ._phase_space import PhaseSpace
-from ._transport import Transport
+import ctypes
+import threading
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._arrays import (
+    FloatArray,
+    as_count,
+    as_float,
+    as_length,
+    as_pair,
+    read_only,
+)
+from .._progress import Progress
+from .._simulator import Simulator
+from ..shape._shape import Shape, require_shape
+from . import _averages, _ensemble, _orbits, _phase_space, _setup, _transport
+from ._arguments import as_duration, as_limits, as_particles, as_start
+from ._averages import Histogram, Lyapunov
+from ._ensemble import Fates
+from ._estimates import Estimate
+from ._orbits import Collision, Orbit
+from ._phase_space import Portrait, Section
+from ._setup import Law, Laws, _wall_number
+from ._transport import Escape
 
 
-class Billiard(Orbits, PhaseSpace, Averages, Transport):
+class Billiard(Simulator):
     """Point particles that fly from wall to wall of a closed shape. See physsim-billiard(7).
 
     Set-up: `magnetic_field`, `gravity`, `set_wall_law`, `add_hole`, `seed`, `threads`.
@@ -21,6 +45,403 @@ class Billiard(Orbits, PhaseSpace, Averages, Transport):
     Its standard error comes from the scatter among particles or, if there is only one, among 32
     legs of its orbit.
     """
+
+    _prefix = "ps_billiard"
+    _creation_reports = True
+    _magnetic_field: float
+    _gravity: tuple[float, float]
+
+    def __init__(
+        self,
+        shape: Shape,
+        threads: int = 1,
+        *,
+        magnetic_field: float = 0.0,
+        gravity: ArrayLike = (0.0, 0.0),
+    ) -> None:
+        self._shape = require_shape("shape", shape)
+        self._create("ps_billiard_create", shape, callbacks=shape._callbacks)
+        self._laws: dict[int | None, Law] = {}
+        self._holes: list[tuple[tuple[float, float], float, int | None]] = []
+        self._tracing = threading.Lock()  # an orbit takes several calls, which must not mingle
+        self.threads = threads
+        self.magnetic_field = magnetic_field
+        self.gravity = gravity
+
+    @property
+    def shape(self) -> Shape:
+        """The table."""
+        return self._shape
+
+    @property
+    def magnetic_field(self) -> float:
+        """omega in dv/dt = omega (-vy, vx): flights turn anticlockwise if it is positive."""
+        return self._magnetic_field
+
+    @magnetic_field.setter
+    def magnetic_field(self, omega: float) -> None:
+        omega = as_float("magnetic_field", omega)
+        record = partial(setattr, self, "_magnetic_field", omega)
+        self._run("ps_billiard_set_magnetic_field", omega, then=record)
+
+    @property
+    def gravity(self) -> tuple[float, float]:
+        """The acceleration, such as (0, -9.81). It cannot be combined with a magnetic field."""
+        return self._gravity
+
+    @gravity.setter
+    def gravity(self, acceleration: ArrayLike) -> None:
+        pair = as_pair("gravity", acceleration)
+        self._run("ps_billiard_set_gravity", *pair, then=partial(setattr, self, "_gravity", pair))
+
+    def set_wall_law(self, law: Law, wall: int | None = None) -> None:
+        """Say what one wall, or every wall, does to a particle.
+
+        `law` is "mirror", "absorbing", "diffuse" (the cosine law), or a function that takes an
+        `Impact` and returns the outgoing velocity or `Fate.ABSORBED`. A compiled one has the
+        signature of ps_reflection_fn in ps_billiard_set_reflection(3).
+        """
+        _setup.set_wall_law(self, law, wall)
+
+    def add_hole(self, center: ArrayLike, width: float, wall: int | None = None) -> None:
+        """Absorb particles that hit `wall`, or any wall, within width / 2 of `center`."""
+        point, width = as_pair("center", center), as_float("width", width)
+        record = partial(self._holes.append, (point, width, wall))
+        self._run("ps_billiard_add_hole", _wall_number(wall), *point, width, then=record)
+
+    def clear_holes(self) -> None:
+        """Close every hole."""
+        self._run("ps_billiard_clear_holes", then=self._holes.clear)
+
+    def _get_seed(self) -> tuple[int, int]:
+        seed, first_index = ctypes.c_uint64(), ctypes.c_uint64()
+        self._call("ps_billiard_get_seed", ctypes.byref(seed), ctypes.byref(first_index))
+        return seed.value, first_index.value
+
+    @property
+    def seed(self) -> int:
+        """With `first_index` + i, it alone decides the random draws of particle i."""
+        return self._get_seed()[0]
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        self._run("ps_billiard_set_seed", as_count("seed", seed), self.first_index)
+
+    @property
+    def first_index(self) -> int:
+        """Where this ensemble starts within a larger one that was split."""
+        return self._get_seed()[1]
+
+    @first_index.setter
+    def first_index(self, index: int) -> None:
+        self._run("ps_billiard_set_seed", self.seed, as_count("first_index", index))
+
+    def _settings(self) -> tuple[Any, ...]:
+        """The arguments of `_from_settings`."""
+        forces = {"magnetic_field": self.magnetic_field, "gravity": self.gravity}
+        return self.shape, self.threads, forces, Laws(self._laws), list(self._holes)
+
+    @classmethod
+    def _from_settings(
+        cls,
+        shape: Shape,
+        threads: int,
+        forces: dict[str, Any],
+        laws: dict[int | None, Law],
+        holes: list[Any],
+    ) -> Self:
+        billiard = cls(shape, threads, **forces)
+        for wall, law in laws.items():
+            billiard.set_wall_law(law, wall)
+        for hole in holes:
+            billiard.add_hole(*hole)
+        return billiard
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._from_settings, self._settings(), self.checkpoint()
+
+    def __setstate__(self, checkpoint: bytes) -> None:
+        self.restore(checkpoint)
+
+    @property
+    def count(self) -> int:
+        """The number of particles."""
+        return int(self._value("ps_billiard_particle_count"))
+
+    @property
+    def particles(self) -> FloatArray:
+        """A read-only copy of the rows (x, y, vx, vy) at the present time.
+
+        Assign to it to replace the ensemble, or use `set_range` to change a part.
+        """
+        rows = np.empty((self.count, 4))
+        self._run("ps_billiard_get_particles", len(rows), rows)
+        return read_only(rows)
+
+    @particles.setter
+    def particles(self, particles: ArrayLike) -> None:
+        rows = as_particles(particles)
+        self._run("ps_billiard_set_particles", len(rows), rows)
+
+    def get_range(self, first: int, count: int) -> FloatArray:
+        """The rows (x, y, vx, vy) of `count` particles from `first` on."""
+        return _ensemble.get_range(self, first, count)
+
+    def set_range(self, first: int, particles: ArrayLike) -> None:
+        """Replace the particles from `first` on, leaving the clock and the others alone."""
+        rows = as_particles(particles)
+        self._run("ps_billiard_set_range", as_count("first", first), len(rows), rows)
+
+    @property
+    def collisions(self) -> NDArray[np.int64]:
+        """How many collisions each particle has made."""
+        counts = np.empty(self.count, np.uint64)
+        self._run("ps_billiard_get_collisions", 0, len(counts), counts)
+        return counts.view(np.int64)
+
+    @property
+    def fates(self) -> Fates:
+        """Whether each particle still flies, and if not, when and where it stopped."""
+        count = self.count
+        fates = Fates(np.empty(count, np.uint8), np.empty(count), np.empty(count, np.int64))
+        self._run("ps_billiard_get_fates", 0, count, *fates)
+        return fates
+
+    @property
+    def counters(self) -> dict[str, int]:
+        """The total of "collisions", and how many are "flying", "absorbed", "stuck" or "lost"."""
+        names = ("collisions", "flying", "absorbed", "stuck", "lost")
+        return {name: _ensemble.read_counter(self, name) for name in names}
+
+    def scatter(
+        self, count: int, seed: int | None = None, speed: float = 1.0, *, progress: Progress = False
+    ) -> None:
+        """Replace the ensemble by particles that are uniform in position and direction.
+
+        `seed` replaces the billiard's own, which starts as 0. The same seed gives the same starts.
+        """
+        _ensemble.draw_starts(
+            self, "ps_billiard_scatter", count, seed, progress, as_float("speed", speed)
+        )
+
+    def scatter_on_boundary(
+        self,
+        count: int,
+        seed: int | None = None,
+        speed: float = 1.0,
+        *,
+        arc: ArrayLike | None = None,
+        progress: Progress = False,
+    ) -> None:
+        """Like `scatter`, but leaving the boundary, uniform in the Birkhoff coordinates (s, p).
+
+        `arc` = (start, end) keeps s in that range, as for particles sent in through a hole.
+        """
+        start, end = (0.0, self.shape.perimeter) if arc is None else as_pair("arc", arc)
+        arguments = as_float("speed", speed), start, end - start
+        _ensemble.draw_starts(
+            self, "ps_billiard_scatter_on_boundary", count, seed, progress, *arguments
+        )
+
+    def scatter_beam(
+        self,
+        count: int,
+        position: ArrayLike,
+        velocity: ArrayLike,
+        *,
+        width: float = 0.0,
+        spread: float = 0.0,
+        seed: int | None = None,
+        progress: Progress = False,
+    ) -> None:
+        """Like `scatter`, but as a beam `width` across, in a fan that is `spread` radians wide."""
+        sizes = as_float("width", width), as_float("spread", spread)
+        axis = as_start(position, velocity)
+        _ensemble.draw_starts(self, "ps_billiard_scatter_beam", count, seed, progress, axis, *sizes)
+
+    def advance(self, time: float, *, progress: Progress = False) -> None:
+        """Fly all particles to an absolute time. After Ctrl-C, the same call goes on."""
+        _ensemble.advance(self, time, progress)
+
+    def set_time(self, time: float) -> None:
+        """Set the clock, leaving every particle where it is now."""
+        self._run("ps_billiard_set_time", as_float("time", time))
+
+    def trace(
+        self,
+        position: ArrayLike,
+        velocity: ArrayLike,
+        collisions: int | None = None,
+        *,
+        duration: float | None = None,
+        progress: Progress = False,
+    ) -> Orbit:
+        """One orbit from time 0, for so many collisions or so long, whichever ends first.
+
+        It is shorter if the particle stops, or never collides again.
+        """
+        return _orbits.trace(self, position, velocity, collisions, duration, progress)
+
+    def trace_frames(
+        self,
+        position: ArrayLike,
+        velocity: ArrayLike,
+        interval: float,
+        frames: int,
+        *,
+        progress: Progress = False,
+    ) -> FloatArray:
+        """One orbit as rows of (x, y, vx, vy) at times 0, interval, 2 interval and so on.
+
+        A particle that stops stays where it is.
+        """
+        return _orbits.trace_frames(self, position, velocity, interval, frames, progress)
+
+    def next_collision(self, position: ArrayLike, velocity: ArrayLike) -> Collision | None:
+        """The end of a particle's flight, or None if it never collides. Nothing is changed."""
+        return _orbits.next_collision(self, position, velocity)
+
+    def to_birkhoff(self, particles: ArrayLike, *, progress: Progress = False) -> FloatArray:
+        """(s, p) for each (x, y, vx, vy) on a wall, such as `orbit.particles[1:]`.
+
+        s is the arc length from the shape's origin, with the table on the left, and p is the
+        component of the direction of motion along it.
+        """
+        return _phase_space.convert(
+            self, "ps_billiard_to_birkhoff", "particles", particles, (4, 2), progress
+        )
+
+    def from_birkhoff(
+        self, coordinates: ArrayLike, speed: float = 1.0, *, progress: Progress = False
+    ) -> FloatArray:
+        """The particle (x, y, vx, vy) that leaves the boundary at each (s, p)."""
+        function, speed = "ps_billiard_from_birkhoff", as_float("speed", speed)
+        return _phase_space.convert(
+            self, function, "coordinates", coordinates, (2, 4), progress, speed
+        )
+
+    def tangent_maps(self, particles: ArrayLike, *, progress: Progress = False) -> FloatArray:
+        """The 2 x 2 matrix d(s', p') / d(s, p) to the next collision of each particle on a wall.
+
+        Along an orbit, pass `orbit.particles[1:]`. A matrix is NaN if no collision follows, if
+        that is at a corner, or if its wall is diffuse or has its own law.
+        """
+        rows = _phase_space.convert(
+            self, "ps_billiard_tangent_maps", "particles", particles, (4, 4), progress
+        )
+        return rows.reshape(*rows.shape[:-1], 2, 2)
+
+    def phase_portrait(
+        self, collisions: int, *, duration: float | None = None, progress: Progress = False
+    ) -> Portrait:
+        """The Birkhoff coordinates of each particle's next collisions. The ensemble stays put."""
+        limits = as_limits(duration, as_length("collisions", collisions))
+        t, s, p = _phase_space.list_records(
+            self, "ps_survey_list_collisions", limits[1], 3, progress, *limits
+        )
+        return Portrait(t, s, p, self.shape.perimeter)
+
+    def section(
+        self,
+        point: ArrayLike,
+        direction: ArrayLike,
+        crossings: int,
+        duration: float,
+        *,
+        progress: Progress = False,
+    ) -> Section:
+        """A Poincare section through a line: each particle's next crossings within `duration`.
+
+        The ensemble stays put.
+        """
+        line = np.array([*as_pair("point", point), *as_pair("direction", direction)])
+        depth, duration = as_length("crossings", crossings), as_duration(duration)
+        return Section(
+            *_phase_space.list_records(
+                self, "ps_survey_list_crossings", depth, 4, progress, duration, line
+            )
+        )
+
+    def mean_free_path(
+        self,
+        duration: float | None = None,
+        *,
+        collisions: int | None = None,
+        progress: Progress = False,
+    ) -> Estimate:
+        """The mean length of a flight, leaving out particles that never collide.
+
+        For the invariant measure of any table, give `duration` after `scatter`, or `collisions`
+        after `scatter_on_boundary`. Other pairings agree with those only in an ergodic table.
+        """
+        return _averages.mean_per_flight(self, "distance", duration, collisions, progress)
+
+    def mean_free_time(
+        self,
+        duration: float | None = None,
+        *,
+        collisions: int | None = None,
+        progress: Progress = False,
+    ) -> Estimate:
+        """The mean time between collisions. See `mean_free_path`."""
+        return _averages.mean_per_flight(self, "time", duration, collisions, progress)
+
+    def lyapunov(
+        self,
+        duration: float | None = None,
+        *,
+        collisions: int | None = None,
+        progress: Progress = False,
+    ) -> Lyapunov:
+        """The largest Lyapunov exponent, from the tangent map. Walls must be mirrors or absorb.
+
+        The measured run follows one a tenth as long, in which the tangent vector turns into the
+        unstable direction. On a regular orbit the result falls to zero like 1 / duration.
+        """
+        return _averages.lyapunov(self, duration, collisions, progress)
+
+    def occupancy(
+        self,
+        duration: float,
+        bins: ArrayLike = 64,
+        *,
+        interval: float | None = None,
+        bounds: ArrayLike | None = None,
+        progress: Progress = False,
+    ) -> Histogram:
+        """Where the particles spend their time, as a density within `bounds` (the shape's own).
+
+        `bins` is one number or (columns, rows). Positions are sampled every `interval`, by default
+        about ten times while the fastest particle crosses the table.
+        """
+        return _averages.occupancy(self, duration, bins, interval, bounds, progress)
+
+    def collision_density(
+        self,
+        duration: float | None = None,
+        bins: ArrayLike = 64,
+        *,
+        collisions: int | None = None,
+        progress: Progress = False,
+    ) -> Histogram:
+        """The density of collisions in Birkhoff coordinates, with s as x and p as y."""
+        return _averages.collision_density(self, duration, bins, collisions, progress)
+
+    def escape(self, duration: float, *, progress: Progress = False) -> Escape:
+        """Escape times through the holes and absorbing walls. The ensemble stays put."""
+        return _transport.escape(self, duration, progress)
+
+    def mean_square_displacement(self, times: ArrayLike, *, progress: Progress = False) -> Estimate:
+        """The mean of |r(t) - r(0)|^2 at ascending times from now. The ensemble stays put."""
+        return _transport.mean_square_displacement(self, times, progress)
+
+    def diffusion(self, early: float, late: float, *, progress: Progress = False) -> Estimate:
+        """The diffusion coefficient (MSD(late) - MSD(early)) / (4 (late - early)).
+
+        Choose `early` well beyond the time between collisions. Where flights have no bound the
+        result grows like log(late), and there is no coefficient. The ensemble stays put.
+        """
+        return _transport.diffusion(self, early, late, progress)
 
     def __repr__(self) -> str:
         if reason := self._unavailable():

@@ -4,7 +4,7 @@ import ctypes
 import math
 import os
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +16,9 @@ from ..errors import BusyError, OutOfMemoryError
 from ._arguments import allocate, as_limits, as_start
 from ._ensemble import warn_of_lost
 from ._reflection import Fate
-from ._setup import Setup
+
+if TYPE_CHECKING:
+    from ._billiard import Billiard
 
 _ROWS_PER_CALL = 1 << 16
 # A row takes about 100 bytes while an orbit is put together, which may fill half of the memory.
@@ -70,91 +72,83 @@ def _assemble(pieces: list[tuple[NDArray[Any], ...]]) -> Orbit:
     return Orbit(rows[:, 0], rows[:, 1:3], rows[:, 3:], walls, corner, next(ends, Fate.FLYING))
 
 
-class Orbits(Setup):
-    """The part of `Billiard` that follows one particle."""
+def trace(
+    billiard: "Billiard",
+    position: ArrayLike,
+    velocity: ArrayLike,
+    collisions: int | None,
+    duration: float | None,
+    progress: Progress,
+) -> Orbit:
+    start, limits = as_start(position, velocity), as_limits(duration, collisions)
+    refuse_while_tracing(billiard)
+    with billiard._tracing, reporter(progress, "Orbit") as listener:
+        orbit = _assemble(trace_pieces(billiard, start, *limits, listener or (lambda _: None)))
+    warn_of_lost(orbit.fate is Fate.LOST, stacklevel=2)
+    return orbit
 
-    def trace(
-        self,
-        position: ArrayLike,
-        velocity: ArrayLike,
-        collisions: int | None = None,
-        *,
-        duration: float | None = None,
-        progress: Progress = False,
-    ) -> Orbit:
-        """One orbit from time 0, for so many collisions or so long, whichever ends first.
 
-        It is shorter if the particle stops, or never collides again.
-        """
-        start, limits = as_start(position, velocity), as_limits(duration, collisions)
-        self._refuse_while_tracing()
-        with self._tracing, reporter(progress, "Orbit") as listener:
-            orbit = _assemble(self._trace_pieces(start, *limits, listener or (lambda _: None)))
-        warn_of_lost(orbit.fate is Fate.LOST, stacklevel=2)
-        return orbit
+def refuse_while_tracing(billiard: "Billiard") -> None:
+    if billiard._tracing.locked():
+        raise BusyError("this Billiard is tracing an orbit, on this thread or another")
 
-    def _refuse_while_tracing(self) -> None:
-        if self._tracing.locked():
-            raise BusyError("this Billiard is tracing an orbit, on this thread or another")
 
-    def _trace_pieces(
-        self, start: FloatArray, duration: float, collisions: int, report: Any
-    ) -> list[tuple[NDArray[Any], ...]]:
-        pieces: list[tuple[NDArray[Any], ...]] = []
-        count, written, status = ctypes.c_size_t(), 0, CONSTANTS["PS_FULL"]
-        while status == CONSTANTS["PS_FULL"] and written <= collisions:
-            if written > _MOST_ROWS:
-                raise OutOfMemoryError(f"an orbit of over {written} rows does not fit; shorten it")
-            size = min(collisions + 1 - written, _ROWS_PER_CALL)
-            arrays = np.empty((size, 5)), np.empty(size, np.int64), np.empty(size, np.uint8)
-            first = None if pieces else start
-            status = self._run(
-                "ps_billiard_trace", first, duration, size, *arrays, ctypes.byref(count)
-            )
-            pieces.append(tuple(array[: count.value] for array in arrays))
-            written += count.value
-            if status == CONSTANTS["PS_FULL"]:
-                report(max(written / (collisions + 1), arrays[0][-1, 0] / (duration or 1)))
-        return pieces
+def trace_pieces(
+    billiard: "Billiard", start: FloatArray, duration: float, collisions: int, report: Any
+) -> list[tuple[NDArray[Any], ...]]:
+    pieces: list[tuple[NDArray[Any], ...]] = []
+    count, written, status = ctypes.c_size_t(), 0, CONSTANTS["PS_FULL"]
+    while status == CONSTANTS["PS_FULL"] and written <= collisions:
+        if written > _MOST_ROWS:
+            raise OutOfMemoryError(f"an orbit of over {written} rows does not fit; shorten it")
+        size = min(collisions + 1 - written, _ROWS_PER_CALL)
+        arrays = np.empty((size, 5)), np.empty(size, np.int64), np.empty(size, np.uint8)
+        first = None if pieces else start
+        status = billiard._run(
+            "ps_billiard_trace", first, duration, size, *arrays, ctypes.byref(count)
+        )
+        pieces.append(tuple(array[: count.value] for array in arrays))
+        written += count.value
+        if status == CONSTANTS["PS_FULL"]:
+            report(max(written / (collisions + 1), arrays[0][-1, 0] / (duration or 1)))
+    return pieces
 
-    def trace_frames(
-        self,
-        position: ArrayLike,
-        velocity: ArrayLike,
-        interval: float,
-        frames: int,
-        *,
-        progress: Progress = False,
-    ) -> FloatArray:
-        """One orbit as rows of (x, y, vx, vy) at times 0, interval, 2 interval and so on.
 
-        A particle that stops stays where it is.
-        """
-        start, interval = as_start(position, velocity), as_float("interval", interval)
-        rows = allocate("frames", (as_length("frames", frames), 4))
-        count = ctypes.byref(ctypes.c_size_t())
-        self._refuse_while_tracing()
-        fate, time = ctypes.c_int(), ctypes.c_double()
-        with self._tracing:
-            self._run(
-                "ps_billiard_trace_frames",
-                start,
-                interval,
-                len(rows),
-                rows,
-                count,
-                progress=progress,
-            )
-            self._call("ps_billiard_get_orbit_fate", ctypes.byref(fate), ctypes.byref(time))
-        warn_of_lost(fate.value == Fate.LOST, stacklevel=2)
-        return rows
+def trace_frames(
+    billiard: "Billiard",
+    position: ArrayLike,
+    velocity: ArrayLike,
+    interval: float,
+    frames: int,
+    progress: Progress,
+) -> FloatArray:
+    start, interval = as_start(position, velocity), as_float("interval", interval)
+    rows = allocate("frames", (as_length("frames", frames), 4))
+    count = ctypes.byref(ctypes.c_size_t())
+    refuse_while_tracing(billiard)
+    fate, time = ctypes.c_int(), ctypes.c_double()
+    with billiard._tracing:
+        billiard._run(
+            "ps_billiard_trace_frames",
+            start,
+            interval,
+            len(rows),
+            rows,
+            count,
+            progress=progress,
+        )
+        billiard._call("ps_billiard_get_orbit_fate", ctypes.byref(fate), ctypes.byref(time))
+    warn_of_lost(fate.value == Fate.LOST, stacklevel=2)
+    return rows
 
-    def next_collision(self, position: ArrayLike, velocity: ArrayLike) -> Collision | None:
-        """The end of a particle's flight, or None if it never collides. Nothing is changed."""
-        time, wall, corner = ctypes.c_double(), ctypes.c_int64(), ctypes.c_int()
-        point, normal = np.empty(2), np.empty(2)
-        results = ctypes.byref(time), point, normal, ctypes.byref(wall), ctypes.byref(corner)
-        self._run("ps_billiard_next_collision", as_start(position, velocity), *results)
-        if time.value == math.inf:
-            return None
-        return Collision(time.value, point, normal, wall.value, bool(corner.value))
+
+def next_collision(
+    billiard: "Billiard", position: ArrayLike, velocity: ArrayLike
+) -> Collision | None:
+    time, wall, corner = ctypes.c_double(), ctypes.c_int64(), ctypes.c_int()
+    point, normal = np.empty(2), np.empty(2)
+    results = ctypes.byref(time), point, normal, ctypes.byref(wall), ctypes.byref(corner)
+    billiard._run("ps_billiard_next_collision", as_start(position, velocity), *results)
+    if time.value == math.inf:
+        return None
+    return Collision(time.value, point, normal, wall.value, bool(corner.value))

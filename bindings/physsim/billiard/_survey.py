@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,11 +13,14 @@ from .._progress import Progress, reporter
 from .._simulator import Simulator
 from ..errors import ArgumentError
 from ._arguments import UNLIMITED, Limits
-from ._ensemble import Ensemble, warn_of_lost
+from ._ensemble import warn_of_lost
 from ._reflection import Fate
 
+if TYPE_CHECKING:
+    from ._billiard import Billiard
 
-def require_particles(billiard: Ensemble) -> None:
+
+def require_particles(billiard: "Billiard") -> None:
     if billiard.count == 0:
         raise ArgumentError("there are no particles to measure; call scatter() or set particles")
 
@@ -36,7 +39,7 @@ class Survey(Simulator):
     _prefix = "ps_survey"
 
     def __init__(
-        self, billiard: Ensemble, tangents: bool, listener: Callable[[float], object] | None
+        self, billiard: "Billiard", tangents: bool, listener: Callable[[float], object] | None
     ) -> None:
         require_particles(billiard)
         options = CONSTANTS["PS_SURVEY_TANGENTS"] if tangents else 0
@@ -62,7 +65,7 @@ class Survey(Simulator):
 
 
 @contextmanager
-def surveying(billiard: Ensemble, progress: Progress, tangents: bool = False) -> Iterator[Survey]:
+def surveying(billiard: "Billiard", progress: Progress, tangents: bool = False) -> Iterator[Survey]:
     with reporter(progress, "Survey") as listener, Survey(billiard, tangents, listener) as survey:
         yield survey
         warn_of_lost(int(np.sum(survey.quantity("fate") == Fate.LOST)), stacklevel=4)

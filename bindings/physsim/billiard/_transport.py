@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,10 +12,12 @@ from .._arrays import FloatArray, as_array, as_float
 from .._progress import Progress, reporter
 from ..errors import ArgumentError
 from ._arguments import as_duration
-from ._ensemble import Ensemble
 from ._estimates import Estimate, mean
 from ._reflection import Fate
 from ._survey import require_particles
+
+if TYPE_CHECKING:
+    from ._billiard import Billiard
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,55 +67,52 @@ class Escape:
         return f"<Escape: {left} of {len(self.times)} particles within {self.duration:g}>"
 
 
-class Transport(Ensemble):
-    """The part of `Billiard` that advances a copy of the ensemble, and compares."""
+def escape(billiard: "Billiard", duration: float, progress: Progress) -> Escape:
+    duration = as_duration(duration)
+    require_particles(billiard)
+    with copy.copy(billiard) as twin:
+        flying, start, before = twin.fates.fate == Fate.FLYING, twin.time, twin.collisions
+        if not flying.any():
+            raise ArgumentError("every particle has already stopped")
+        twin.advance(start + duration, progress=progress)
+        fate, time, wall = (values[flying] for values in twin.fates)
+        collisions = (twin.collisions - before)[flying]
+    left = fate == Fate.ABSORBED
+    times = np.where(left, time - start, np.inf)
+    return Escape(times, collisions, np.where(left, wall, -1), duration)
 
-    def escape(self, duration: float, *, progress: Progress = False) -> Escape:
-        """Escape times through the holes and absorbing walls. The ensemble stays put."""
-        duration = as_duration(duration)
-        require_particles(self)
-        with copy.copy(self) as twin:
-            flying, start, before = twin.fates.fate == Fate.FLYING, twin.time, twin.collisions
-            if not flying.any():
-                raise ArgumentError("every particle has already stopped")
-            twin.advance(start + duration, progress=progress)
-            fate, time, wall = (values[flying] for values in twin.fates)
-            collisions = (twin.collisions - before)[flying]
-        left = fate == Fate.ABSORBED
-        times = np.where(left, time - start, np.inf)
-        return Escape(times, collisions, np.where(left, wall, -1), duration)
 
-    def _square_displacements(self, times: FloatArray, progress: Progress) -> Iterator[FloatArray]:
-        if not (len(times) and times[0] >= 0 and np.all(np.diff(times) >= 0)):
-            raise ArgumentError("times must be one or more, in ascending order, and not negative")
-        require_particles(self)
-        with copy.copy(self) as twin, reporter(progress, "Displacement") as listener:
-            start, origins, total = twin.time, twin.particles[:, :2], times[-1] or 1
-            for before, time in zip([0, *times], times, strict=False):
+def square_displacements(
+    billiard: "Billiard", times: FloatArray, progress: Progress
+) -> Iterator[FloatArray]:
+    if not (len(times) and times[0] >= 0 and np.all(np.diff(times) >= 0)):
+        raise ArgumentError("times must be one or more, in ascending order, and not negative")
+    require_particles(billiard)
+    with copy.copy(billiard) as twin, reporter(progress, "Displacement") as listener:
+        start, origins, total = twin.time, twin.particles[:, :2], times[-1] or 1
+        for before, time in zip([0, *times], times, strict=False):
 
-                def report(share: float, before: float = before, time: float = time) -> None:
-                    if listener:
-                        listener((before + share * (time - before)) / total)
+            def report(share: float, before: float = before, time: float = time) -> None:
+                if listener:
+                    listener((before + share * (time - before)) / total)
 
-                twin.advance(start + time, progress=report)
-                yield ((twin.particles[:, :2] - origins) ** 2).sum(axis=1)
+            twin.advance(start + time, progress=report)
+            yield ((twin.particles[:, :2] - origins) ** 2).sum(axis=1)
 
-    def mean_square_displacement(self, times: ArrayLike, *, progress: Progress = False) -> Estimate:
-        """The mean of |r(t) - r(0)|^2 at ascending times from now. The ensemble stays put."""
-        moments = as_array("times", times)
-        if moments.ndim == 0:
-            return mean(*self._square_displacements(moments[None], progress))
-        squares = self._square_displacements(as_array("times", moments, (None,)), progress)
-        return Estimate(*np.transpose([mean(values) for values in squares]))
 
-    def diffusion(self, early: float, late: float, *, progress: Progress = False) -> Estimate:
-        """The diffusion coefficient (MSD(late) - MSD(early)) / (4 (late - early)).
+def mean_square_displacement(
+    billiard: "Billiard", times: ArrayLike, progress: Progress
+) -> Estimate:
+    moments = as_array("times", times)
+    if moments.ndim == 0:
+        return mean(*square_displacements(billiard, moments[None], progress))
+    squares = square_displacements(billiard, as_array("times", moments, (None,)), progress)
+    return Estimate(*np.transpose([mean(values) for values in squares]))
 
-        Choose `early` well beyond the time between collisions. Where flights have no bound the
-        result grows like log(late), and there is no coefficient. The ensemble stays put.
-        """
-        early, late = as_float("early", early), as_float("late", late)
-        if not 0 <= early < late:
-            raise ArgumentError(f"need 0 <= early < late, not {early} and {late}")
-        first, second = self._square_displacements(np.array([early, late]), progress)
-        return mean((second - first) / (4 * (late - early)))
+
+def diffusion(billiard: "Billiard", early: float, late: float, progress: Progress) -> Estimate:
+    early, late = as_float("early", early), as_float("late", late)
+    if not 0 <= early < late:
+        raise ArgumentError(f"need 0 <= early < late, not {early} and {late}")
+    first, second = square_displacements(billiard, np.array([early, late]), progress)
+    return mean((second - first) / (4 * (late - early)))

@@ -1,4 +1,4 @@
-"""The Membrane class: running, exciting, modes and pickling."""
+"""The class Membrane."""
 
 import ctypes
 from collections.abc import Iterable, Mapping
@@ -7,30 +7,47 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from .._arrays import FloatArray, as_array, as_count, as_float, as_pair
+from .._arrays import FloatArray, as_array, as_count, as_float, as_pair, choose, read_only
+from .._declarations import CONSTANTS
 from .._progress import Progress
+from .._simulator import Simulator
 from ..errors import ArgumentError
 from ..shape import Shape
-from ._attachment import Attachment, FittedMembrane
-from ._functions import Profile
+from . import _attachment, _grid
+from ._attachment import RODS, Attachment, check_signal
+from ._functions import Profile, Signal, is_number
 from ._grid import as_precision
 from ._spectrum import Matrices, Modes
 
 _MAX_MODES = 1000
+_DAMPINGS = {
+    "centered": CONSTANTS["PS_DAMPING_CENTERED"],
+    "backward": CONSTANTS["PS_DAMPING_BACKWARD"],
+}
 _MAX_BLOCK = 2**32
 
 
-class Membrane(FittedMembrane):
+class Membrane(Simulator):
     """A membrane with a fixed rim: rho u_tt = Tx u_xx + Ty u_yy - rho g - k u_t + loads.
 
     It starts flat and at rest. `tension` may be (Tx, Ty), `density` an array or f(x, y), and `drag`
     is k. With dt=None the step is 0.99 of the stability limit, and follows later changes.
+    A setter acts at the present time, and keeps the height and the velocity. In every array of the
+    grid's shape, [j, i] is at (x[i], y[j]).
 
     >>> drum = Membrane(Shape.circle(1), spacing=1 / 32, gravity=1, drag=4)
     >>> drum.advance(10)
     >>> round(drum.sample(0, 0), 3)
     -0.25
     """
+
+    _prefix = "ps_membrane"
+    _creation_reports = True
+    _shape: Shape
+    _dtype: np.dtype[Any]
+    _size: tuple[int, int]  # rows and columns
+    _spacing: float
+    _origin: tuple[float, float]
 
     def __init__(
         self,
@@ -46,7 +63,7 @@ class Membrane(FittedMembrane):
         *,
         damping: str = "centered",
     ) -> None:
-        self._create_grid(shape, spacing, dtype)
+        _grid.create_grid(self, shape, spacing, dtype)
         self.threads = threads
         self.tension = tension
         self.density = density
@@ -54,6 +71,226 @@ class Membrane(FittedMembrane):
         self.gravity = gravity
         self.damping = damping
         self.dt = dt
+
+    def _number(self, name: str, *arguments: Any) -> float:
+        """Call a C function whose last argument receives a double."""
+        result = ctypes.c_double()
+        self._run(name, *arguments, ctypes.byref(result))
+        return result.value
+
+    @property
+    def shape(self) -> Shape:
+        """The region that the membrane covers."""
+        return self._shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The type in which the field is stored and stepped."""
+        return self._dtype
+
+    @property
+    def spacing(self) -> float:
+        """The distance between nodes."""
+        return self._spacing
+
+    @property
+    def x(self) -> FloatArray:
+        """The position of each column of nodes."""
+        return self._origin[0] + self._spacing * np.arange(self._size[1], dtype=np.float64)
+
+    @property
+    def y(self) -> FloatArray:
+        """The position of each row of nodes."""
+        return self._origin[1] + self._spacing * np.arange(self._size[0], dtype=np.float64)
+
+    @property
+    def free_nodes(self) -> int:
+        """The number of nodes inside the shape."""
+        return _grid.read_counter(self, "PS_MEMBRANE_FREE_NODES")
+
+    @property
+    def inside(self) -> NDArray[np.bool_]:
+        """Which nodes are free. The others hold 0."""
+        return _grid.node_map(self) >= 0
+
+    @property
+    def height(self) -> FloatArray:
+        """A read-only copy of the heights. Assign a number, an array or f(x, y) to set them."""
+        return read_only(_grid.get_field(self, "height"))
+
+    @height.setter
+    def height(self, profile: Profile) -> None:
+        _grid.set_field(self, "height", profile)
+
+    @property
+    def velocity(self) -> FloatArray:
+        """The velocities, at the same time as the heights, and set in the same way."""
+        return read_only(_grid.get_field(self, "velocity"))
+
+    @velocity.setter
+    def velocity(self, profile: Profile) -> None:
+        _grid.set_field(self, "velocity", profile)
+
+    @property
+    def previous_height(self) -> FloatArray:
+        """The heights one step ago. Setting them is another way to set the velocities."""
+        return read_only(_grid.get_field(self, "previous_height"))
+
+    @previous_height.setter
+    def previous_height(self, profile: Profile) -> None:
+        _grid.set_field(self, "previous_height", profile)
+
+    def window(
+        self,
+        rows: slice = slice(None),
+        columns: slice = slice(None),
+        field: str = "height",
+        dtype: DTypeLike | None = None,
+    ) -> NDArray[Any]:
+        """A writable copy of field[rows, columns], by default in the membrane's own dtype."""
+        return _grid.window(self, rows, columns, field, dtype)
+
+    def sample(self, x: ArrayLike, y: ArrayLike) -> Any:
+        """The interpolated height at a point inside the shape, or at arrays of points."""
+        return _grid.sample(self, x, y)
+
+    @property
+    def energy(self) -> float:
+        """The scheme's kinetic, elastic and gravitational energy, half a step ago."""
+        return self._number("ps_membrane_get_energy")
+
+    @property
+    def tension(self) -> tuple[float, float]:
+        """Force per length along x and along y. One number sets both."""
+        return _grid.read_pair(self, "ps_membrane_get_tension")
+
+    @tension.setter
+    def tension(self, tension: ArrayLike) -> None:
+        values = as_array("tension", tension)
+        pair = as_pair("tension", values if values.ndim else [values, values])
+        self._call("ps_membrane_set_tension", *pair)
+
+    @property
+    def density(self) -> float:
+        """The least mass per area. Assign a number, or an array or f(x, y) to let it vary."""
+        return float(self._value("ps_membrane_density"))
+
+    @density.setter
+    def density(self, density: Profile) -> None:
+        if not is_number("density", density):
+            _grid.set_field(self, "density", density)
+        else:
+            self._call("ps_membrane_set_density", as_float("density", density))
+
+    @property
+    def density_map(self) -> FloatArray:
+        """A read-only copy of the mass per area at each node."""
+        return read_only(_grid.get_field(self, "density"))
+
+    @property
+    def drag(self) -> float:
+        """The k of the force -k u_t per area. Amplitudes decay as exp(-k t / (2 density))."""
+        return float(self._value("ps_membrane_drag"))
+
+    @drag.setter
+    def drag(self, drag: float) -> None:
+        self._call("ps_membrane_set_drag", as_float("drag", drag))
+
+    @property
+    def gravity(self) -> float:
+        """The downward acceleration."""
+        return float(self._value("ps_membrane_gravity"))
+
+    @gravity.setter
+    def gravity(self, gravity: float) -> None:
+        self._call("ps_membrane_set_gravity", as_float("gravity", gravity))
+
+    @property
+    def damping(self) -> str:
+        """How drag is stepped: "centered" (second order) or "backward" (first order)."""
+        found = ctypes.c_int()
+        self._call("ps_membrane_get_damping", ctypes.byref(found))
+        return next(name for name, value in _DAMPINGS.items() if value == found.value)
+
+    @damping.setter
+    def damping(self, damping: str) -> None:
+        self._call("ps_membrane_set_damping", choose("damping", damping, _DAMPINGS))
+
+    @property
+    def dt(self) -> float:
+        """The time step. Assign None for the automatic one, 0.99 of the stability limit."""
+        return float(self._value("ps_membrane_time_step"))
+
+    @dt.setter
+    def dt(self, step: float | None) -> None:
+        if step is None:
+            self._call("ps_membrane_set_automatic_step")
+        else:
+            self._call("ps_membrane_set_time_step", as_float("dt", step))
+
+    @property
+    def stability_limit(self) -> float:
+        """The largest time step that is accepted."""
+        return float(self._value("ps_membrane_stability_limit"))
+
+    def match_sample_rate(self, rate: float) -> int:
+        """Fix the step at 1 / (rate * n), with the least whole n that is stable, and return n."""
+        steps = ctypes.c_size_t()
+        self._call("ps_membrane_set_sample_rate", as_float("rate", rate), ctypes.byref(steps))
+        return steps.value
+
+    def add_rod(
+        self, position: ArrayLike, height: Signal = 0.0, radius: float = 0.0, pushes: str = "up"
+    ) -> Attachment:
+        """A flat-ended rod that pushes "up", "down" or "both" ways, holding the membrane.
+
+        `height` is a number, a Sinusoid or a function of time. Radius 0 gives a one-node rod,
+        whose effect depends on the spacing.
+        """
+        kind = choose("pushes", pushes, RODS)
+        place = kind, *as_pair("position", position), as_float("radius", radius)
+        return _attachment.add_driven(
+            self, "ps_membrane_add_rod", place, check_signal("height", height)
+        )
+
+    def add_floor(self, height: Signal = 0.0, relief: Profile | None = None) -> Attachment:
+        """A surface below, at height(t) + relief(x, y). The relief may also be an array."""
+        signal = check_signal("height", height)
+        return _attachment.add_surface(self, "ps_membrane_add_floor", signal, "relief", relief)
+
+    def add_ceiling(self, height: Signal = 0.0, relief: Profile | None = None) -> Attachment:
+        """A surface above, at height(t) + relief(x, y). The relief may also be an array."""
+        signal = check_signal("height", height)
+        return _attachment.add_surface(self, "ps_membrane_add_ceiling", signal, "relief", relief)
+
+    def add_force(
+        self, position: ArrayLike, force: Signal = 0.0, radius: float = 0.0
+    ) -> Attachment:
+        """An upward force, spread over a disc."""
+        place = *as_pair("position", position), as_float("radius", radius)
+        return _attachment.add_driven(
+            self, "ps_membrane_add_force", place, check_signal("force", force)
+        )
+
+    def add_pressure(self, amplitude: Signal, profile: Profile | None = None) -> Attachment:
+        """An upward pressure of amplitude(t) * profile(x, y), by default uniform."""
+        signal = check_signal("amplitude", amplitude)
+        return _attachment.add_surface(self, "ps_membrane_add_pressure", signal, "profile", profile)
+
+    def add_probe(self, position: ArrayLike) -> Attachment:
+        """A point whose height `record` can follow at every step."""
+        number = ctypes.c_uint64()
+        self._run("ps_membrane_add_probe", *as_pair("position", position), ctypes.byref(number))
+        return Attachment(self, number.value)
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        """All of them, oldest first."""
+        count = ctypes.c_size_t()
+        self._call("ps_membrane_get_attachments", 0, None, ctypes.byref(count))
+        numbers = np.empty(count.value, np.uint64)
+        self._call("ps_membrane_get_attachments", numbers.size, numbers, ctypes.byref(count))
+        return [Attachment(self, int(number)) for number in numbers[: count.value]]
 
     def advance(self, time: float, *, progress: Progress = False) -> None:
         """Run to the last step that is not after `time`."""
@@ -66,7 +303,7 @@ class Membrane(FittedMembrane):
     @property
     def steps(self) -> int:
         """The number of steps since the clock was last set."""
-        return self._counter("PS_MEMBRANE_STEPS")
+        return _grid.read_counter(self, "PS_MEMBRANE_STEPS")
 
     def set_time(self, time: float) -> None:
         """Set the clock, and zero the step count and the contacts' impulses."""
@@ -151,12 +388,12 @@ class Membrane(FittedMembrane):
         self._call("ps_membrane_get_stiffness", *arrays, ctypes.byref(count))
         self._call("ps_membrane_get_masses", masses.size, masses)
         return Matrices(
-            values, columns.view(np.intp), starts.view(np.intp), masses, self._node_map()
+            values, columns.view(np.intp), starts.view(np.intp), masses, _grid.node_map(self)
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         grid = self.shape, self.spacing, 1.0, 1.0, 0.0, 0.0, None, self.dtype.name, self.threads
-        return Membrane, grid, (self.checkpoint(), self._signal_functions())
+        return Membrane, grid, (self.checkpoint(), _attachment.signal_functions(self))
 
     def __setstate__(self, state: tuple[bytes, dict[int, Any]]) -> None:
         checkpoint, functions = state

@@ -10,6 +10,7 @@ from .._arrays import FloatArray
 from .._library import failed_in_c
 from .._progress import Progress
 from ..errors import ArgumentError, CallbackError, Error, NumericalError
+from . import _problem
 from . import _scipy_arguments as scipy_arguments
 from ._arguments import as_arguments
 from ._complex_states import real_function, real_options
@@ -120,7 +121,9 @@ class _Run:
         """The events that start at zero and leave it in their direction."""
         ode, events = self._ode, self._events
         zeros = [
-            index for index in range(len(events)) if ode._event_value(index, start, state) == 0
+            index
+            for index in range(len(events))
+            if _problem.event_value(ode, index, start, state) == 0
         ]
         if not any(events[index].direction for index in zeros):
             return zeros
@@ -129,7 +132,9 @@ class _Run:
         next_state = ode.interpolate(soon)
         ode.reset(state, start)
         return [
-            i for i in zeros if ode._event_value(i, soon, next_state) * events[i].direction >= 0
+            i
+            for i in zeros
+            if _problem.event_value(ode, i, soon, next_state) * events[i].direction >= 0
         ]
 
     def _report_zeros_at_start(self) -> None:

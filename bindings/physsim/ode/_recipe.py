@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._arrays import FloatArray
 from .._compiled import portable
+from . import _problem
 from ._layouts import Layout
-from ._problem import Problem
+
+if TYPE_CHECKING:
+    from ._solver import ODE
 
 
 @dataclass(frozen=True)
 class Recipe:
     """All that it takes to set up an equal solver, in any process."""
 
-    kind: type[Problem]
+    kind: type["ODE"]
     function: Any
     order: int
     start: tuple[float, FloatArray]
@@ -22,7 +25,7 @@ class Recipe:
     layout: Layout
 
     @staticmethod
-    def of(ode: Problem) -> "Recipe":
+    def of(ode: "ODE") -> "Recipe":
         start = ode.time, ode._get_state()
         return Recipe(type(ode), ode._function, ode._order, start, ode._options, ode._layout)
 
@@ -31,14 +34,14 @@ class Recipe:
         function = portable(self.function)
         return Recipe, (self.kind, function, self.order, self.start, options, self.layout)
 
-    def build(self) -> Problem:
+    def build(self) -> "ODE":
         problem = self.kind.__new__(self.kind)
         start = self.start[0], self.start[1].copy()  # Dask delivers arrays that are not aligned
-        problem._set_up(self.function, self.order, start, self.options, self.layout)
+        _problem.set_up(problem, self.function, self.order, start, self.options, self.layout)
         return problem
 
 
-def resume(recipe: Recipe, threads: int, checkpoint: bytes) -> Problem:
+def resume(recipe: Recipe, threads: int, checkpoint: bytes) -> "ODE":
     problem = recipe.build()
     problem.threads = threads
     problem.restore(checkpoint)

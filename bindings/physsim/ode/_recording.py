@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,9 +11,12 @@ from .._arrays import FloatArray
 from .._declarations import CONSTANTS
 from .._progress import Progress, reporter
 from ..errors import NumericalError
+from . import _problem
 from ._dense_output import DenseOutput
 from ._options import nonnegative_components
-from ._problem import Problem
+
+if TYPE_CHECKING:
+    from ._solver import ODE
 
 _FIRST_BLOCK_STEPS = 1024
 _BLOCK_VALUES = 1 << 22
@@ -51,7 +54,7 @@ class Recorder:
 
     def __init__(
         self,
-        ode: Problem,
+        ode: "ODE",
         start: tuple[float, FloatArray],
         end: float,
         times: FloatArray | None,
@@ -71,7 +74,7 @@ class Recorder:
     def run(self, progress: Progress = False) -> None:
         ode = self._ode
         if ode._options.get("mass") is not None:  # the first row is the consistent state
-            ode._persisting(lambda: ode._run("ps_ode_advance", ode.time))
+            _problem.retry_with_grown_pattern(ode, lambda: ode._run("ps_ode_advance", ode.time))
             self._states = [ode._get_state()[None]]
         if not progress:
             self._record_blocks(False)
@@ -85,7 +88,7 @@ class Recorder:
     def _record_blocks(self, progress: Progress) -> None:
         """C counts the step limit for each block, and here it is held over all of them."""
         ode = self._ode
-        ode._persisting(lambda: self._record_block(progress))
+        _problem.retry_with_grown_pattern(ode, lambda: self._record_block(progress))
         if self._status != CONSTANTS["PS_FULL"]:
             return
         limit, start = int(ode._option("step_limit")), self._step_times[0][0]
@@ -96,7 +99,7 @@ class Recorder:
                     raise self.limit_error
                 self._share_done = (ode.time - start) / (self._end - start)
                 ode._call("ps_ode_set_step_limit", limit - self._steps)
-                ode._persisting(lambda: self._record_block(progress))
+                _problem.retry_with_grown_pattern(ode, lambda: self._record_block(progress))
         finally:
             ode._call("ps_ode_set_step_limit", limit)
 
@@ -146,7 +149,7 @@ class Recorder:
             times = self._times[: self._outputs_done].copy()
             states = self._outputs[: self._outputs_done]
         dense = self._dense_output(step_times, dtype) if self._terms else None
-        event = self._ode._stopping_event(self._status)
+        event = _problem.stopping_event(self._ode, self._status)
         return Trajectory(times, states.view(dtype), step_times, dense, event)
 
 

@@ -1,6 +1,7 @@
 """The solver as users see it."""
 
 import ctypes
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from typing import Any, NamedTuple, Self, Unpack
 
@@ -9,11 +10,18 @@ from numpy.typing import ArrayLike
 
 from .._arrays import FloatArray, as_array, as_float, read_only
 from .._progress import Progress
+from .._simulator import Simulator
 from ..errors import Error
+from . import _problem
+from ._arguments import Arguments
 from ._counters import COUNTERS, read_counters
 from ._events import EventLog
-from ._options import METHODS, Options
-from ._problem import Problem
+from ._layouts import Layout
+from ._options import (
+    DEFAULTS,
+    METHODS,
+    Options,
+)
 from ._recipe import Recipe, resume
 from ._recording import Recorder, Trajectory
 from ._sweeps import Sweep, gather_members, sweep_here, sweep_on
@@ -32,7 +40,7 @@ def _as_series(name: str, values: ArrayLike) -> FloatArray:
     return array.reshape(1) if array.ndim == 0 else as_array(name, array, (None,))
 
 
-class ODE(Problem):
+class ODE(Simulator):
     """Solves M y' = fun(t, y, *args) from y0 at t0, stiff or not. See physsim-ode(7).
 
     Any function may be Python's or compiled, with the signature that ode.h gives it. The options,
@@ -64,6 +72,15 @@ class ODE(Problem):
     its functions can, and then continues with the same bits.
     """
 
+    _prefix = "ps_ode"
+    _function: Any
+    _order: int
+    _size: int  # of the state
+    _n: int  # equations
+    _layout: Layout
+    _options: dict[str, Any]
+    _arguments: Arguments
+
     def __init__(
         self,
         fun: Any,
@@ -73,9 +90,22 @@ class ODE(Problem):
         threads: int = 1,
         **options: Unpack[Options],
     ) -> None:
-        self._set_up(fun, 1, (t0, _as_series("y0", y0)), options)
+        _problem.set_up(self, fun, 1, (t0, _as_series("y0", y0)), options)
         if threads != 1:
             self.threads = threads
+
+    def configure(self, **options: Unpack[Options]) -> None:
+        """Change options between runs. None gives the default. If one is refused, none changes."""
+        _problem.configure(self, options)
+
+    def _option(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
+        value = (options or self._options).get(name)
+        return DEFAULTS.get(name) if value is None else value
+
+    def _get_state(self) -> FloatArray:
+        state = np.empty(self._size)
+        self._call("ps_ode_get_state", self._size, state)
+        return state
 
     @classmethod
     def second_order(
@@ -96,7 +126,7 @@ class ODE(Problem):
         positions = _as_series("q0", q0)
         velocities = as_array("v0", _as_series("v0", v0), positions.shape)
         ode = cls.__new__(cls)
-        ode._set_up(force, 2, (t0, np.concatenate([positions, velocities])), options)
+        _problem.set_up(ode, force, 2, (t0, np.concatenate([positions, velocities])), options)
         ode.threads = threads
         return ode
 
@@ -124,13 +154,17 @@ class ODE(Problem):
     def advance(self, time: float, *, progress: Progress = False) -> int | None:
         """Run to `time`. If a terminal event stops the run first, return its number."""
         end = as_float("time", time)
-        status = self._persisting(lambda: self._run("ps_ode_advance", end, progress=progress))
-        return self._stopping_event(status)
+        status = _problem.retry_with_grown_pattern(
+            self, lambda: self._run("ps_ode_advance", end, progress=progress)
+        )
+        return _problem.stopping_event(self, status)
 
     def step(self, limit: float) -> int | None:
         """Take one step of `advance(limit)`, or none if none is left."""
         end = as_float("limit", limit)
-        return self._stopping_event(self._persisting(lambda: self._run("ps_ode_step", end)))
+        return _problem.stopping_event(
+            self, _problem.retry_with_grown_pattern(self, lambda: self._run("ps_ode_step", end))
+        )
 
     def solve(self, times: ArrayLike, *, progress: Progress = False) -> FloatArray:
         """Run to the last of `times`, and return a row of the state for each.
@@ -150,7 +184,7 @@ class ODE(Problem):
                 filled += done.value
 
         try:
-            self._persisting(attempt)
+            _problem.retry_with_grown_pattern(self, attempt)
         except Error as error:
             vars(error)["partial"] = states[:filled]
             raise
@@ -226,7 +260,9 @@ class ODE(Problem):
         row, column, error = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_double()
         results = ctypes.byref(row), ctypes.byref(column), ctypes.byref(error)
         arguments = as_float("tolerance", tolerance), *results
-        self._persisting(lambda: self._run("ps_ode_check_jacobian", *arguments))
+        _problem.retry_with_grown_pattern(
+            self, lambda: self._run("ps_ode_check_jacobian", *arguments)
+        )
         return JacobianCheck(row.value, column.value, error.value)
 
     @property

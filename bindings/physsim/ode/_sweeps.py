@@ -4,7 +4,7 @@ from collections import Counter
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,10 @@ from .._executors import run_tasks, split
 from .._library import failed_in_c
 from .._progress import Progress
 from ..errors import ArgumentError, Error
-from ._problem import Problem
 from ._recipe import Recipe
+
+if TYPE_CHECKING:
+    from ._solver import ODE
 
 _STATUS_NAMES = {value: name for name, value in ENUMS["ps_status_t"].items()}
 
@@ -69,7 +71,7 @@ def _as_rows(args: Any) -> Any:
     return [tuple(row) if np.iterable(row) else (row,) for row in args]
 
 
-def gather_members(ode: Problem, times: FloatArray, initial_states: Any, args: Any) -> Members:
+def gather_members(ode: "ODE", times: FloatArray, initial_states: Any, args: Any) -> Members:
     rows = None if args is None else _as_rows(args)
     states = as_array("y0", ode._get_state() if initial_states is None else initial_states)
     if states.ndim < 2:
@@ -84,7 +86,7 @@ def _names(statuses: NDArray[np.intc]) -> NDArray[np.str_]:
     return np.array([_STATUS_NAMES[value] for value in values], "U16")[places]
 
 
-def sweep_here(ode: Problem, members: Members, progress: Progress = False) -> Sweep:
+def sweep_here(ode: "ODE", members: Members, progress: Progress = False) -> Sweep:
     count, times = len(members.initial_states), as_array("times", members.times)
     states, ends = np.empty((count, len(times), ode._size)), np.empty((count, 1 + ode._size))
     unfinished = CONSTANTS["PS_STOPPED"]
@@ -111,7 +113,7 @@ def _sweep_part(recipe: Recipe, threads: int, members: Members) -> Sweep:
 
 
 def sweep_on(
-    executor: Executor, ode: Problem, members: Members, parts: int | None, progress: Progress
+    executor: Executor, ode: "ODE", members: Members, parts: int | None, progress: Progress
 ) -> Sweep:
     recipe, threads = Recipe.of(ode), ode.threads
     tasks = [

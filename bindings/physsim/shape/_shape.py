@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import as_array, as_count, as_float, as_pair
+from .._arrays import FloatArray, as_array, as_count, as_float, as_pair
 from .._callbacks import Callback
-from .._handles import new_handle
+from .._calls import call
+from .._handles import new_handle, run_on_thread
 from .._library import library
 from ..errors import ArgumentError
+from . import _geometry
 from ._boundary import wrap_boundary
-from ._geometry import Geometry
+from ._geometry import Outline
 from ._recipe import Recipe, follow
 
 _ORIGIN = (0.0, 0.0)
@@ -52,7 +54,7 @@ def _placed(method: str, name: str, sizes: list[Any], point: tuple[float, float]
     return _build(name, [*sizes, *point], (method, *sizes, point))
 
 
-class Shape(Geometry):
+class Shape:
     """A region of the plane: a billiard table or a drum. See physsim-shape(7).
 
     Make one with a constructor such as `Shape.circle` or `Shape.implicit`. `a & b` intersects,
@@ -62,11 +64,70 @@ class Shape(Geometry):
     the walls of each further operand after those before it.
     """
 
-    __slots__ = ("_recipe",)
+    __slots__ = ("__weakref__", "_as_parameter_", "_callbacks", "_recipe")
+    _as_parameter_: ctypes.c_void_p  # lets a shape be passed straight to C
+    _callbacks: tuple[Callback, ...]  # everything that C may call
+
     _recipe: Recipe
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         raise ArgumentError("make a Shape with a constructor, such as Shape.circle(1)")
+
+    def _run(self, name: str, *arguments: Any) -> None:
+        run_on_thread(self._callbacks, name, *arguments)
+
+    @property
+    def area(self) -> float:
+        """The area, or that of one cell of a periodic shape."""
+        return float(library.ps_shape_area(self))
+
+    @property
+    def perimeter(self) -> float:
+        """The length of all walls, those of obstacles included."""
+        return float(library.ps_shape_perimeter(self))
+
+    @property
+    def wall_count(self) -> int:
+        """The number of walls, including any that were cut away."""
+        return int(library.ps_shape_wall_count(self))
+
+    @property
+    def is_closed(self) -> bool:
+        """False while the bounds of an open callback still form part of the boundary."""
+        return bool(library.ps_shape_is_closed(self))
+
+    @property
+    def is_periodic(self) -> bool:
+        """Whether this is a Lorentz gas."""
+        return bool(library.ps_shape_is_periodic(self))
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """(xmin, ymin, xmax, ymax)."""
+        box = np.empty(4)
+        call("ps_shape_get_bounds", self, box)
+        xmin, ymin, xmax, ymax = box.tolist()
+        return xmin, ymin, xmax, ymax
+
+    @property
+    def lattice(self) -> FloatArray | None:
+        """The two shortest lattice vectors as rows, or None if the shape is not periodic."""
+        if not self.is_periodic:
+            return None
+        vectors = np.empty((2, 2))
+        call("ps_shape_get_lattice", self, vectors)
+        return vectors
+
+    def contains(self, points: ArrayLike) -> Any:
+        """Whether each point is inside: a bool for (x, y), or an array for shape (..., 2)."""
+        return _geometry.contains(self, points)
+
+    def __contains__(self, point: ArrayLike) -> bool:
+        return bool(self.contains(as_pair("point", point)))
+
+    def outline(self, tolerance: float | None = None) -> Outline:
+        """The boundary as chords within `tolerance` of it (by default 1e-4 of the size)."""
+        return _geometry.outline(self, tolerance)
 
     @staticmethod
     def circle(radius: float = 1.0, center: ArrayLike = _ORIGIN) -> "Shape":

@@ -1,45 +1,37 @@
 /* The sections of physsim-checkpoint-billiard(5). */
 #include "core/checkpoint.h"
 
-#include "billiard/handle.h"
+#include "billiard/run/advance.h"
+#include "billiard/walls/law.h"
 #include "core/memory.h"
-#include "shape/query/contains.h"
+#include "shape/query/nearby.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum {
-    CALLBACK_LAW = 255,
     PARTICLE_BYTES = 11 * 8
 };
 
 static uint64_t law_of(const psi_table_t *table, size_t wall)
 {
-    return table->rules[wall].reflection ? CALLBACK_LAW : table->rules[wall].law;
-}
-
-/* Area and perimeter alone would not notice an obstacle that has moved.  This is the mean point of
- * the boundary, less the middle of the bounds.  An ellipse is weighted by eccentric angle. */
-static psi_point_t boundary_centroid(const ps_shape_t *shape)
-{
-    psi_point_t middle = psi_midpoint(shape->bounds.low, shape->bounds.high), sum = {0, 0};
-    for (size_t i = 0; i < shape->boundary_count; i++) {
-        const psi_piece_t *piece = &shape->pieces[i];
-        sum = psi_along(sum, piece->length / shape->perimeter,
-                        psi_subtract(psi_piece_centroid(piece), middle));
-    }
-    return sum;
+    return (uint64_t)table->rules[wall].law->number;
 }
 
 enum {
     TABLE_VALUES = 12
 };
 
-static void describe_table(const ps_shape_t *shape, double values[TABLE_VALUES])
+/* Area and perimeter alone would not notice an obstacle that has moved. */
+static void describe_table(const psi_table_t *table, double values[TABLE_VALUES])
 {
-    psi_point_t points[TABLE_VALUES / 2] = {
-        shape->bounds.low,        shape->bounds.high, {shape->area, shape->perimeter},
-        boundary_centroid(shape), shape->lattice[0],  shape->lattice[1]};
+    const psi_shape_summary_t *shape = &table->summary;
+    psi_point_t points[TABLE_VALUES / 2] = {shape->bounds.low,
+                                            shape->bounds.high,
+                                            {shape->area, shape->perimeter},
+                                            psi_boundary_centroid(table->shape),
+                                            shape->lattice.basis[0],
+                                            shape->lattice.basis[1]};
     for (size_t i = 0; i < TABLE_VALUES / 2; i++) {
         values[2 * i] = points[i].x;
         values[2 * i + 1] = points[i].y;
@@ -49,14 +41,15 @@ static void describe_table(const ps_shape_t *shape, double values[TABLE_VALUES])
 static void write_setup(psi_writer_t *writer, const psi_table_t *table)
 {
     double values[TABLE_VALUES];
-    describe_table(table->shape, values);
+    describe_table(table, values);
     psi_write_section(writer, "TABL");
-    psi_write_integer(writer, table->shape->wall_count);
+    psi_write_integer(writer, table->summary.wall_count);
     psi_write_doubles(writer, TABLE_VALUES, values);
     psi_write_section(writer, "FORC");
-    psi_write_doubles(writer, 3, (double[]){table->omega, table->gravity.x, table->gravity.y});
+    psi_write_doubles(
+        writer, 3, (double[]){table->force.omega, table->force.gravity.x, table->force.gravity.y});
     psi_write_section(writer, "LAWS");
-    for (size_t wall = 0; wall < table->shape->wall_count; wall++) {
+    for (size_t wall = 0; wall < table->summary.wall_count; wall++) {
         if (wall > 0 && law_of(table, wall) == law_of(table, wall - 1))
             continue;
         psi_write_integer(writer, wall);
@@ -117,11 +110,12 @@ static ps_status_t check_table(psi_reader_t *section, const psi_table_t *table)
                                                     "lattice",
                                                     "lattice",
                                                     "lattice"};
-    const ps_shape_t *shape = table->shape;
+    const psi_shape_summary_t *shape = &table->summary;
     double values[TABLE_VALUES];
-    describe_table(shape, values);
+    describe_table(table, values);
     PSI_TRY(psi_expect_integer(section, "number of walls", shape->wall_count));
-    double error = (shape->field_count > 0 ? 1e-6 : 1e-11) * shape->size + 16 * shape->tolerance;
+    double error =
+        (shape->has_callbacks ? 1e-6 : 1e-11) * shape->size + PSI_LEAST_WIDTH * shape->tolerance;
     for (int i = 0; i < TABLE_VALUES; i++) {
         double found = psi_read_double(section);
         double scale = i == 4 ? shape->perimeter : i == 5 ? shape->perimeter / shape->size : 1;
@@ -135,15 +129,15 @@ static ps_status_t check_table(psi_reader_t *section, const psi_table_t *table)
 
 static ps_status_t check_force(psi_reader_t *section, const psi_table_t *table)
 {
-    PSI_TRY(psi_expect_double(section, "magnetic field", table->omega));
-    PSI_TRY(psi_expect_double(section, "gravity_x", table->gravity.x));
-    return psi_expect_double(section, "gravity_y", table->gravity.y);
+    PSI_TRY(psi_expect_double(section, "magnetic field", table->force.omega));
+    PSI_TRY(psi_expect_double(section, "gravity_x", table->force.gravity.x));
+    return psi_expect_double(section, "gravity_y", table->force.gravity.y);
 }
 
 static ps_status_t check_laws(psi_reader_t *section, const psi_table_t *table)
 {
     bool same = true;
-    for (size_t wall = 0; same && wall < table->shape->wall_count; wall++)
+    for (size_t wall = 0; same && wall < table->summary.wall_count; wall++)
         if (wall == 0 || law_of(table, wall) != law_of(table, wall - 1))
             same = psi_read_integer(section) == wall &&
                    psi_read_integer(section) == law_of(table, wall);
@@ -187,28 +181,24 @@ typedef struct {
     psi_particle_t *particles;
 } state_t;
 
-static bool is_cell(const ps_shape_t *shape, double cell)
+static bool is_cell(const psi_shape_summary_t *shape, double cell)
 {
-    return cell == rint(cell) && fabs(cell) <= (psi_shape_is_periodic(shape) ? 0x1p53 : 0);
+    return cell == rint(cell) && fabs(cell) <= (shape->is_periodic ? 0x1p53 : 0);
 }
 
 /* A particle may rest a few times the tolerance behind a wall, in a corner.  One that a scan has
  * let through is not known to be lost until it flies on, and is left to that. */
-static bool is_placed(const ps_shape_t *shape, const psi_particle_t *particle)
+static bool is_placed(const psi_table_t *table, const psi_particle_t *particle)
 {
+    const psi_shape_summary_t *shape = &table->summary;
     psi_point_t point = particle->position;
     if (!isfinite(point.x) || !isfinite(point.y) || !is_cell(shape, particle->cell.x) ||
         !is_cell(shape, particle->cell.y))
         return false;
     bool inside = psi_box_holds(psi_box_grown(shape->bounds, shape->size), point);
-    if (!inside || shape->field_count > 0 || particle->fate == PS_LOST)
+    if (!inside || shape->has_callbacks || particle->fate == PS_LOST)
         return inside;
-    if (psi_shape_holds(shape, point, PSI_RIM_INSIDE, &inside) == PS_OK && inside)
-        return true;
-    psi_search_t search = {.box = psi_box_around(point, 64 * shape->tolerance)};
-    for (size_t i; psi_search_next(&shape->index, &search, &i);)
-        inside |= psi_piece_touches(&shape->pieces[i], point, 64 * shape->tolerance);
-    return inside;
+    return psi_shape_nearly_holds(table->shape, point);
 }
 
 static bool read_particle(psi_reader_t *section, const psi_table_t *table, double clock,
@@ -228,10 +218,10 @@ static bool read_particle(psi_reader_t *section, const psi_table_t *table, doubl
                                  .stalls = (uint16_t)stalls};
     bool at_wall = fate == PS_ABSORBED || fate == PS_STUCK;
     return fate <= PS_LOST &&
-           (at_wall ? wall < table->shape->wall_count : wall == (uint64_t)PS_NO_WALL) &&
+           (at_wall ? wall < table->summary.wall_count : wall == (uint64_t)PS_NO_WALL) &&
            stalls <= PSI_STALLS_WHEN_STUCK && collisions < UINT64_C(1) << 59 &&
            particle->time <= clock && particle->time >= -1e101 &&
-           psi_norm(particle->velocity) <= 4 * PSI_LARGEST && is_placed(table->shape, particle);
+           psi_norm(particle->velocity) <= 4 * PSI_LARGEST && is_placed(table, particle);
 }
 
 static ps_status_t read_particles(const psi_reader_t *checkpoint, const psi_table_t *table,

@@ -1,7 +1,11 @@
 /* The handle's life and its settings. */
 #include "billiard/handle.h"
 
+#include "billiard/api/table_setup.h"
+#include "billiard/run/advance.h"
+#include "billiard/walls/law.h"
 #include "core/memory.h"
+#include "shape/query/nearby.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -50,15 +54,14 @@ static ps_status_t set_force(ps_billiard_t *billiard, double omega, psi_point_t 
     if (omega != 0 && psi_magnitude(gravity) != 0)
         return psi_fail(PS_EINVAL, "a magnetic field and gravity cannot act together; set the "
                                    "other one to zero first");
-    if (omega == table->omega && psi_is_same(gravity, table->gravity))
+    if (omega == table->force.omega && psi_is_same(gravity, table->force.gravity))
         return PS_OK;
     PSI_TRY(psi_billiard_catch_up(billiard));
     for (size_t i = 0; i < billiard->count; i++) {
         psi_particle_move(table, &billiard->particles[i], billiard->time);
         billiard->fastest = psi_max(billiard->fastest, psi_norm(billiard->particles[i].velocity));
     }
-    table->omega = omega;
-    table->gravity = gravity;
+    psi_table_set_force(table, omega, gravity);
     return PS_OK;
 }
 
@@ -66,7 +69,7 @@ ps_status_t ps_billiard_set_magnetic_field(ps_billiard_t *billiard, double omega
 {
     PSI_ENTER(billiard);
     PSI_TRY(check_force("omega", omega));
-    return set_force(billiard, omega, billiard->table.gravity);
+    return set_force(billiard, omega, billiard->table.force.gravity);
 }
 
 ps_status_t ps_billiard_set_gravity(ps_billiard_t *billiard, double gravity_x, double gravity_y)
@@ -76,13 +79,13 @@ ps_status_t ps_billiard_set_gravity(ps_billiard_t *billiard, double gravity_x, d
     PSI_TRY(psi_check_coordinate("gravity_x", gravity_x));
     PSI_TRY(psi_check_coordinate("gravity_y", gravity_y));
     PSI_TRY(check_force("gravity", psi_magnitude(gravity)));
-    return set_force(billiard, billiard->table.omega, gravity);
+    return set_force(billiard, billiard->table.force.omega, gravity);
 }
 
 /* The walls range[0] to range[1] - 1 that a number stands for. */
 static ps_status_t select_walls(const psi_table_t *table, int64_t wall, size_t range[2])
 {
-    size_t count = table->shape->wall_count;
+    size_t count = table->summary.wall_count;
     if (wall != PS_ALL_WALLS && (wall < 0 || (uint64_t)wall >= count))
         return psi_fail(PS_EINVAL, "there is no wall %" PRId64 ": the table has walls 0 to %zu",
                         wall, count - 1);
@@ -108,9 +111,12 @@ static ps_status_t set_rule(ps_billiard_t *billiard, int64_t wall, psi_rule_t ru
 ps_status_t ps_billiard_set_wall_law(ps_billiard_t *billiard, int64_t wall, ps_wall_law_t law)
 {
     PSI_ENTER(billiard);
-    if ((unsigned)law > PS_WALL_DIFFUSE)
+    static const psi_wall_law_t *const laws[] = {[PS_WALL_MIRROR] = &psi_mirror_law,
+                                                 [PS_WALL_ABSORBING] = &psi_absorbing_law,
+                                                 [PS_WALL_DIFFUSE] = &psi_diffuse_law};
+    if ((unsigned)law >= sizeof laws / sizeof laws[0])
         return psi_fail(PS_EINVAL, "there is no wall law %d", (int)law);
-    return set_rule(billiard, wall, (psi_rule_t){.law = law});
+    return set_rule(billiard, wall, (psi_rule_t){.law = laws[law]});
 }
 
 ps_status_t ps_billiard_set_reflection(ps_billiard_t *billiard, int64_t wall,
@@ -118,7 +124,8 @@ ps_status_t ps_billiard_set_reflection(ps_billiard_t *billiard, int64_t wall,
 {
     PSI_ENTER(billiard);
     PSI_REQUIRE_POINTER(reflection);
-    return set_rule(billiard, wall, (psi_rule_t){.reflection = reflection, .user = user});
+    return set_rule(billiard, wall,
+                    (psi_rule_t){.law = &psi_callback_law, .reflection = reflection, .user = user});
 }
 
 static ps_status_t check_hole(const ps_shape_t *shape, const psi_hole_t *hole)
@@ -126,32 +133,20 @@ static ps_status_t check_hole(const ps_shape_t *shape, const psi_hole_t *hole)
     PSI_TRY(psi_check_coordinate("the hole's x", hole->center.x));
     PSI_TRY(psi_check_coordinate("the hole's y", hole->center.y));
     PSI_TRY(psi_check_length("the hole's width", hole->width));
-    double reach = hole->width / 2 + (shape->field_count > 0 ? shape->size * 0x1p-24 : 0);
-    psi_search_t search = {.box = psi_box_around(hole->center, reach)};
-    for (size_t i; psi_search_next(&shape->index, &search, &i);) {
-        const psi_piece_t *piece = &shape->pieces[i];
-        if (i < shape->boundary_count &&
-            (hole->wall == PS_ALL_WALLS || hole->wall == piece->wall) &&
-            psi_piece_distance(piece, hole->center) <= reach)
-            return PS_OK;
-    }
+    if (psi_disc_reaches_wall(shape, hole->center, hole->width / 2, hole->wall))
+        return PS_OK;
     return psi_fail(PS_EINVAL, "the hole of width %g at (%g, %g) does not reach %s wall",
                     hole->width, hole->center.x, hole->center.y,
                     hole->wall == PS_ALL_WALLS ? "any" : "its");
 }
 
-/* Only the walls that a hole may reach leave the kernels' care. */
-static void mark_hole(psi_table_t *table, const psi_hole_t *hole)
+/* The kernels go on taking the walls that the newest hole does not reach. */
+static void mark_hole(void *context, size_t wall)
 {
-    const ps_shape_t *shape = table->shape;
-    psi_search_t search = {.box = psi_box_around(hole->center, hole->width / 2)};
-    for (size_t i; psi_search_next(&shape->index, &search, &i);) {
-        size_t wall = (size_t)shape->pieces[i].wall;
-        table->rules[wall].has_hole |= hole->wall == PS_ALL_WALLS || hole->wall == (int64_t)wall;
-        psi_table_review_rules(table, wall, wall + 1);
-    }
-    for (size_t i = 0; i < shape->field_count; i++)
-        table->rules[shape->fields[i].wall].has_hole = true;
+    psi_table_t *table = context;
+    int64_t holed = table->holes[table->hole_count - 1].wall;
+    table->rules[wall].has_hole |= holed == PS_ALL_WALLS || holed == (int64_t)wall;
+    psi_table_review_rules(table, wall, wall + 1);
 }
 
 ps_status_t ps_billiard_add_hole(ps_billiard_t *billiard, int64_t wall, double x, double y,
@@ -171,7 +166,7 @@ ps_status_t ps_billiard_add_hole(ps_billiard_t *billiard, int64_t wall, double x
         return PS_ENOMEM;
     table->holes = holes;
     holes[table->hole_count++] = hole;
-    mark_hole(table, &hole);
+    psi_visit_walls_near(table->shape, hole.center, width / 2, mark_hole, table);
     return PS_OK;
 }
 
@@ -181,9 +176,9 @@ ps_status_t ps_billiard_clear_holes(ps_billiard_t *billiard)
     PSI_TRY(psi_billiard_catch_up(billiard));
     psi_table_t *table = &billiard->table;
     table->hole_count = 0;
-    for (size_t wall = 0; wall < table->shape->wall_count; wall++)
+    for (size_t wall = 0; wall < table->summary.wall_count; wall++)
         table->rules[wall].has_hole = false;
-    psi_table_review_rules(table, 0, table->shape->wall_count);
+    psi_table_review_rules(table, 0, table->summary.wall_count);
     return PS_OK;
 }
 

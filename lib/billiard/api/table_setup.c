@@ -1,44 +1,31 @@
-#include "billiard/table.h"
+#include "billiard/api/table_setup.h"
 
-#include "billiard/fast/kernel_data.h"
+#include "billiard/fast/plan.h"
+#include "billiard/motion/gravity.h"
+#include "billiard/motion/magnetic.h"
+#include "billiard/motion/straight.h"
+#include "billiard/walls/law.h"
 #include "core/memory.h"
-#include "core/random.h"
+#include "shape/retain.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static ps_status_t check_shape(const ps_shape_t *shape)
-{
-    for (size_t i = 0; i < shape->boundary_count; i++) {
-        const psi_piece_t *piece = &shape->pieces[i];
-        if (piece->role == PSI_PIECE_OPEN)
-            return psi_fail(
-                PS_EINVAL,
-                "the table is not closed: the callback of wall %d is still >= 0 beyond "
-                "its bounds near (%g, %g); widen them, or intersect it with another shape",
-                piece->wall, piece->start.x, piece->start.y);
-    }
-    for (size_t i = 0; i < shape->field_count; i++)
-        if (shape->fields[i].jumps)
-            return psi_fail(PS_EINVAL,
-                            "the callback of wall %d jumps at its wall, so it has no normal; a "
-                            "billiard needs one that passes smoothly through zero",
-                            shape->fields[i].wall);
-    return PS_OK;
-}
-
 ps_status_t psi_table_create(psi_table_t *table, const ps_shape_t *shape)
 {
-    *table = (psi_table_t){0};
-    PSI_TRY(psi_shape_copy(shape, &table->shape));
-    PSI_TRY(check_shape(shape));
-    table->rules = psi_allocate(shape->wall_count, sizeof *table->rules);
-    table->plain = psi_allocate(shape->wall_count, sizeof *table->plain);
+    *table = (psi_table_t){.summary = psi_shape_summary(shape)};
+    PSI_TRY(psi_shape_retain(shape, &table->shape));
+    PSI_TRY(psi_shape_check_table(shape));
+    table->rules = psi_allocate(table->summary.wall_count, sizeof *table->rules);
+    table->plain = psi_allocate(table->summary.wall_count, sizeof *table->plain);
     if (!table->rules || !table->plain)
         return PS_ENOMEM;
-    table->special_walls = shape->wall_count;
-    PSI_TRY(psi_quick_create(&table->quick, shape));
-    psi_table_review_rules(table, 0, shape->wall_count);
+    for (size_t wall = 0; wall < table->summary.wall_count; wall++)
+        table->rules[wall].law = &psi_mirror_law;
+    table->special_walls = table->summary.wall_count;
+    PSI_TRY(psi_fast_plan_create(&table->fast, shape));
+    psi_table_set_force(table, 0, (psi_point_t){0, 0});
+    psi_table_review_rules(table, 0, table->summary.wall_count);
     return PS_OK;
 }
 
@@ -49,18 +36,17 @@ ps_status_t psi_table_copy(psi_table_t *table, const psi_table_t *original)
     if (!table->holes)
         return PS_ENOMEM;
     table->hole_count = table->hole_capacity = original->hole_count;
-    table->omega = original->omega;
-    table->gravity = original->gravity;
+    psi_table_set_force(table, original->force.omega, original->force.gravity);
     table->seed = original->seed;
     table->first_index = original->first_index;
-    memcpy(table->rules, original->rules, table->shape->wall_count * sizeof *table->rules);
-    psi_table_review_rules(table, 0, table->shape->wall_count);
+    memcpy(table->rules, original->rules, table->summary.wall_count * sizeof *table->rules);
+    psi_table_review_rules(table, 0, table->summary.wall_count);
     return PS_OK;
 }
 
 void psi_table_release(psi_table_t *table)
 {
-    psi_quick_destroy(table->quick);
+    psi_fast_plan_destroy(table->fast);
     free(table->plain);
     free(table->holes);
     free(table->rules);
@@ -71,18 +57,22 @@ void psi_table_release(psi_table_t *table)
 /* `calls_back` only makes long calls look at the clock more often, so it may stay set. */
 void psi_table_review_rules(psi_table_t *table, size_t first, size_t end)
 {
-    if (end - first == table->shape->wall_count)
+    if (end - first == table->summary.wall_count)
         table->calls_back = false;
     for (size_t wall = first; wall < end; wall++) {
         const psi_rule_t *rule = &table->rules[wall];
         table->special_walls += table->plain[wall];
-        table->plain[wall] = rule->law == PS_WALL_MIRROR && !rule->reflection && !rule->has_hole;
+        table->plain[wall] = rule->law == &psi_mirror_law && !rule->has_hole;
         table->special_walls -= table->plain[wall];
         table->calls_back |= rule->reflection != NULL;
     }
 }
 
-double psi_start_draw(const psi_table_t *table, size_t index, uint64_t draw)
+void psi_table_set_force(psi_table_t *table, double omega, psi_point_t gravity)
 {
-    return psi_random_uniform(table->seed, table->first_index + index, UINT64_C(1) << 63 | draw);
+    const psi_flight_t *flight = omega != 0                    ? &psi_magnetic_flight
+                                 : psi_magnitude(gravity) != 0 ? &psi_gravity_flight
+                                                               : &psi_straight_flight;
+    table->force = (psi_force_t){flight, omega, gravity, PSI_TURN / fabs(omega)};
+    table->is_fast = table->fast && flight == &psi_straight_flight;
 }

@@ -47,24 +47,26 @@ static void enter_disc(psi_disc_grid_t *grid, const psi_piece_t *disc, int32_t n
     }
 }
 
-static ps_status_t enter_discs(psi_disc_grid_t *grid, const ps_shape_t *shape, double margin)
+static ps_status_t enter_discs(psi_fast_plan_t *fast)
 {
-    for (size_t i = 0; i < shape->boundary_count; i++) {
+    for (size_t i = 0; i < fast->pieces.boundary_count; i++) {
         PSI_TRY(psi_poll_round(i));
-        if (psi_piece_is_disc(&shape->pieces[i]))
-            enter_disc(grid, &shape->pieces[i], (int32_t)i, margin);
+        if (psi_piece_is_disc(&fast->pieces.items[i]))
+            enter_disc(&fast->grid, &fast->pieces.items[i], (int32_t)i, fast->margin);
     }
     return PS_OK;
 }
 
 /* A cell of side s is reached by the discs of radius r within an area of about (s + 2 r)^2. */
-static void lay_out(psi_disc_grid_t *grid, const ps_shape_t *shape, size_t discs, double margin)
+static void lay_out(psi_fast_plan_t *fast, size_t discs)
 {
-    psi_box_t box = psi_box_grown(shape->bounds, 4 * margin);
+    psi_disc_grid_t *grid = &fast->grid;
+    psi_box_t box = psi_box_grown(fast->summary.bounds, 4 * fast->margin);
     psi_point_t sides = psi_subtract(box.high, box.low);
-    double area = shape->area, diameter = 0;
-    for (size_t i = 0; i < shape->boundary_count; i++) {
-        double radius = psi_piece_is_disc(&shape->pieces[i]) ? shape->pieces[i].radii[0] : 0;
+    double area = fast->summary.area, diameter = 0;
+    for (size_t i = 0; i < fast->pieces.boundary_count; i++) {
+        double radius =
+            psi_piece_is_disc(&fast->pieces.items[i]) ? fast->pieces.items[i].radii[0] : 0;
         area += PSI_PI * radius * radius;
         diameter += 2 * radius / (double)discs;
     }
@@ -95,15 +97,15 @@ static ps_status_t allocate_entries(psi_disc_grid_t *grid, size_t count)
     return PS_OK;
 }
 
-ps_status_t psi_disc_grid_create(psi_disc_grid_t *grid, const ps_shape_t *shape, size_t discs,
-                                 double margin)
+ps_status_t psi_disc_grid_create(psi_fast_plan_t *fast, size_t discs)
 {
-    lay_out(grid, shape, discs, margin);
+    psi_disc_grid_t *grid = &fast->grid;
+    lay_out(fast, discs);
     size_t cells = (size_t)grid->columns * (size_t)grid->rows;
     grid->starts = psi_allocate(cells + 2, sizeof *grid->starts);
     if (!grid->starts)
         return PS_ENOMEM;
-    PSI_TRY(enter_discs(grid, shape, margin));
+    PSI_TRY(enter_discs(fast));
     double crowding = 0;
     for (size_t cell = 2; cell < cells + 2; cell++) {
         crowding += (double)grid->starts[cell] * grid->starts[cell];
@@ -114,7 +116,7 @@ ps_status_t psi_disc_grid_create(psi_disc_grid_t *grid, const ps_shape_t *shape,
         return PS_OK;
     }
     PSI_TRY(allocate_entries(grid, grid->starts[cells + 1]));
-    return enter_discs(grid, shape, margin);
+    return enter_discs(fast);
 }
 
 void psi_disc_grid_release(psi_disc_grid_t *grid)

@@ -1,6 +1,7 @@
 /* The loops of the fast path.  All share one step, so a particle gets the same bits in any lane of
  * any instruction set. */
 #include "billiard/fast/disc_grid_kernel.h"
+#include "billiard/motion/next_hit.h"
 
 enum {
     VECTORS = PSI_MOST_LANES / PSI_DOUBLE_LANES
@@ -18,14 +19,14 @@ PSI_INLINE void store_lane(const state_t *state, int lane, psi_particle_t *parti
     particle->velocity = (psi_point_t){state->vx[lane], state->vy[lane]};
 }
 
-static bool find_hit(const psi_quick_t *quick, const psi_particle_t *particle, psi_hit_t *hit)
+static bool find_hit(const psi_fast_plan_t *fast, const psi_particle_t *particle, psi_hit_t *hit)
 {
     state_t state = in_every_lane(particle), next;
     search_t search;
-    search_alone(quick, &state, &search, false);
-    if (quick->grid.columns > 0)
-        traverse_grid(&quick->grid, &state, 0, &search);
-    if (!(psi_mask_bits(reflect(quick, &state, &search, false, &next)) & 1))
+    search_alone(fast, &state, &search, false);
+    if (fast->grid.columns > 0)
+        traverse_grid(&fast->grid, &state, 0, &search);
+    if (!(psi_mask_bits(reflect(fast, &state, &search, false, &next)) & 1))
         return false;
     psi_point_t normal = psi_unit((psi_point_t){search.first.nx[0], search.first.ny[0]});
     int32_t piece = (int32_t)search.first.piece[0];
@@ -33,7 +34,7 @@ static bool find_hit(const psi_quick_t *quick, const psi_particle_t *particle, p
     *hit = (psi_hit_t){.duration = search.first.time[0],
                        .site = {{next.x[0], next.y[0]},
                                 psi_add(normal, (psi_point_t){0, 0}),
-                                quick->wall_of_piece[piece],
+                                fast->wall_of_piece[piece],
                                 piece,
                                 PSI_NONE},
                        .incoming = particle->velocity,
@@ -45,17 +46,17 @@ static bool find_hit(const psi_quick_t *quick, const psi_particle_t *particle, p
 PSI_INLINE void trace_rows(const psi_table_t *table, psi_particle_t *particle, double until,
                            size_t room, psi_rows_t *rows, bool has_grid, bool discs_in_box)
 {
-    const psi_quick_t *quick = table->quick;
+    const psi_fast_plan_t *fast = table->fast;
     psi_rows_t list = *rows;
     state_t state = in_every_lane(particle), next;
     double time = particle->time;
     for (size_t end = list.count + room; list.count < end; list.count++) {
         search_t search;
-        search_alone(quick, &state, &search, discs_in_box);
+        search_alone(fast, &state, &search, discs_in_box);
         if (has_grid)
-            traverse_grid(&quick->grid, &state, 0, &search);
-        bool regular = psi_mask_bits(reflect(quick, &state, &search, discs_in_box, &next)) & 1;
-        int32_t wall = regular ? quick->wall_of_piece[(int32_t)search.first.piece[0]] : 0;
+            traverse_grid(&fast->grid, &state, 0, &search);
+        bool regular = psi_mask_bits(reflect(fast, &state, &search, discs_in_box, &next)) & 1;
+        int32_t wall = regular ? fast->wall_of_piece[(int32_t)search.first.piece[0]] : 0;
         double later = time + search.first.time[0];
         if (!regular || !(later <= until) || !table->plain[wall])
             break;
@@ -82,9 +83,9 @@ PSI_INLINE void trace_rows(const psi_table_t *table, psi_particle_t *particle, d
 static void trace(const psi_table_t *table, psi_particle_t *particle, double until, size_t room,
                   psi_rows_t *rows)
 {
-    if (table->quick->grid.columns > 0)
+    if (table->fast->grid.columns > 0)
         trace_rows(table, particle, until, room, rows, true, false);
-    else if (table->quick->discs_in_box)
+    else if (table->fast->discs_in_box)
         trace_rows(table, particle, until, room, rows, false, true);
     else
         trace_rows(table, particle, until, room, rows, false, false);
@@ -103,63 +104,63 @@ typedef struct {
     psi_particle_t *particles;
     size_t next, end;
     double until;
-    psi_shift_t *shift;
-} fleet_t;
+    psi_time_slice_t *slice;
+} packet_t;
 
-static void board(fleet_t *fleet, int lane, size_t owner)
+static void load_lane(packet_t *packet, int lane, size_t owner)
 {
-    const psi_particle_t *particle = &fleet->particles[owner];
+    const psi_particle_t *particle = &packet->particles[owner];
     int i = lane / PSI_DOUBLE_LANES, j = lane % PSI_DOUBLE_LANES;
-    fleet->states[i].x[j] = particle->position.x;
-    fleet->states[i].y[j] = particle->position.y;
-    fleet->states[i].vx[j] = particle->velocity.x;
-    fleet->states[i].vy[j] = particle->velocity.y;
-    fleet->times[i][j] = particle->time;
-    fleet->owners[lane] = owner;
-    fleet->entered[lane] = fleet->steps;
-    fleet->active |= UINT32_C(1) << lane;
+    packet->states[i].x[j] = particle->position.x;
+    packet->states[i].y[j] = particle->position.y;
+    packet->states[i].vx[j] = particle->velocity.x;
+    packet->states[i].vy[j] = particle->velocity.y;
+    packet->times[i][j] = particle->time;
+    packet->owners[lane] = owner;
+    packet->entered[lane] = packet->steps;
+    packet->active |= UINT32_C(1) << lane;
 }
 
-static void board_next(fleet_t *fleet, int lane)
+static void load_next(packet_t *packet, int lane)
 {
-    while (fleet->next < fleet->end && fleet->particles[fleet->next].fate != PS_FLYING)
-        fleet->next++;
-    if (fleet->next < fleet->end)
-        board(fleet, lane, fleet->next++);
+    while (packet->next < packet->end && packet->particles[packet->next].fate != PS_FLYING)
+        packet->next++;
+    if (packet->next < packet->end)
+        load_lane(packet, lane, packet->next++);
     else
-        fleet->active &= ~(UINT32_C(1) << lane);
+        packet->active &= ~(UINT32_C(1) << lane);
 }
 
-PSI_INLINE void alight(fleet_t *fleet, int lane)
+PSI_INLINE void unload_lane(packet_t *packet, int lane)
 {
     int i = lane / PSI_DOUBLE_LANES, j = lane % PSI_DOUBLE_LANES;
-    psi_particle_t *particle = &fleet->particles[fleet->owners[lane]];
-    store_lane(&fleet->states[i], j, particle);
-    particle->time = fleet->times[i][j];
-    particle->collisions += fleet->steps - fleet->entered[lane];
-    particle->stalls = fleet->steps > fleet->entered[lane] ? 0 : particle->stalls;
+    psi_particle_t *particle = &packet->particles[packet->owners[lane]];
+    store_lane(&packet->states[i], j, particle);
+    particle->time = packet->times[i][j];
+    particle->collisions += packet->steps - packet->entered[lane];
+    particle->stalls = packet->steps > packet->entered[lane] ? 0 : particle->stalls;
 }
 
 /* Lanes whose step was void have either finished, or a collision that needs more care.  After a
- * failure or the end of the shift they only take their particles back. */
-static ps_status_t attend(fleet_t *fleet, uint32_t lanes, uint32_t finished)
+ * failure or the end of the time slice they only take their particles back. */
+static ps_status_t step_irregular_lanes(packet_t *packet, uint32_t lanes, uint32_t finished)
 {
     ps_status_t status = PS_OK;
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        size_t owner = fleet->owners[lane];
+        size_t owner = packet->owners[lane];
         bool stays = !(finished >> lane & 1);
-        if (stays && status == PS_OK && !fleet->shift->over) {
-            psi_particle_t *particle = &fleet->particles[owner];
-            status = psi_particle_step(fleet->table, particle, owner, fleet->until,
+        if (stays && status == PS_OK && !packet->slice->over) {
+            psi_particle_t *particle = &packet->particles[owner];
+            status = psi_particle_step(packet->table, particle, owner, packet->until,
                                        &(psi_memo_t){0}, &stays);
             stays = status != PS_OK || (stays && particle->fate == PS_FLYING);
-            psi_shift_spend(fleet->shift, fleet->shift->step_cost);
+            psi_slice_spend(packet->slice, packet->slice->step_cost);
         }
         if (stays)
-            board(fleet, lane, owner);
+            load_lane(packet, lane, owner);
         else
-            board_next(fleet, lane);
+            load_next(packet, lane);
     }
     return status;
 }
@@ -170,82 +171,83 @@ PSI_INLINE unsigned plain_lanes(const psi_table_t *table, const search_t *search
     for (; regular; regular &= regular - 1) {
         int lane = __builtin_ctz(regular);
         plain |=
-            (unsigned)table->plain[table->quick->wall_of_piece[(int32_t)search->first.piece[lane]]]
+            (unsigned)table->plain[table->fast->wall_of_piece[(int32_t)search->first.piece[lane]]]
             << lane;
     }
     return plain;
 }
 
-PSI_INLINE void search_fleet(const fleet_t *fleet, search_t *searches, bool with_pieces)
+PSI_INLINE void search_packet(const packet_t *packet, search_t *searches, bool with_pieces)
 {
-    const psi_quick_t *quick = fleet->table->quick;
-    batch_t batch = {fleet->vectors, fleet->states, searches, with_pieces, false, quick->past_bits};
-    search_walls(quick, batch, false);
-    for (uint32_t lanes = quick->grid.columns > 0 ? fleet->active : 0; lanes; lanes &= lanes - 1) {
+    const psi_fast_plan_t *fast = packet->table->fast;
+    batch_t batch = {packet->vectors, packet->states, searches,
+                     with_pieces,     false,          fast->past_bits};
+    search_walls(fast, batch, false);
+    for (uint32_t lanes = fast->grid.columns > 0 ? packet->active : 0; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes), i = lane / PSI_DOUBLE_LANES;
-        traverse_grid(&quick->grid, &fleet->states[i], lane % PSI_DOUBLE_LANES, &searches[i]);
+        traverse_grid(&fast->grid, &packet->states[i], lane % PSI_DOUBLE_LANES, &searches[i]);
     }
 }
 
 /* Returns the lanes that could not move, whose particles have left them. */
-PSI_INLINE unsigned move_vector(fleet_t *fleet, int i, const search_t *search, bool with_laws,
+PSI_INLINE unsigned move_vector(packet_t *packet, int i, const search_t *search, bool with_laws,
                                 unsigned *finished)
 {
     state_t next;
-    psi_mask_t regular = reflect(fleet->table->quick, &fleet->states[i], search, false, &next);
-    lanes_t time = fleet->times[i] + search->first.time;
-    psi_mask_t due = time <= fleet->until;
+    psi_mask_t regular = reflect(packet->table->fast, &packet->states[i], search, false, &next);
+    lanes_t time = packet->times[i] + search->first.time;
+    psi_mask_t due = time <= packet->until;
     unsigned moved = psi_mask_bits(regular & due);
     if (with_laws)
-        moved = plain_lanes(fleet->table, search, moved);
+        moved = plain_lanes(packet->table, search, moved);
     unsigned waiting =
-        ~moved & fleet->active >> i * PSI_DOUBLE_LANES & ((1U << PSI_DOUBLE_LANES) - 1);
+        ~moved & packet->active >> i * PSI_DOUBLE_LANES & ((1U << PSI_DOUBLE_LANES) - 1);
     if (__builtin_expect(waiting != 0, 0)) {
         *finished |= psi_mask_bits(regular & ~due) << i * PSI_DOUBLE_LANES;
         for (unsigned lanes = waiting; lanes; lanes &= lanes - 1)
-            alight(fleet, i * PSI_DOUBLE_LANES + __builtin_ctz(lanes));
+            unload_lane(packet, i * PSI_DOUBLE_LANES + __builtin_ctz(lanes));
     }
-    fleet->states[i] = next;
-    fleet->times[i] = time;
+    packet->states[i] = next;
+    packet->times[i] = time;
     return waiting;
 }
 
-PSI_INLINE ps_status_t fly_fleet(fleet_t *fleet, bool with_laws)
+PSI_INLINE ps_status_t fly_packet(packet_t *packet, bool with_laws)
 {
     for (int lane = 0; lane < PSI_MOST_LANES; lane++)
-        board_next(fleet, lane);
-    while (fleet->active && !fleet->shift->over) {
+        load_next(packet, lane);
+    while (packet->active && !packet->slice->over) {
         _Alignas(64) search_t searches[VECTORS];
         uint32_t waiting = 0, finished = 0;
-        fleet->vectors = (31 - __builtin_clz(fleet->active)) / PSI_DOUBLE_LANES + 1;
-        search_fleet(fleet, searches, with_laws);
-        for (int i = 0; i < fleet->vectors; i++)
-            waiting |= move_vector(fleet, i, &searches[i], with_laws, &finished)
+        packet->vectors = (31 - __builtin_clz(packet->active)) / PSI_DOUBLE_LANES + 1;
+        search_packet(packet, searches, with_laws);
+        for (int i = 0; i < packet->vectors; i++)
+            waiting |= move_vector(packet, i, &searches[i], with_laws, &finished)
                        << i * PSI_DOUBLE_LANES;
-        fleet->steps++;
+        packet->steps++;
         if (waiting)
-            PSI_TRY(attend(fleet, waiting, finished));
-        psi_shift_spend(fleet->shift, 1);
+            PSI_TRY(step_irregular_lanes(packet, waiting, finished));
+        psi_slice_spend(packet->slice, 1);
     }
     return PS_OK;
 }
 
 static ps_status_t advance(const psi_table_t *table, psi_particle_t *particles, size_t *first,
-                           size_t end, double until, psi_shift_t *shift)
+                           size_t end, double until, psi_time_slice_t *slice)
 {
-    fleet_t fleet = {.table = table,
-                     .particles = particles,
-                     .next = *first,
-                     .end = end,
-                     .until = until,
-                     .shift = shift};
+    packet_t packet = {.table = table,
+                       .particles = particles,
+                       .next = *first,
+                       .end = end,
+                       .until = until,
+                       .slice = slice};
     ps_status_t status =
-        table->special_walls > 0 ? fly_fleet(&fleet, true) : fly_fleet(&fleet, false);
-    *first = fleet.next;
-    for (uint32_t lanes = fleet.active; lanes; lanes &= lanes - 1) {
+        table->special_walls > 0 ? fly_packet(&packet, true) : fly_packet(&packet, false);
+    *first = packet.next;
+    for (uint32_t lanes = packet.active; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        alight(&fleet, lane);
-        *first = fleet.owners[lane] < *first ? fleet.owners[lane] : *first;
+        unload_lane(&packet, lane);
+        *first = packet.owners[lane] < *first ? packet.owners[lane] : *first;
     }
     return status;
 }

@@ -27,12 +27,7 @@ typedef struct {
     strike_t first;
 } search_t;
 
-PSI_INLINE lanes_t absolute(lanes_t a)
-{
-    return (lanes_t)((psi_mask_t)a & INT64_MAX);
-}
-
-PSI_INLINE lanes_t spoiled_where(psi_mask_t mask, lanes_t a)
+PSI_INLINE lanes_t nan_where(psi_mask_t mask, lanes_t a)
 {
 #ifdef PSI_X86 /* or GCC makes a slower blend of it */
     return PSI_X86(or_pd)(a, (lanes_t)mask);
@@ -66,7 +61,7 @@ PSI_INLINE void begin_search(uint64_t past_bits, const state_t *state, search_t 
 }
 
 /* The signed distance to whichever of two parallel segments the ray is flying at. */
-PSI_INLINE lanes_t gap_to_pair(const psi_quick_wall_t *wall, lanes_t across, lanes_t speed,
+PSI_INLINE lanes_t gap_to_pair(const psi_fast_wall_t *wall, lanes_t across, lanes_t speed,
                                lanes_t *piece)
 {
     /* By the sign bit, so that a parallel ray takes an infinite time. */
@@ -77,27 +72,27 @@ PSI_INLINE lanes_t gap_to_pair(const psi_quick_wall_t *wall, lanes_t across, lan
     return offset - across;
 }
 
-PSI_INLINE psi_mask_t strike_segments(const psi_quick_wall_t *wall, psi_quick_kind_t kind,
+PSI_INLINE psi_mask_t strike_segments(const psi_fast_wall_t *wall, psi_fast_kind_t kind,
                                       const state_t *state, strike_t *strike)
 {
     state_t turned = *state; /* x across the wall, and y along it */
-    if (kind == PSI_QUICK_HORIZONTAL)
+    if (kind == PSI_FAST_HORIZONTAL)
         turned = (state_t){state->y, state->x, state->vy, state->vx};
-    if (kind == PSI_QUICK_SLANTED)
+    if (kind == PSI_FAST_SLANTED)
         turned = (state_t){dot_with(wall->normal, state->x, state->y),
                            dot_with(wall->guard, state->x, state->y),
                            dot_with(wall->normal, state->vx, state->vy),
                            dot_with(wall->guard, state->vx, state->vy)};
     strike->time = gap_to_pair(wall, turned.x, turned.vx, &strike->piece) / turned.vx;
-    lanes_t along = absolute(psi_fused(strike->time, turned.vy, turned.y - wall->middle));
-    strike->nx = spoiled_where(along >= wall->inner, psi_broadcast(wall->normal.x));
+    lanes_t along = psi_absolute(psi_fused(strike->time, turned.vy, turned.y - wall->middle));
+    strike->nx = nan_where(along >= wall->inner, psi_broadcast(wall->normal.x));
     strike->ny = psi_broadcast(wall->normal.y);
     return along < wall->outer;
 }
 
 /* The four sides of the table's bounds.  A ray always meets one, so only the corners need a test,
  * which can wait.  The sign of across / vx - up / vy is found without dividing. */
-PSI_INLINE void strike_box(const psi_quick_wall_t sides[2], const state_t *state, strike_t *strike)
+PSI_INLINE void strike_box(const psi_fast_wall_t sides[2], const state_t *state, strike_t *strike)
 {
     lanes_t pieces[2];
     lanes_t across = gap_to_pair(&sides[0], state->x, state->vx, &pieces[0]);
@@ -110,30 +105,33 @@ PSI_INLINE void strike_box(const psi_quick_wall_t sides[2], const state_t *state
     strike->ny = 1 - strike->nx;
 }
 
-PSI_INLINE psi_mask_t is_clear_of_box_corners(const psi_quick_wall_t sides[2], const state_t *state)
+PSI_INLINE psi_mask_t is_clear_of_box_corners(const psi_fast_wall_t sides[2], const state_t *state)
 {
-    return (absolute(state->x - sides[1].middle) < sides[1].inner) |
-           (absolute(state->y - sides[0].middle) < sides[0].inner);
+    return (psi_absolute(state->x - sides[1].middle) < sides[1].inner) |
+           (psi_absolute(state->y - sides[0].middle) < sides[0].inner);
 }
 
-/* A rim of a horizontal pair and its left and right caps.  Where the ray leaves the strip between
- * the pair tells which cap it can meet, so one square root serves, and there are no corners. */
-PSI_INLINE void strike_stadium(const psi_quick_wall_t rim[3], const state_t *state,
+/* An outline of a horizontal pair and its left and right caps.  Where the ray leaves the strip
+ * between the pair tells which cap it can meet, so one square root serves, and there are no
+ * corners. */
+PSI_INLINE void strike_stadium(const psi_fast_wall_t outline[3], const state_t *state,
                                const search_t *search, strike_t *strike)
 {
-    lanes_t piece, flat_time = gap_to_pair(rim, state->y, state->vy, &piece) / state->vy;
-    lanes_t y = state->y - rim[1].center.y, rise = absolute(state->vy);
-    lanes_t gap = rim[1].radius - (lanes_t)((psi_mask_t)y ^ ((psi_mask_t)state->vy & INT64_MIN));
-    lanes_t reached = dot(gap, state->x - rim->middle, state->vx, rise); /* times `rise` */
+    lanes_t piece, flat_time = gap_to_pair(outline, state->y, state->vy, &piece) / state->vy;
+    lanes_t y = state->y - outline[1].center.y, rise = psi_absolute(state->vy);
+    lanes_t gap =
+        outline[1].radius - (lanes_t)((psi_mask_t)y ^ ((psi_mask_t)state->vy & INT64_MIN));
+    lanes_t reached = dot(gap, state->x - outline->middle, state->vx, rise); /* times `rise` */
     psi_mask_t leftward = reached < 0,
-               flat = absolute(reached) < (rim[2].center.x - rim->middle) * rise;
-    lanes_t x = psi_select(leftward, state->x - rim[1].center.x, state->x - rim[2].center.x);
+               flat = psi_absolute(reached) < (outline[2].center.x - outline->middle) * rise;
+    lanes_t x =
+        psi_select(leftward, state->x - outline[1].center.x, state->x - outline[2].center.x);
     lanes_t aside = cross(x, y, state->vx, state->vy);
-    lanes_t root = psi_square_root(psi_fused(-aside, aside, rim[1].square * search->square));
+    lanes_t root = psi_square_root(psi_fused(-aside, aside, outline[1].square * search->square));
     lanes_t time =
         psi_fused(root, search->inverse, -(dot(x, y, state->vx, state->vy) * search->inverse));
-    lanes_t cap =
-        psi_select(leftward, psi_broadcast(rim[1].pieces[0]), psi_broadcast(rim[2].pieces[0]));
+    lanes_t cap = psi_select(leftward, psi_broadcast(outline[1].pieces[0]),
+                             psi_broadcast(outline[2].pieces[0]));
     *strike = (strike_t){psi_select(flat, flat_time, time),
                          (lanes_t)(~flat & (psi_mask_t)psi_fused(time, state->vx, x)),
                          psi_select(flat, psi_broadcast(1), psi_fused(time, state->vy, y)),
@@ -142,12 +140,12 @@ PSI_INLINE void strike_stadium(const psi_quick_wall_t rim[3], const state_t *sta
 
 /* With d from the centre, the roots are (-d.v +- sqrt(R^2 v^2 - (d x v)^2)) / v^2.  This form keeps
  * a small, distant circle accurate.  An ellipse is first stretched into the unit circle. */
-PSI_INLINE psi_mask_t strike_arc(const psi_quick_wall_t *wall, psi_quick_kind_t kind,
+PSI_INLINE psi_mask_t strike_arc(const psi_fast_wall_t *wall, psi_fast_kind_t kind,
                                  const state_t *state, const search_t *search, strike_t *strike)
 {
     state_t ray = {state->x - wall->center.x, state->y - wall->center.y, state->vx, state->vy};
     lanes_t square = search->square, inverse = search->inverse;
-    if (kind == PSI_QUICK_ELLIPTIC) {
+    if (kind == PSI_FAST_ELLIPTIC) {
         ray = (state_t){
             dot_with(wall->rows[0], ray.x, ray.y), dot_with(wall->rows[1], ray.x, ray.y),
             dot_with(wall->rows[0], ray.vx, ray.vy), dot_with(wall->rows[1], ray.vx, ray.vy)};
@@ -156,27 +154,27 @@ PSI_INLINE psi_mask_t strike_arc(const psi_quick_wall_t *wall, psi_quick_kind_t 
     }
     lanes_t aside = cross(ray.x, ray.y, ray.vx, ray.vy);
     lanes_t room = psi_fused(-aside, aside, wall->square * square), root = psi_square_root(room);
-    if (kind != PSI_QUICK_DISC)
-        root = psi_square_root(absolute(room));
+    if (kind != PSI_FAST_DISC)
+        root = psi_square_root(psi_absolute(room));
     lanes_t middle = dot(ray.x, ray.y, ray.vx, ray.vy) * inverse;
-    strike->time = psi_fused(root, (kind == PSI_QUICK_DISC ? -1 : wall->side) * inverse, -middle);
+    strike->time = psi_fused(root, (kind == PSI_FAST_DISC ? -1 : wall->side) * inverse, -middle);
     lanes_t x = psi_fused(strike->time, ray.vx, ray.x), y = psi_fused(strike->time, ray.vy, ray.y);
     *strike = (strike_t){strike->time, x, y, psi_broadcast(wall->pieces[0])};
-    if (kind == PSI_QUICK_DISC)
+    if (kind == PSI_FAST_DISC)
         return ~(psi_mask_t){0}; /* a miss gave NaN */
-    if (kind == PSI_QUICK_ELLIPTIC) {
+    if (kind == PSI_FAST_ELLIPTIC) {
         strike->nx = dot_with((psi_point_t){wall->rows[0].x, wall->rows[1].x}, x, y);
         strike->ny = dot_with((psi_point_t){wall->rows[0].y, wall->rows[1].y}, x, y);
     }
     lanes_t height = psi_fused(strike->time, dot_with(wall->guard, ray.vx, ray.vy),
                                dot_with(wall->guard, ray.x, ray.y));
-    strike->nx = spoiled_where(height <= wall->inner, strike->nx);
+    strike->nx = nan_where(height <= wall->inner, strike->nx);
     return (room > wall->slack * square) & (height > wall->outer);
 }
 
 /* Whether a ray, the same in all lanes, surely misses a disc or has left it behind.  A lone orbit
  * has nothing to do while it waits for a square root, so it is worth a branch to avoid one. */
-PSI_INLINE bool passes_disc(const psi_quick_wall_t *disc, const state_t *state,
+PSI_INLINE bool passes_disc(const psi_fast_wall_t *disc, const state_t *state,
                             const search_t *search)
 {
     lanes_t x = state->x - disc->center.x, y = state->y - disc->center.y;
@@ -194,7 +192,7 @@ PSI_INLINE void keep_earlier(search_t *search, psi_mask_t hits, const strike_t *
     hits &= strike->time > search->past;
     if (opens) {
         first->time = psi_select(hits, strike->time, psi_broadcast(INFINITY));
-        first->nx = spoiled_where(~hits, strike->nx);
+        first->nx = nan_where(~hits, strike->nx);
         first->ny = strike->ny;
     } else {
         hits &= strike->time < first->time;
@@ -215,7 +213,7 @@ typedef struct {
 } batch_t;
 
 /* The wall that `opens` the search has nothing to compare with. */
-PSI_INLINE void try_wall(const batch_t *batch, const psi_quick_wall_t *walls, psi_quick_kind_t kind,
+PSI_INLINE void try_wall(const batch_t *batch, const psi_fast_wall_t *walls, psi_fast_kind_t kind,
                          bool opens)
 {
     for (int i = 0; i < batch->vectors; i++) {
@@ -224,8 +222,8 @@ PSI_INLINE void try_wall(const batch_t *batch, const psi_quick_wall_t *walls, ps
         strike_t strike;
         if (opens)
             begin_search(batch->past_bits, &state, search);
-        if (kind == PSI_QUICK_BOX || kind == PSI_QUICK_STADIUM) {
-            if (kind == PSI_QUICK_BOX)
+        if (kind == PSI_FAST_BOX || kind == PSI_FAST_STADIUM) {
+            if (kind == PSI_FAST_BOX)
                 strike_box(walls, &state, &strike);
             else
                 strike_stadium(walls, &state, search, &strike);
@@ -236,10 +234,9 @@ PSI_INLINE void try_wall(const batch_t *batch, const psi_quick_wall_t *walls, ps
                 search->first.piece = strike.piece;
             continue;
         }
-        if (kind == PSI_QUICK_DISC && batch->is_lone && !opens &&
-            passes_disc(walls, &state, search))
+        if (kind == PSI_FAST_DISC && batch->is_lone && !opens && passes_disc(walls, &state, search))
             continue;
-        psi_mask_t hits = kind <= PSI_QUICK_SLANTED
+        psi_mask_t hits = kind <= PSI_FAST_SLANTED
                               ? strike_segments(walls, kind, &state, &strike)
                               : strike_arc(walls, kind, &state, search, &strike);
         keep_earlier(search, hits, &strike, opens, batch->with_pieces);
@@ -247,70 +244,71 @@ PSI_INLINE void try_wall(const batch_t *batch, const psi_quick_wall_t *walls, ps
 }
 
 /* Each kind of wall gets code of its own. */
-PSI_INLINE const psi_quick_wall_t *try_any_wall(const batch_t *batch, const psi_quick_wall_t *wall,
-                                                bool opens)
+PSI_INLINE const psi_fast_wall_t *try_any_wall(const batch_t *batch, const psi_fast_wall_t *wall,
+                                               bool opens)
 {
-    if (opens && wall->kind == PSI_QUICK_BOX) {
-        try_wall(batch, wall, PSI_QUICK_BOX, true);
+    if (opens && wall->kind == PSI_FAST_BOX) {
+        try_wall(batch, wall, PSI_FAST_BOX, true);
         return wall + 2;
     }
-    if (opens && wall->kind == PSI_QUICK_STADIUM) {
-        try_wall(batch, wall, PSI_QUICK_STADIUM, true);
+    if (opens && wall->kind == PSI_FAST_STADIUM) {
+        try_wall(batch, wall, PSI_FAST_STADIUM, true);
         return wall + 3;
     }
-    if (wall->kind == PSI_QUICK_DISC)
-        try_wall(batch, wall, PSI_QUICK_DISC, opens);
-    else if (wall->kind == PSI_QUICK_ARC)
-        try_wall(batch, wall, PSI_QUICK_ARC, opens);
-    else if (wall->kind == PSI_QUICK_HORIZONTAL)
-        try_wall(batch, wall, PSI_QUICK_HORIZONTAL, opens);
-    else if (wall->kind == PSI_QUICK_VERTICAL)
-        try_wall(batch, wall, PSI_QUICK_VERTICAL, opens);
-    else if (wall->kind == PSI_QUICK_SLANTED)
-        try_wall(batch, wall, PSI_QUICK_SLANTED, opens);
+    if (wall->kind == PSI_FAST_DISC)
+        try_wall(batch, wall, PSI_FAST_DISC, opens);
+    else if (wall->kind == PSI_FAST_ARC)
+        try_wall(batch, wall, PSI_FAST_ARC, opens);
+    else if (wall->kind == PSI_FAST_HORIZONTAL)
+        try_wall(batch, wall, PSI_FAST_HORIZONTAL, opens);
+    else if (wall->kind == PSI_FAST_VERTICAL)
+        try_wall(batch, wall, PSI_FAST_VERTICAL, opens);
+    else if (wall->kind == PSI_FAST_SLANTED)
+        try_wall(batch, wall, PSI_FAST_SLANTED, opens);
     else
-        try_wall(batch, wall, PSI_QUICK_ELLIPTIC, opens);
+        try_wall(batch, wall, PSI_FAST_ELLIPTIC, opens);
     return wall + 1;
 }
 
 /* With `discs_in_box` known when it is compiled, a single orbit stays in registers. */
-PSI_INLINE void search_walls(const psi_quick_t *quick, batch_t batch, bool discs_in_box)
+PSI_INLINE void search_walls(const psi_fast_plan_t *fast, batch_t batch, bool discs_in_box)
 {
-    const psi_quick_wall_t *wall = quick->walls, *end = quick->walls + quick->count;
+    const psi_fast_wall_t *wall = fast->walls, *end = fast->walls + fast->count;
     if (discs_in_box) {
-        try_wall(&batch, wall, PSI_QUICK_BOX, true);
+        try_wall(&batch, wall, PSI_FAST_BOX, true);
         for (wall += 2; wall < end; wall++)
-            try_wall(&batch, wall, PSI_QUICK_DISC, false);
+            try_wall(&batch, wall, PSI_FAST_DISC, false);
         return;
     }
     for (wall = try_any_wall(&batch, wall, true); wall < end;)
         wall = try_any_wall(&batch, wall, false);
 }
 
-PSI_INLINE void search_alone(const psi_quick_t *quick, const state_t *state, search_t *search,
+PSI_INLINE void search_alone(const psi_fast_plan_t *fast, const state_t *state, search_t *search,
                              bool discs_in_box)
 {
-    search_walls(quick, (batch_t){1, state, search, true, true, quick->past_bits}, discs_in_box);
+    search_walls(fast, (batch_t){1, state, search, true, true, fast->past_bits}, discs_in_box);
 }
 
 /* Move to the first hit and reflect.  The result holds for the lanes that are returned.  A lone
- * orbit that has branched on the kind of wall `foresees` when it need not wait for the division. */
-PSI_INLINE psi_mask_t reflect(const psi_quick_t *quick, const state_t *state,
-                              const search_t *search, bool foresees, state_t *next)
+ * orbit that has branched on the kind of wall `has_branched` when it need not wait for the
+ * division. */
+PSI_INLINE psi_mask_t reflect(const psi_fast_plan_t *fast, const state_t *state,
+                              const search_t *search, bool has_branched, state_t *next)
 {
     const double least_sine = 0x1p-10;
     strike_t hit = search->first;
     lanes_t length = dot(hit.nx, hit.ny, hit.nx, hit.ny);
     lanes_t approach = dot(hit.nx, hit.ny, state->vx, state->vy), share = approach;
-    if (!foresees || length[0] != 1)
+    if (!has_branched || length[0] != 1)
         share /= length;
     *next = (state_t){
         psi_fused(hit.time, state->vx, state->x), psi_fused(hit.time, state->vy, state->y),
         psi_fused(share, -2 * hit.nx, state->vx), psi_fused(share, -2 * hit.ny, state->vy)};
     psi_mask_t regular = (hit.time > -search->past) &
                          (approach * approach > least_sine * least_sine * search->square * length);
-    if (quick->walls->kind == PSI_QUICK_BOX)
-        regular &= is_clear_of_box_corners(quick->walls, next);
+    if (fast->walls->kind == PSI_FAST_BOX)
+        regular &= is_clear_of_box_corners(fast->walls, next);
     return regular;
 }
 

@@ -16,8 +16,4 @@ psi_birkhoff_t psi_birkhoff_at(const ps_shape_t *shape, const psi_site_t *site,
 ps_status_t psi_birkhoff_particle(const ps_shape_t *shape, psi_birkhoff_t place, double speed,
                                   double row[4]);
 
-/* The wall that a row (x, y, vx, vy) is on, or PS_EINVAL.  Of two that meet there, it prefers one
- * that the particle leaves. */
-ps_status_t psi_locate_particle(const ps_shape_t *shape, const double row[4], psi_site_t *site);
-
 #endif

@@ -2,6 +2,10 @@
 #include "billiard/handle.h"
 #include "billiard/measure/birkhoff.h"
 #include "billiard/measure/tangent_map.h"
+#include "billiard/motion/next_hit.h"
+#include "billiard/walls/law.h"
+#include "core/parallel_for.h"
+#include "shape/query/nearby.h"
 
 #include <physsim/billiard_measure.h>
 
@@ -15,45 +19,39 @@ struct conversion {
     double *output;
     double speed;
     const psi_table_t *table;
-    size_t first, end, block; /* of the round in hand */
 };
 
-static ps_status_t convert_block(void *context, size_t block, size_t worker)
+static ps_status_t convert_block(void *context, psi_block_t *block, psi_time_slice_t *slice)
 {
-    (void)worker;
     const conversion_t *conversion = context;
-    size_t first = conversion->first + block * conversion->block;
-    for (size_t row = first; row < first + conversion->block && row < conversion->end; row++) {
-        ps_status_t status = conversion->convert(conversion, row);
+    for (; block->first < block->end && !slice->over; block->first++) {
+        ps_status_t status = conversion->convert(conversion, block->first);
         if (status != PS_OK)
-            return psi_fail(status, "row %zu: %s", row, ps_last_error());
+            return psi_fail(status, "row %zu: %s", block->first, ps_last_error());
+        psi_slice_spend(slice, slice->step_cost);
     }
     return PS_OK;
 }
 
-/* In rounds, after each of which all rows so far are finished. */
 static ps_status_t convert_rows(ps_billiard_t *billiard, conversion_t *conversion, size_t count,
                                 size_t *done)
 {
     PSI_TRY(psi_check_limit("the number of rows", count, most_rows));
-    const ps_shape_t *shape = billiard->table.shape;
-    size_t block = shape->field_count > 0 || psi_shape_is_periodic(shape) ? 8 : 512;
-    size_t round = 4 * block * psi_pool_threads(billiard->pool);
     conversion->table = &billiard->table;
-    conversion->block = block;
     PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
-    for (size_t first = 0; first < count; first += round) {
-        if (first > 0)
-            PSI_TRY(psi_progress_report(&billiard->progress, (double)first / (double)count));
-        size_t size = count - first < round ? count - first : round;
-        conversion->first = first;
-        conversion->end = first + size;
-        PSI_TRY(
-            psi_pool_run(billiard->pool, (size + block - 1) / block, convert_block, conversion));
-        if (done)
-            *done = conversion->end;
-    }
-    return PS_OK;
+    psi_parallel_for_t loop = {.pool = billiard->pool,
+                               .progress = &billiard->progress,
+                               .to = 1,
+                               .count = count,
+                               .least_block = 8,
+                               .step_cost = psi_collision_cost(conversion->table),
+                               .reports_early = true,
+                               .work = convert_block,
+                               .context = conversion};
+    ps_status_t status = psi_parallel_for(&loop);
+    if (done)
+        *done = loop.done;
+    return status;
 }
 
 static ps_status_t read_particle(const conversion_t *conversion, size_t row, psi_site_t *site,
@@ -64,7 +62,7 @@ static ps_status_t read_particle(const conversion_t *conversion, size_t row, psi
     PSI_TRY(psi_check_coordinate("x", particle[0]));
     PSI_TRY(psi_check_coordinate("y", particle[1]));
     PSI_TRY(psi_check_length("the speed", psi_norm(*velocity)));
-    return psi_locate_particle(conversion->table->shape, particle, site);
+    return psi_shape_locate(conversion->table->shape, particle, site);
 }
 
 static ps_status_t to_birkhoff(const conversion_t *conversion, size_t row)
@@ -104,7 +102,7 @@ static ps_status_t tangent_map(const conversion_t *conversion, size_t row)
     PSI_TRY(psi_find_hit(table, &particle, INFINITY, &(psi_memo_t){0}, &hit));
     double *matrix = conversion->output + 4 * row;
     if (hit.duration < INFINITY && !hit.lost && !hit.corner &&
-        psi_rule_has_tangent_map(&table->rules[hit.site.wall]))
+        table->rules[hit.site.wall].law->has_tangent_map)
         return psi_flight_derivative(table, &site, velocity, &hit, matrix);
     matrix[0] = matrix[1] = matrix[2] = matrix[3] = NAN;
     return PS_OK;

@@ -1,7 +1,6 @@
 /* Histograms of positions and of collisions.  Counts are whole, so their order does not matter. */
 #include "billiard/measure/birkhoff.h"
-#include "billiard/measure/survey.h"
-#include "geometry/lattice.h"
+#include "billiard/measure/survey_run.h"
 
 static const uint64_t most_cells = UINT64_C(1) << 32;
 static const double most_intervals = 0x1p44;
@@ -54,7 +53,7 @@ static void add_collision(const void *context, const psi_leg_t *leg)
 {
     const histogram_t *histogram = context;
     psi_birkhoff_t place = psi_birkhoff_at(histogram->survey->table.shape, &leg->hit->site,
-                                           leg->walker->particle.velocity);
+                                           leg->tracer->particle.velocity);
     add_point(histogram, leg->index, (psi_point_t){place.s, place.p});
 }
 
@@ -63,11 +62,11 @@ ps_status_t ps_survey_count_collisions(ps_survey_t *survey, double duration, uin
 {
     PSI_ENTER(survey);
     PSI_REQUIRE_POINTER(counts);
-    psi_box_t box = {{0, -1}, {survey->table.shape->perimeter, 1}};
+    psi_box_t box = {{0, -1}, {survey->table.summary.perimeter, 1}};
     histogram_t histogram = {survey, groups, rows, columns, counts, box, 0};
     PSI_TRY(check_layout(&histogram));
     psi_observer_t observer = {.collision = add_collision, .context = &histogram};
-    return psi_survey_tour(survey, duration, collisions, &observer);
+    return psi_survey_run(survey, duration, collisions, &observer);
 }
 
 static double sample_time(const histogram_t *histogram, double number)
@@ -91,26 +90,26 @@ static psi_point_t position_at(const psi_table_t *table, psi_particle_t particle
     particle.cell = (psi_point_t){0, 0};
     psi_particle_state(table, &particle, flown, row);
     psi_point_t position = {row[0], row[1]};
-    if (!psi_shape_is_periodic(table->shape))
+    if (!table->summary.is_periodic)
         return position;
-    psi_point_t exact = psi_lattice_coordinates(table->shape, position);
+    psi_point_t exact = psi_lattice_coordinates(&table->summary.lattice, position);
     psi_point_t cell = {rint(exact.x), rint(exact.y)};
-    return psi_subtract(position, psi_lattice_shift(table->shape, cell));
+    return psi_subtract(position, psi_lattice_shift(&table->summary.lattice, cell));
 }
 
-static ps_status_t add_positions(const void *context, const psi_leg_t *leg, psi_shift_t *shift)
+static ps_status_t add_positions(const void *context, const psi_leg_t *leg, psi_time_slice_t *slice)
 {
     const histogram_t *histogram = context;
-    psi_walker_t *walker = leg->walker;
-    for (uint64_t number = first_sample_after(histogram, walker->now); !shift->over; number++) {
+    psi_tracer_t *tracer = leg->tracer;
+    for (uint64_t number = first_sample_after(histogram, tracer->now); !slice->over; number++) {
         double time = sample_time(histogram, (double)number);
         if (time > leg->now)
             break;
-        walker->now = time;
-        walker->flown = psi_min(time - walker->particle.time, leg->flown);
+        tracer->now = time;
+        tracer->flown = psi_min(time - tracer->particle.time, leg->flown);
         add_point(histogram, leg->index,
-                  position_at(&histogram->survey->table, walker->particle, walker->flown));
-        psi_shift_spend(shift, 1);
+                  position_at(&histogram->survey->table, tracer->particle, tracer->flown));
+        psi_slice_spend(slice, 1);
     }
     return PS_OK;
 }
@@ -131,5 +130,5 @@ ps_status_t ps_survey_count_positions(ps_survey_t *survey, double duration, doub
         return psi_fail(PS_ELIMIT, "the interval %g is below 2^-44 of the time, %g", interval,
                         fabs(survey->epoch) + duration);
     psi_observer_t observer = {.flight = add_positions, .context = &histogram};
-    return psi_survey_tour(survey, duration, UINT64_MAX, &observer);
+    return psi_survey_run(survey, duration, UINT64_MAX, &observer);
 }

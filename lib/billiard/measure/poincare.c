@@ -1,50 +1,42 @@
 #include "billiard/measure/poincare.h"
 
-#include "geometry/lattice.h"
-
 /* A point's distance to the left of the line, which is 0 if it is within `rounding`. */
 typedef struct {
     double distance, rounding;
 } side_t;
 
-static side_t side_of(const ps_shape_t *shape, const psi_line_t *line, psi_point_t point,
+static side_t side_of(const psi_table_t *table, const psi_line_t *line, psi_point_t point,
                       psi_point_t cell)
 {
-    psi_point_t offset = psi_subtract(psi_add(point, psi_lattice_shift(shape, cell)), line->origin);
+    psi_point_t offset = psi_subtract(
+        psi_add(point, psi_lattice_shift(&table->summary.lattice, cell)), line->origin);
     double distance = psi_cross(line->direction, offset);
-    double rounding = shape->tolerance + PSI_ROUNDING * psi_magnitude(offset);
+    double rounding = table->summary.tolerance + PSI_ROUNDING * psi_magnitude(offset);
     return (side_t){fabs(distance) <= rounding ? 0 : distance, rounding};
 }
 
-/* The time at the parameter u = 2 tan(omega t / 2) / omega, within the first turn. */
-static double time_on_circle(double omega, double u, double period)
-{
-    double h = omega * u / 2, time = fabs(h) > 0x1p-30 ? 2 * atan(h) / omega : u;
-    return time > 0 ? time : time + period;
-}
-
-/* In the parameter u of curve.h, every flight meets the line where a u^2 + b u + c = 0.  The
- * discriminant is the square of the velocity across the line there. */
+/* In the parameter u of rational_curve.h, every flight meets the line where a u^2 + b u + c = 0.
+ * The discriminant is the square of the velocity across the line there. */
 psi_crossings_t psi_find_crossings(const psi_table_t *table, const psi_line_t *line,
                                    const psi_particle_t *particle, const psi_hit_t *hit)
 {
-    side_t start = side_of(table->shape, line, particle->position, particle->cell);
-    double omega = table->omega, speed = psi_norm(particle->velocity);
-    double pull = psi_cross(line->direction, table->gravity);
+    side_t start = side_of(table, line, particle->position, particle->cell);
+    const psi_force_t *force = &table->force;
     double b = psi_cross(line->direction, particle->velocity), c = start.distance;
-    double a = (pull + omega * (psi_dot(line->direction, particle->velocity) + omega * c / 2)) / 2;
-    psi_crossings_t crossings = {{INFINITY, INFINITY}, PSI_TURN / fabs(omega), hit->duration};
+    psi_approach_t approach =
+        force->flight->approach(force, particle->velocity, line->direction, c);
+    psi_crossings_t crossings = {{INFINITY, INFINITY}, force->period, hit->duration};
 
-    double square = b * b - 4 * a * c, parallel = PSI_PARALLEL * speed;
-    if (!(square > 2 * (fabs(pull) + fabs(omega) * speed) * start.rounding + parallel * parallel))
+    double square = b * b - 4 * approach.a * c,
+           parallel = PSI_PARALLEL * psi_norm(particle->velocity);
+    if (!(square > 2 * approach.top_acceleration * start.rounding + parallel * parallel))
         return crossings;
     double across = sqrt(square), q = -(b + copysign(across, b)) / 2;
-    const double roots[2] = {c / q, q / a};
+    const double roots[2] = {c / q, q / approach.a};
     for (int i = 0; i < 2; i++)
-        crossings.times[i] =
-            omega != 0 ? time_on_circle(omega, roots[i], crossings.period) : roots[i];
+        crossings.times[i] = force->flight->time_at(force, roots[i]);
     if (hit->duration < INFINITY) {
-        side_t end = side_of(table->shape, line, hit->site.point, hit->cell);
+        side_t end = side_of(table, line, hit->site.point, hit->cell);
         crossings.end -= end.distance == 0 ? 4 * end.rounding / across : 0;
     }
     return crossings;
@@ -77,6 +69,6 @@ bool psi_collision_crosses(const psi_table_t *table, const psi_line_t *line,
                            const psi_particle_t *particle, const psi_hit_t *hit)
 {
     return particle->fate == PS_FLYING && hit->duration > 0 &&
-           side_of(table->shape, line, particle->position, particle->cell).distance == 0 &&
+           side_of(table, line, particle->position, particle->cell).distance == 0 &&
            sense(line, hit->incoming) * sense(line, particle->velocity) > 0;
 }

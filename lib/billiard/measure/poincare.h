@@ -3,7 +3,7 @@
 #ifndef PSI_BILLIARD_MEASURE_POINCARE_H
 #define PSI_BILLIARD_MEASURE_POINCARE_H
 
-#include "billiard/motion/next_hit.h"
+#include "billiard/motion/hit.h"
 
 typedef struct {
     psi_point_t origin, direction; /* a unit vector */

@@ -1,7 +1,7 @@
 /* Lists of each particle's collisions, and of its crossings of a line. */
 #include "billiard/measure/birkhoff.h"
 #include "billiard/measure/poincare.h"
-#include "billiard/measure/survey.h"
+#include "billiard/measure/survey_run.h"
 
 static const double most_records = 0x1p40;
 
@@ -45,7 +45,7 @@ static double *append(const list_t *list, size_t index, size_t width)
 static ps_status_t fill_list(ps_survey_t *survey, double duration, uint64_t collisions,
                              const psi_observer_t *observer)
 {
-    PSI_TRY(psi_survey_tour(survey, duration, collisions, observer));
+    PSI_TRY(psi_survey_run(survey, duration, collisions, observer));
     for (size_t i = 0; i < survey->count; i++)
         if (is_full(observer->context, i))
             return PS_FULL;
@@ -56,7 +56,7 @@ static void list_collision(const void *context, const psi_leg_t *leg)
 {
     const list_t *list = context;
     psi_birkhoff_t place =
-        psi_birkhoff_at(list->survey->table.shape, &leg->hit->site, leg->walker->particle.velocity);
+        psi_birkhoff_at(list->survey->table.shape, &leg->hit->site, leg->tracer->particle.velocity);
     double *record = append(list, leg->index, 3);
     record[0] = leg->now - list->survey->epoch;
     record[1] = place.s;
@@ -75,38 +75,38 @@ ps_status_t ps_survey_list_collisions(ps_survey_t *survey, double duration, uint
                      &(psi_observer_t){NULL, list_collision, is_full, &list});
 }
 
-/* The walker is on the line. */
+/* The tracer is on the line. */
 static void list_crossing(const list_t *list, const psi_leg_t *leg)
 {
-    const psi_walker_t *walker = leg->walker;
+    const psi_tracer_t *tracer = leg->tracer;
     double row[4], *record = append(list, leg->index, 4);
-    psi_particle_state(&list->survey->table, &walker->particle, walker->flown, row);
+    psi_particle_state(&list->survey->table, &tracer->particle, tracer->flown, row);
     psi_point_t offset = psi_subtract((psi_point_t){row[0], row[1]}, list->line.origin);
     psi_point_t velocity = {row[2], row[3]};
-    record[0] = walker->particle.time + walker->flown - list->survey->epoch;
+    record[0] = tracer->particle.time + tracer->flown - list->survey->epoch;
     record[1] = psi_dot(list->line.direction, offset);
     record[2] = psi_dot(list->line.direction, velocity);
     record[3] = psi_cross(list->line.direction, velocity);
 }
 
-static ps_status_t watch_flight(const void *context, const psi_leg_t *leg, psi_shift_t *shift)
+static ps_status_t watch_flight(const void *context, const psi_leg_t *leg, psi_time_slice_t *slice)
 {
     const list_t *list = context;
-    psi_walker_t *walker = leg->walker;
+    psi_tracer_t *tracer = leg->tracer;
     psi_crossings_t crossings =
-        psi_find_crossings(&list->survey->table, &list->line, &walker->particle, leg->hit);
-    while (!shift->over && !is_full(list, leg->index)) {
-        double flown = psi_next_crossing(&crossings, walker->flown);
+        psi_find_crossings(&list->survey->table, &list->line, &tracer->particle, leg->hit);
+    while (!slice->over && !is_full(list, leg->index)) {
+        double flown = psi_next_crossing(&crossings, tracer->flown);
         if (flown > leg->flown)
             break;
-        if (!(flown > walker->flown))
+        if (!(flown > tracer->flown))
             return psi_fail(PS_ELIMIT,
                             "particle %zu turns in %g, within the rounding of the time %g",
                             leg->index, crossings.period, flown);
-        walker->flown = flown;
-        walker->now = psi_max(walker->now, psi_min(walker->particle.time + flown, leg->now));
+        tracer->flown = flown;
+        tracer->now = psi_max(tracer->now, psi_min(tracer->particle.time + flown, leg->now));
         list_crossing(list, leg);
-        psi_shift_spend(shift, 1);
+        psi_slice_spend(slice, 1);
     }
     return PS_OK;
 }
@@ -114,7 +114,7 @@ static ps_status_t watch_flight(const void *context, const psi_leg_t *leg, psi_s
 static void watch_collision(const void *context, const psi_leg_t *leg)
 {
     const list_t *list = context;
-    if (psi_collision_crosses(&list->survey->table, &list->line, &leg->walker->particle, leg->hit))
+    if (psi_collision_crosses(&list->survey->table, &list->line, &leg->tracer->particle, leg->hit))
         list_crossing(list, leg);
 }
 

@@ -1,7 +1,10 @@
 /* The life of a survey, and reading it. */
-#include "billiard/measure/survey.h"
 
+#include "billiard/api/table_setup.h"
 #include "billiard/handle.h"
+#include "billiard/measure/survey_run.h"
+#include "billiard/run/advance.h"
+#include "billiard/walls/law.h"
 #include "core/memory.h"
 
 #include <inttypes.h>
@@ -11,8 +14,9 @@ static ps_status_t check_options(const psi_table_t *table, uint32_t options)
 {
     if (options & ~(uint32_t)PS_SURVEY_TANGENTS)
         return psi_fail(PS_EINVAL, "options is %" PRIu32 ", which has unknown bits", options);
-    for (size_t wall = 0; (options & PS_SURVEY_TANGENTS) && wall < table->shape->wall_count; wall++)
-        if (!psi_rule_has_tangent_map(&table->rules[wall]))
+    for (size_t wall = 0; (options & PS_SURVEY_TANGENTS) && wall < table->summary.wall_count;
+         wall++)
+        if (!table->rules[wall].law->has_tangent_map)
             return psi_fail(
                 PS_EINVAL,
                 "wall %zu is diffuse or has a reflection callback, so it has no tangent "
@@ -25,16 +29,16 @@ static ps_status_t fill(ps_survey_t *survey, ps_billiard_t *billiard)
 {
     PSI_WATCH(&billiard->progress, PSI_ALL_OR_NOTHING);
     PSI_TRY(psi_table_copy(&survey->table, &billiard->table));
-    survey->walkers = psi_allocate(billiard->count, sizeof *survey->walkers);
-    if (!survey->walkers)
+    survey->tracers = psi_allocate(billiard->count, sizeof *survey->tracers);
+    if (!survey->tracers)
         return PS_ENOMEM;
     survey->count = billiard->count;
     survey->epoch = billiard->time;
     survey->fastest = billiard->fastest;
     for (size_t i = 0; i < survey->count; i++) {
         PSI_TRY(psi_poll_round(i));
-        survey->walkers[i] =
-            psi_walker_begin(&survey->table, &billiard->particles[i], survey->epoch);
+        survey->tracers[i] =
+            psi_tracer_begin(&survey->table, &billiard->particles[i], survey->epoch);
     }
     return PS_OK;
 }
@@ -43,7 +47,7 @@ static void release(ps_survey_t *survey)
 {
     psi_pool_destroy(survey->pool);
     psi_table_release(&survey->table);
-    free(survey->walkers);
+    free(survey->tracers);
     free(survey);
 }
 
@@ -76,7 +80,7 @@ ps_status_t ps_survey_destroy(ps_survey_t *survey)
 ps_status_t ps_survey_run(ps_survey_t *survey, double duration, uint64_t collisions)
 {
     PSI_ENTER(survey);
-    return psi_survey_tour(survey, duration, collisions, &(psi_observer_t){0});
+    return psi_survey_run(survey, duration, collisions, &(psi_observer_t){0});
 }
 
 ps_status_t ps_survey_get_quantity(const ps_survey_t *survey, ps_quantity_t quantity, size_t first,
@@ -93,7 +97,7 @@ ps_status_t ps_survey_get_quantity(const ps_survey_t *survey, ps_quantity_t quan
                         "%zu particles from number %zu reach beyond the %zu that there are", count,
                         first, survey->count);
     for (size_t i = 0; i < count; i++)
-        values[i] = psi_walker_quantity(&survey->table, &survey->walkers[first + i], survey->epoch,
+        values[i] = psi_tracer_quantity(&survey->table, &survey->tracers[first + i], survey->epoch,
                                         quantity);
     return PS_OK;
 }

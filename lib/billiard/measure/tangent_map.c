@@ -3,24 +3,6 @@
  * by dt along its new flight, gives the map for any force. */
 #include "billiard/measure/tangent_map.h"
 
-/* The force is linear in v, so an offset flies like a particle with no gravity. */
-psi_tangent_t psi_tangent_after_flight(const psi_table_t *table, psi_tangent_t tangent,
-                                       double duration)
-{
-    double angle = table->omega * duration / 2;
-    if (!(fabs(angle) > DBL_MIN))
-        return (psi_tangent_t){psi_along(tangent.position, duration, tangent.velocity),
-                               tangent.velocity};
-    psi_point_t half = {cos(angle), sin(angle)}, heading = psi_multiply(half, tangent.velocity);
-    return (psi_tangent_t){psi_along(tangent.position, half.y / angle * duration, heading),
-                           psi_multiply(half, heading)};
-}
-
-static psi_point_t acceleration(const psi_table_t *table, psi_point_t velocity)
-{
-    return psi_along(table->gravity, table->omega, psi_left(velocity));
-}
-
 /* The neighbour at its own collision. */
 typedef struct {
     double delay, arc_length;
@@ -28,19 +10,20 @@ typedef struct {
 } arrival_t;
 
 /* A graze stretches without bound, so one within rounding counts as one of that angle. */
-static arrival_t arrive(const psi_table_t *table, psi_tangent_t tangent, const psi_hit_t *hit)
+static arrival_t arrive(const psi_table_t *table, psi_phase_t tangent, const psi_hit_t *hit)
 {
     psi_point_t normal = hit->site.normal, velocity = hit->incoming;
     double approach = psi_max(-psi_dot(velocity, normal), DBL_EPSILON * psi_magnitude(velocity));
     double delay = approach > 0 ? psi_dot(tangent.position, normal) / approach : 0;
     return (arrival_t){delay,
                        psi_dot(psi_along(tangent.position, delay, velocity), psi_right(normal)),
-                       psi_along(tangent.velocity, delay, acceleration(table, velocity))};
+                       psi_along(tangent.velocity, delay,
+                                 table->force.flight->acceleration(&table->force, velocity))};
 }
 
 /* A wall that is turned by an angle turns the reflected velocity by twice that. */
-psi_tangent_t psi_tangent_after_hit(const psi_table_t *table, psi_tangent_t tangent,
-                                    const psi_hit_t *hit, double curvature)
+psi_phase_t psi_tangent_after_hit(const psi_table_t *table, psi_phase_t tangent,
+                                  const psi_hit_t *hit, double curvature)
 {
     arrival_t arrival = arrive(table, tangent, hit);
     psi_point_t normal = hit->site.normal, outgoing = hit->mirrored;
@@ -52,8 +35,9 @@ psi_tangent_t psi_tangent_after_hit(const psi_table_t *table, psi_tangent_t tang
         velocity = psi_along(arrival.velocity, -2 * psi_dot(arrival.velocity, normal), normal);
         velocity = psi_along(velocity, 2 * curvature * arrival.arc_length, psi_left(outgoing));
     }
-    return (psi_tangent_t){psi_along(position, -arrival.delay, outgoing),
-                           psi_along(velocity, -arrival.delay, acceleration(table, outgoing))};
+    return (psi_phase_t){psi_along(position, -arrival.delay, outgoing),
+                         psi_along(velocity, -arrival.delay,
+                                   table->force.flight->acceleration(&table->force, outgoing))};
 }
 
 /* With a the angle from the wall's tangent to the velocity, p = cos a and dp = -sin a da. */
@@ -64,16 +48,17 @@ ps_status_t psi_flight_derivative(const psi_table_t *table, const psi_site_t *si
     PSI_TRY(psi_boundary_curvature(table->shape, site, &curvature));
     PSI_TRY(psi_boundary_curvature(table->shape, &hit->site, &next_curvature));
     psi_point_t along = psi_right(site->normal), leftward = psi_left(velocity);
-    double speeding = psi_dot(table->gravity, along) / psi_dot(velocity, velocity);
+    double speeding = psi_dot(table->force.gravity, along) / psi_dot(velocity, velocity);
     double sine = psi_dot(psi_unit(velocity), site->normal);
-    const psi_tangent_t steps[2] = {
+    const psi_phase_t steps[2] = {
         {along, psi_along(psi_scale(speeding, velocity), curvature, leftward)},
         {{0, 0}, psi_scale(-1 / sine, leftward)}};
 
     psi_point_t heading = psi_unit(hit->incoming);
     for (int column = 0; column < 2; column++) {
-        arrival_t arrival =
-            arrive(table, psi_tangent_after_flight(table, steps[column], hit->duration), hit);
+        arrival_t arrival = arrive(
+            table, table->force.flight->move_offset(&table->force, steps[column], hit->duration),
+            hit);
         double turn = psi_cross(heading, arrival.velocity) / psi_norm(hit->incoming);
         matrix[column] = arrival.arc_length;
         matrix[2 + column] =

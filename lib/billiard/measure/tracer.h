@@ -15,28 +15,28 @@ typedef struct {
     psi_point_t origin;
     double distance;
     uint64_t earlier_collisions, corners;
-    psi_tangent_t tangent;
+    psi_phase_t tangent;
     double speed; /* the unit of tangent.velocity; the shape's size is that of its position */
     uint64_t rescalings; /* of the tangent, to keep it in range */
     bool settled;        /* no collision is due at `now` */
     bool free;           /* it will never collide again */
-} psi_walker_t;
+} psi_tracer_t;
 
 /* Begin at a time within the particle's present flight. */
-psi_walker_t psi_walker_begin(const psi_table_t *table, const psi_particle_t *particle,
+psi_tracer_t psi_tracer_begin(const psi_table_t *table, const psi_particle_t *particle,
                               double time);
 
-/* Complete the flight and its collision.  On failure the walker is unchanged. */
-ps_status_t psi_walker_collide(const psi_table_t *table, psi_walker_t *walker, size_t index,
+/* Complete the flight and its collision.  On failure the tracer is unchanged. */
+ps_status_t psi_tracer_collide(const psi_table_t *table, psi_tracer_t *tracer, size_t index,
                                const psi_hit_t *hit, bool tangents);
 
-static inline uint64_t psi_walker_collisions(const psi_walker_t *walker)
+static inline uint64_t psi_tracer_collisions(const psi_tracer_t *tracer)
 {
-    return walker->particle.collisions - walker->earlier_collisions;
+    return tracer->particle.collisions - tracer->earlier_collisions;
 }
 
 /* `epoch` is the time at which it began. */
-double psi_walker_quantity(const psi_table_t *table, const psi_walker_t *walker, double epoch,
+double psi_tracer_quantity(const psi_table_t *table, const psi_tracer_t *tracer, double epoch,
                            ps_quantity_t quantity);
 
 #endif

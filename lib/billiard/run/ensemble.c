@@ -1,8 +1,8 @@
-/* Setting and reading particles. */
-#include "billiard/handle.h"
+#include "billiard/run/ensemble.h"
+
+#include "billiard/run/advance.h"
 #include "core/memory.h"
 #include "core/parallel_for.h"
-#include "geometry/lattice.h"
 #include "shape/query/contains.h"
 
 #include <stdlib.h>
@@ -18,54 +18,58 @@ typedef struct {
     const void *context;
     psi_particle_t *particles;
     double fastest;
-} nursery_t;
+} starts_t;
 
-static ps_status_t start_block(void *context, size_t *first, size_t end, psi_shift_t *shift)
+static ps_status_t start_block(void *context, psi_block_t *block, psi_time_slice_t *slice)
 {
-    const nursery_t *nursery = context;
-    const psi_table_t *table = &nursery->billiard->table;
-    for (; *first < end && !shift->over; ++*first) {
+    const starts_t *starts = context;
+    const psi_table_t *table = &starts->billiard->table;
+    for (; block->first < block->end && !slice->over; block->first++) {
         double row[4];
-        ps_status_t status = nursery->start(table, nursery->context, *first, row);
+        ps_status_t status = starts->start(table, starts->context, block->first, row);
         if (status == PS_OK)
-            status = psi_particle_start(table, row, nursery->billiard->time,
-                                        &nursery->particles[*first]);
+            status = psi_particle_start(table, row, starts->billiard->time,
+                                        &starts->particles[block->first]);
         if (status != PS_OK)
-            return psi_fail(status, "particle %zu: %s", *first, ps_last_error());
-        psi_shift_spend(shift, shift->step_cost);
+            return psi_fail(status, "particle %zu: %s", block->first, ps_last_error());
+        psi_slice_spend(slice, slice->step_cost);
     }
     return PS_OK;
 }
 
 /* The caller frees nursery->particles in any case. */
-static ps_status_t raise_particles(ps_billiard_t *billiard, size_t count, nursery_t *nursery)
+static ps_status_t make_particles(ps_billiard_t *billiard, size_t count, starts_t *starts)
 {
     PSI_TRY(psi_check_limit("the number of particles", count, PSI_MAX_PARTICLES));
-    nursery->particles = psi_allocate(count, sizeof *nursery->particles);
-    if (!nursery->particles)
+    starts->particles = psi_allocate(count, sizeof *starts->particles);
+    if (!starts->particles)
         return PS_ENOMEM;
     PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
-    psi_sweep_t sweep = {&billiard->table,  billiard->pool,      &billiard->progress, 0, 1, count,
-                         .least_block = 64, .work = start_block, .context = nursery};
-    ps_status_t status = psi_sweep(&sweep);
-    if (status < 0 || !sweep.finished)
-        return status;
+    psi_parallel_for_t loop = {.pool = billiard->pool,
+                               .progress = &billiard->progress,
+                               .to = 1,
+                               .count = count,
+                               .step_cost = psi_collision_cost(&billiard->table),
+                               .least_block = 64,
+                               .work = start_block,
+                               .context = starts};
+    PSI_TRY(psi_parallel_for(&loop));
     for (size_t i = 0; i < count; i++)
-        nursery->fastest = psi_max(nursery->fastest, psi_norm(nursery->particles[i].velocity));
-    return psi_check_clock(&billiard->table, nursery->fastest, billiard->time);
+        starts->fastest = psi_max(starts->fastest, psi_norm(starts->particles[i].velocity));
+    return psi_check_clock(&billiard->table, starts->fastest, billiard->time);
 }
 
 ps_status_t psi_billiard_populate(ps_billiard_t *billiard, size_t count, psi_start_fn start,
                                   const void *context)
 {
-    nursery_t nursery = {billiard, start, context, NULL, 0};
-    ps_status_t status = raise_particles(billiard, count, &nursery);
-    free(status == PS_OK ? billiard->particles : nursery.particles);
+    starts_t starts = {billiard, start, context, NULL, 0};
+    ps_status_t status = make_particles(billiard, count, &starts);
+    free(status == PS_OK ? billiard->particles : starts.particles);
     if (status != PS_OK)
         return status;
-    billiard->particles = nursery.particles;
+    billiard->particles = starts.particles;
     billiard->count = count;
-    billiard->fastest = nursery.fastest;
+    billiard->fastest = starts.fastest;
     billiard->lagging = false;
     return PS_OK;
 }
@@ -86,11 +90,12 @@ ps_status_t ps_billiard_set_particles(ps_billiard_t *billiard, size_t count,
 }
 
 /* A point of the bounds, or of the cell, from one in the unit square. */
-static psi_point_t spread(const ps_shape_t *shape, psi_point_t unit)
+static psi_point_t spread(const psi_shape_summary_t *shape, psi_point_t unit)
 {
-    if (psi_shape_is_periodic(shape))
-        return psi_add(shape->pieces[0].anchor,
-                       psi_lattice_shift(shape, psi_subtract(unit, (psi_point_t){0.5, 0.5})));
+    if (shape->is_periodic)
+        return psi_add(
+            shape->lattice.origin,
+            psi_lattice_shift(&shape->lattice, psi_subtract(unit, (psi_point_t){0.5, 0.5})));
     psi_point_t sides = psi_subtract(shape->bounds.high, shape->bounds.low);
     return psi_add(shape->bounds.low, (psi_point_t){unit.x * sides.x, unit.y * sides.y});
 }
@@ -103,10 +108,10 @@ static ps_status_t draw_start(const psi_table_t *table, const void *speed, size_
     row[3] = *(const double *)speed * direction.y;
     for (uint64_t attempt = 0; attempt < MOST_TRIES; attempt++) {
         psi_point_t point =
-            spread(table->shape, (psi_point_t){psi_start_draw(table, index, 2 * attempt + 1),
-                                               psi_start_draw(table, index, 2 * attempt + 2)});
+            spread(&table->summary, (psi_point_t){psi_start_draw(table, index, 2 * attempt + 1),
+                                                  psi_start_draw(table, index, 2 * attempt + 2)});
         bool inside;
-        PSI_TRY(psi_shape_holds(table->shape, point, PSI_RIM_EITHER, &inside));
+        PSI_TRY(psi_shape_holds(table->shape, point, PSI_BOUNDARY_EITHER, &inside));
         row[0] = point.x;
         row[1] = point.y;
         if (inside)
@@ -146,14 +151,14 @@ ps_status_t ps_billiard_set_range(ps_billiard_t *billiard, size_t first, size_t 
     PSI_ENTER(billiard);
     PSI_REQUIRE_POINTER(particles);
     PSI_TRY(open_range(billiard, first, count));
-    nursery_t nursery = {billiard, copy_row, particles, NULL, billiard->fastest};
-    ps_status_t status = raise_particles(billiard, count, &nursery);
+    starts_t starts = {billiard, copy_row, particles, NULL, billiard->fastest};
+    ps_status_t status = make_particles(billiard, count, &starts);
     for (size_t i = 0; status == PS_OK && i < count; i++) {
-        nursery.particles[i].collisions = billiard->particles[first + i].collisions;
-        billiard->particles[first + i] = nursery.particles[i];
-        billiard->fastest = nursery.fastest;
+        starts.particles[i].collisions = billiard->particles[first + i].collisions;
+        billiard->particles[first + i] = starts.particles[i];
+        billiard->fastest = starts.fastest;
     }
-    free(nursery.particles);
+    free(starts.particles);
     return status;
 }
 

@@ -1,8 +1,8 @@
 /* Single orbits, apart from the ensemble. */
 #include "billiard/fast/kernel_data.h"
-#include "billiard/handle.h"
+#include "billiard/motion/next_hit.h"
+#include "billiard/run/advance.h"
 #include "core/minmax.h"
-#include "geometry/lattice.h"
 
 #include <string.h>
 
@@ -34,12 +34,13 @@ static ps_status_t open_orbit(ps_billiard_t *billiard, const double *start, doub
     return PS_OK;
 }
 
-/* Report when a shift is over, and begin the next. */
-static ps_status_t pace(ps_billiard_t *billiard, psi_shift_t *shift, long cost, double fraction)
+/* Report when a time slice is over, and begin the next. */
+static ps_status_t pace(ps_billiard_t *billiard, psi_time_slice_t *slice, long cost,
+                        double fraction)
 {
-    if (!psi_shift_spend(shift, cost))
+    if (!psi_slice_spend(slice, cost))
         return PS_OK;
-    *shift = psi_shift_begin(&billiard->table);
+    *slice = psi_slice_begin(slice->step_cost);
     return psi_progress_report(&billiard->progress, fraction);
 }
 
@@ -65,13 +66,13 @@ static ps_status_t list_collisions(ps_billiard_t *billiard, double duration, siz
     const psi_table_t *table = &billiard->table;
     psi_particle_t *particle = &billiard->orbit.particle;
     PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
-    psi_shift_t shift = psi_shift_begin(table);
+    psi_time_slice_t slice = psi_slice_begin(psi_collision_cost(table));
     psi_memo_t memo = {0};
     while (particle->fate == PS_FLYING) {
         size_t before = rows->count, room = capacity - before;
-        if (psi_table_is_quick(table))
-            table->quick->kernels->trace(table, particle, duration,
-                                         psi_min_size(room, ROWS_AT_ONCE), rows);
+        if (table->is_fast)
+            table->fast->kernels->trace(table, particle, duration, psi_min_size(room, ROWS_AT_ONCE),
+                                        rows);
         if (rows->count == capacity)
             return PS_FULL;
         psi_hit_t hit;
@@ -82,7 +83,7 @@ static ps_status_t list_collisions(ps_billiard_t *billiard, double duration, siz
         add_row(table, particle, &hit, rows);
         double fraction =
             psi_max(particle->time / duration, (double)rows->count / (double)capacity);
-        PSI_TRY(pace(billiard, &shift, shift.step_cost + (long)(rows->count - before), fraction));
+        PSI_TRY(pace(billiard, &slice, slice.step_cost + (long)(rows->count - before), fraction));
     }
     return PS_OK;
 }
@@ -120,7 +121,7 @@ static ps_status_t list_frames(ps_billiard_t *billiard, size_t capacity, double 
     psi_particle_t *particle = &orbit->particle;
     PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     double last = (double)(orbit->frames + capacity - 1) * orbit->interval;
-    psi_shift_t shift = psi_shift_begin(table);
+    psi_time_slice_t slice = psi_slice_begin(psi_collision_cost(table));
     psi_memo_t memo = {0};
     while (*count < capacity) {
         psi_hit_t hit = {.duration = INFINITY};
@@ -128,10 +129,10 @@ static ps_status_t list_frames(ps_billiard_t *billiard, size_t capacity, double 
             PSI_TRY(psi_find_hit(table, particle, last, &memo, &hit));
         for (; *count < capacity; ++*count, orbit->frames++) {
             double time = (double)orbit->frames * orbit->interval;
-            PSI_TRY(pace(billiard, &shift, 1, (double)*count / (double)capacity));
+            PSI_TRY(pace(billiard, &slice, 1, (double)*count / (double)capacity));
             if (psi_hit_is_due(particle, &hit, time)) {
                 PSI_TRY(psi_collide(table, particle, 0, &hit));
-                shift.credit -= shift.step_cost;
+                slice.credit -= slice.step_cost;
                 break;
             }
             psi_particle_state(table, particle, time - particle->time, frames + 4 * *count);
@@ -184,7 +185,8 @@ ps_status_t ps_billiard_next_collision(ps_billiard_t *billiard, const double par
     if (hit.lost)
         return psi_fail(PS_ECONVERGE, "the particle left the table unseen; give its callback a "
                                       "hessian_bound, or a finer resolution");
-    psi_point_t where = psi_add(hit.site.point, psi_lattice_shift(table->shape, hit.cell));
+    psi_point_t where =
+        psi_add(hit.site.point, psi_lattice_shift(&table->summary.lattice, hit.cell));
     if (hit.duration == INFINITY)
         where = hit.site.normal = (psi_point_t){NAN, NAN};
     *time = hit.duration;

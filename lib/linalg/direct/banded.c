@@ -6,30 +6,31 @@
 #include "linalg/direct/factors.h"
 #include "linalg/split_complex.h"
 
-PSI_INLINE psi_planes_t entry_at(const psi_factors_t *factors, size_t row, size_t column,
-                                 bool is_complex)
+PSI_INLINE psi_split_complex_t entry_at(const psi_factors_t *factors, size_t row, size_t column,
+                                        bool is_complex)
 {
     size_t index = factors->offset + row + column * factors->column_step;
     return psi_shifted(factors->entries, index, is_complex);
 }
 
 /* Finish column k, and eliminate `below` rows in the `beside` columns that follow it. */
-PSI_INLINE bool eliminate(psi_planes_t diagonal, size_t column_step, size_t above, size_t below,
-                          size_t beside, bool is_complex)
+PSI_INLINE bool eliminate(psi_split_complex_t diagonal, size_t column_step, size_t above,
+                          size_t below, size_t beside, bool is_complex)
 {
     psi_complex_t pivot = psi_get(diagonal, 0, is_complex);
     if (!psi_invert_pivot(&pivot, is_complex))
         return false;
     psi_put(diagonal, 0, pivot, is_complex);
-    psi_planes_t multipliers = psi_shifted(diagonal, 1, is_complex);
-    psi_scale(multipliers, pivot, below, is_complex);
+    psi_split_complex_t multipliers = psi_shifted(diagonal, 1, is_complex);
+    psi_scale_array(multipliers, pivot, below, is_complex);
     for (size_t j = 1; j <= beside; j++) {
-        psi_planes_t top = psi_shifted(diagonal, j * column_step, is_complex);
+        psi_split_complex_t top = psi_shifted(diagonal, j * column_step, is_complex);
         psi_subtract_multiple(psi_shifted(top, 1, is_complex), psi_get(top, 0, is_complex),
                               multipliers, below, is_complex);
     }
-    psi_planes_t upper = {diagonal.real - above, is_complex ? diagonal.imaginary - above : NULL};
-    psi_scale(upper, pivot, above, is_complex);
+    psi_split_complex_t upper = {diagonal.real - above,
+                                 is_complex ? diagonal.imaginary - above : NULL};
+    psi_scale_array(upper, pivot, above, is_complex);
     return true;
 }
 
@@ -38,7 +39,7 @@ PSI_INLINE size_t factorize_narrow(psi_factors_t *factors, size_t reach, bool is
 {
     size_t k = 0;
     for (; k + reach < factors->size; k++) {
-        psi_planes_t diagonal =
+        psi_split_complex_t diagonal =
             psi_shifted(factors->entries, 2 * reach + k * (3 * reach + 1), is_complex);
         if (psi_choose_pivot(diagonal, reach + 1, 1, is_complex) != 0 ||
             !eliminate(diagonal, 3 * reach, reach, reach, reach, is_complex))
@@ -58,7 +59,7 @@ PSI_INLINE ps_status_t factorize_from(psi_factors_t *factors, size_t first, bool
 {
     for (size_t k = first, work = 0; k < factors->size; k++) {
         size_t remaining = factors->size - 1 - k, below = psi_min_size(factors->lower, remaining);
-        psi_planes_t diagonal = entry_at(factors, k, k, is_complex);
+        psi_split_complex_t diagonal = entry_at(factors, k, k, is_complex);
         size_t chosen = psi_choose_pivot(diagonal, below + 1, 1, is_complex);
         factors->pivots[k] = (int)(k + chosen);
         factors->exchanged |= chosen != 0;
@@ -82,12 +83,12 @@ static ps_status_t factorize_rest(psi_factors_t *factors, size_t first)
 PSI_INLINE ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, size_t reach,
                                  bool is_complex)
 {
-    psi_assemble(factors, shift);
+    psi_load_matrix(factors, shift);
     factors->exchanged = false;
     return factorize_rest(factors, reach > 0 ? factorize_narrow(factors, reach, is_complex) : 0);
 }
 
-PSI_INLINE void substitute(const psi_factors_t *factors, psi_planes_t x, bool is_complex)
+PSI_INLINE void substitute(const psi_factors_t *factors, psi_split_complex_t x, bool is_complex)
 {
     for (size_t k = 0; k < factors->size; k++) {
         if (factors->exchanged)
@@ -98,7 +99,7 @@ PSI_INLINE void substitute(const psi_factors_t *factors, psi_planes_t x, bool is
     }
     for (size_t k = factors->size; k-- > 0;) {
         size_t above = psi_min_size(upper_reach(factors), k);
-        psi_planes_t column = entry_at(factors, k - above, k, is_complex);
+        psi_split_complex_t column = entry_at(factors, k - above, k, is_complex);
         psi_complex_t value = psi_get(x, k, is_complex);
         psi_subtract_multiple(psi_shifted(x, k - above, is_complex), value, column, above,
                               is_complex);
@@ -106,7 +107,7 @@ PSI_INLINE void substitute(const psi_factors_t *factors, psi_planes_t x, bool is
     }
 }
 
-static void solve_any(const psi_factors_t *factors, psi_planes_t x)
+static void solve_any(const psi_factors_t *factors, psi_split_complex_t x)
 {
     if (factors->is_complex)
         substitute(factors, x, true);
@@ -116,11 +117,11 @@ static void solve_any(const psi_factors_t *factors, psi_planes_t x)
 
 /* One substitution, down with L or up with U and D.  What earlier columns subtract from the next
  * `reach` items of x is kept in registers. */
-PSI_INLINE void sweep(const psi_factors_t *factors, psi_planes_t x, bool down, size_t reach,
+PSI_INLINE void sweep(const psi_factors_t *factors, psi_split_complex_t x, bool down, size_t reach,
                       bool is_complex)
 {
     psi_complex_t pending[PSI_NARROW_BAND + 1] = {0};
-    psi_planes_t entries = factors->entries;
+    psi_split_complex_t entries = factors->entries;
     size_t size = factors->size;
     for (size_t j = 0; j < reach && j < size; j++)
         pending[j] = psi_get(x, down ? j : size - 1 - j, is_complex);
@@ -132,7 +133,7 @@ PSI_INLINE void sweep(const psi_factors_t *factors, psi_planes_t x, bool down, s
         PSI_UNROLL
         for (size_t j = 1; j <= reach; j++) {
             psi_complex_t entry = psi_get(entries, down ? diagonal + j : diagonal - j, is_complex);
-            pending[j - 1] = psi_less_product(pending[j], entry, value, is_complex);
+            pending[j - 1] = psi_minus_product(pending[j], entry, value, is_complex);
         }
         if (!down)
             value = psi_times(value, psi_get(entries, diagonal, is_complex), is_complex);
@@ -140,7 +141,8 @@ PSI_INLINE void sweep(const psi_factors_t *factors, psi_planes_t x, bool down, s
     }
 }
 
-PSI_INLINE void solve(const psi_factors_t *factors, psi_planes_t x, size_t reach, bool is_complex)
+PSI_INLINE void solve(const psi_factors_t *factors, psi_split_complex_t x, size_t reach,
+                      bool is_complex)
 {
     if (reach == 0 || factors->exchanged) {
         solve_any(factors, x);
@@ -150,18 +152,9 @@ PSI_INLINE void solve(const psi_factors_t *factors, psi_planes_t x, size_t reach
     sweep(factors, x, false, reach, is_complex);
 }
 
-#define DEFINE_INSTANCE(name, reach, is_complex)                                     \
-    static ps_status_t factorize_##name(psi_factors_t *factors, psi_complex_t shift) \
-    {                                                                                \
-        return factorize(factors, shift, reach, is_complex);                         \
-    }                                                                                \
-    static void solve_##name(psi_factors_t *factors, psi_planes_t x)                 \
-    {                                                                                \
-        solve(factors, x, reach, is_complex);                                        \
-    }
-#define DEFINE_PAIR(reach)                      \
-    DEFINE_INSTANCE(real_##reach, reach, false) \
-    DEFINE_INSTANCE(complex_##reach, reach, true)
+#define DEFINE_PAIR(reach)                                           \
+    PSI_DEFINE_METHODS(real_##reach, factorize, solve, reach, false) \
+    PSI_DEFINE_METHODS(complex_##reach, factorize, solve, reach, true)
 #define LIST_PAIR(reach)                           \
     {{factorize_real_##reach, solve_real_##reach}, \
      {factorize_complex_##reach, solve_complex_##reach}},

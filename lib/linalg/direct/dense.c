@@ -9,14 +9,14 @@ enum {
     GROUP = 4
 };
 
-PSI_INLINE psi_planes_t entry_at(const psi_factors_t *factors, size_t row, size_t column,
-                                 bool is_complex)
+PSI_INLINE psi_split_complex_t entry_at(const psi_factors_t *factors, size_t row, size_t column,
+                                        bool is_complex)
 {
     return psi_shifted(factors->entries, row + column * factors->column_step, is_complex);
 }
 
 /* Subtract the multiples of a group of columns from the rest of x, its padding included. */
-PSI_INLINE void subtract_group(const psi_factors_t *factors, psi_planes_t x, size_t first,
+PSI_INLINE void subtract_group(const psi_factors_t *factors, psi_split_complex_t x, size_t first,
                                bool is_complex)
 {
     psi_complex_t multiples[GROUP];
@@ -28,19 +28,19 @@ PSI_INLINE void subtract_group(const psi_factors_t *factors, psi_planes_t x, siz
     if (largest == 0)
         return;
     size_t stride = factors->column_step;
-    psi_planes_t columns = entry_at(factors, 0, first, is_complex);
-    for (size_t i = first + GROUP; i < stride; i += PSI_PACK_LANES) {
-        psi_complex_pack_t sum = psi_get_pack(x, i, is_complex);
+    psi_split_complex_t columns = entry_at(factors, 0, first, is_complex);
+    for (size_t i = first + GROUP; i < stride; i += PSI_DOUBLE_LANES) {
+        psi_complex_vector_t sum = psi_get_vector(x, i, is_complex);
         for (size_t k = 0; k < GROUP; k++)
-            sum = psi_plus_multiple(sum, multiples[k],
-                                    psi_get_pack(columns, k * stride + i, is_complex), is_complex);
-        psi_put_pack(x, i, sum, is_complex);
+            sum = psi_plus_multiple(
+                sum, multiples[k], psi_get_vector(columns, k * stride + i, is_complex), is_complex);
+        psi_put_vector(x, i, sum, is_complex);
     }
 }
 
 /* Apply the first `count` exchanges and columns of L^-1. */
-PSI_INLINE void substitute_forward(const psi_factors_t *factors, psi_planes_t x, size_t count,
-                                   bool is_complex)
+PSI_INLINE void substitute_forward(const psi_factors_t *factors, psi_split_complex_t x,
+                                   size_t count, bool is_complex)
 {
     for (size_t k = 0; k < count; k++)
         psi_exchange(x, k, (size_t)factors->pivots[k], is_complex);
@@ -56,12 +56,12 @@ PSI_INLINE void substitute_forward(const psi_factors_t *factors, psi_planes_t x,
 
 PSI_INLINE ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, bool is_complex)
 {
-    psi_assemble(factors, shift);
+    psi_load_matrix(factors, shift);
     size_t size = factors->size;
     for (size_t k = 0, work = 0; k < size; k++) {
         PSI_TRY(psi_poll_work(&work, k * size));
         substitute_forward(factors, entry_at(factors, 0, k, is_complex), k, is_complex);
-        psi_planes_t diagonal = entry_at(factors, k, k, is_complex);
+        psi_split_complex_t diagonal = entry_at(factors, k, k, is_complex);
         size_t chosen = k + psi_choose_pivot(diagonal, size - k, 1, is_complex);
         factors->pivots[k] = (int)chosen;
         for (size_t j = 0; chosen != k && j <= k; j++)
@@ -70,16 +70,16 @@ PSI_INLINE ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, bo
         if (!psi_invert_pivot(&pivot, is_complex))
             return PS_ESINGULAR;
         psi_put(diagonal, 0, pivot, is_complex);
-        psi_scale(psi_shifted(diagonal, 1, is_complex), pivot, size - k - 1, is_complex);
+        psi_scale_array(psi_shifted(diagonal, 1, is_complex), pivot, size - k - 1, is_complex);
     }
     return PS_OK;
 }
 
-PSI_INLINE void solve(const psi_factors_t *factors, psi_planes_t x, bool is_complex)
+PSI_INLINE void solve(const psi_factors_t *factors, psi_split_complex_t x, bool is_complex)
 {
     substitute_forward(factors, x, factors->size, is_complex);
     for (size_t k = factors->size; k-- > 0;) {
-        psi_planes_t column = entry_at(factors, 0, k, is_complex);
+        psi_split_complex_t column = entry_at(factors, 0, k, is_complex);
         psi_complex_t value =
             psi_times(psi_get(x, k, is_complex), psi_get(column, k, is_complex), is_complex);
         psi_put(x, k, value, is_complex);
@@ -87,25 +87,8 @@ PSI_INLINE void solve(const psi_factors_t *factors, psi_planes_t x, bool is_comp
     }
 }
 
-static ps_status_t factorize_real(psi_factors_t *factors, psi_complex_t shift)
-{
-    return factorize(factors, shift, false);
-}
-
-static ps_status_t factorize_complex(psi_factors_t *factors, psi_complex_t shift)
-{
-    return factorize(factors, shift, true);
-}
-
-static void solve_real(psi_factors_t *factors, psi_planes_t x)
-{
-    solve(factors, x, false);
-}
-
-static void solve_complex(psi_factors_t *factors, psi_planes_t x)
-{
-    solve(factors, x, true);
-}
+PSI_DEFINE_METHODS(real, factorize, solve, false)
+PSI_DEFINE_METHODS(complex, factorize, solve, true)
 
 const psi_dense_kernels_t PSI_KERNEL_TABLE(psi_dense_kernels) = {
     {{factorize_real, solve_real}, {factorize_complex, solve_complex}}};

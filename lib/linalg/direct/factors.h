@@ -1,15 +1,31 @@
-/* What the individual factorisations share with factors.c. */
+/* What the dense and banded factorisations share. */
 #ifndef PSI_LINALG_DIRECT_FACTORS_H
 #define PSI_LINALG_DIRECT_FACTORS_H
 
 #include "linalg/solver.h"
+#include "simd/dispatch.h"
+
+#include <string.h>
 
 enum {
     PSI_NARROW_BAND = 4 /* bands up to this reach are solved in registers */
 };
 
+typedef struct {
+    psi_linear_solver_t solver;
+    psi_pencil_t pencil;
+    size_t size;
+    bool is_complex;
+    psi_split_complex_t entries; /* entry (i, j) is at [offset + i + j column_step] */
+    size_t length, offset, column_step;
+    size_t lower, upper;
+    bool exchanged; /* whether any pivot was off the diagonal */
+    int *pivots;
+    void *block;
+} psi_factors_t;
+
 /* Each pair is real, then complex. */
-typedef psi_factor_methods_t psi_method_pair_t[2];
+typedef psi_solver_methods_t psi_method_pair_t[2];
 
 /* By the padded size: 4, 8, ... */
 typedef struct {
@@ -29,33 +45,32 @@ PSI_DECLARE_KERNELS(psi_inverse_kernels_t, psi_inverse_kernels);
 PSI_DECLARE_KERNELS(psi_banded_kernels_t, psi_banded_kernels);
 PSI_DECLARE_KERNELS(psi_dense_kernels_t, psi_dense_kernels);
 
-/* The factor of M in A(s). */
-psi_complex_t psi_mass_factor(const psi_pencil_t *pencil, psi_complex_t shift);
-
-/* Write A(s) into the dense or banded entries. */
-void psi_assemble(psi_factors_t *factors, psi_complex_t shift);
-
-/* KLU and LAPACK keep the two parts of a complex number side by side. */
-static inline void psi_interleave(size_t size, psi_planes_t x, double *pairs)
+/* Overwrite the entries with A(shift). */
+static inline void psi_load_matrix(const psi_factors_t *factors, psi_complex_t shift)
 {
-    for (size_t i = 0; i < size; i++) {
-        pairs[2 * i] = x.real[i];
-        pairs[2 * i + 1] = x.imaginary[i];
-    }
+    psi_split_complex_t entries = factors->entries;
+    memset(entries.real, 0, (factors->is_complex ? 2 : 1) * factors->length * sizeof(double));
+    psi_storage_t storage = {
+        .entries = {entries.real + factors->offset,
+                    factors->is_complex ? entries.imaginary + factors->offset : NULL},
+        .row_step = 1,
+        .column_step = factors->column_step};
+    psi_assemble(&factors->pencil, shift, &storage);
 }
 
-static inline void psi_separate(size_t size, const double *pairs, psi_planes_t x)
-{
-    for (size_t i = 0; i < size; i++) {
-        x.real[i] = pairs[2 * i];
-        x.imaginary[i] = pairs[2 * i + 1];
+/* Define factorize_NAME and solve_NAME for a solver's table.  They call inlined functions whose
+ * last arguments are these constants. */
+#define PSI_DEFINE_METHODS(name, factorize, solve, ...)                                   \
+    static ps_status_t factorize_##name(psi_linear_solver_t *solver, psi_complex_t shift) \
+    {                                                                                     \
+        return factorize((psi_factors_t *)solver, shift, __VA_ARGS__);                    \
+    }                                                                                     \
+    static ps_status_t solve_##name(psi_linear_solver_t *solver, psi_split_complex_t x,   \
+                                    double tolerance)                                     \
+    {                                                                                     \
+        (void)tolerance;                                                                  \
+        solve((psi_factors_t *)solver, x, __VA_ARGS__);                                   \
+        return PS_OK;                                                                     \
     }
-}
-
-ps_status_t psi_set_up_sparse(psi_factors_t *factors);
-void psi_free_sparse(struct psi_sparse_factors *sparse);
-
-/* Take over dense factors that are large enough, if this build has LAPACK. */
-void psi_offer_to_lapack(psi_factors_t *factors);
 
 #endif

@@ -8,7 +8,7 @@
 #include "linalg/split_complex.h"
 
 enum {
-    MAX_PACKS = PSI_LARGEST_INVERSE / PSI_PACK_LANES
+    MAX_PACKS = PSI_LARGEST_INVERSE / PSI_DOUBLE_LANES
 };
 
 /* s I - K from dense rows, the usual case. */
@@ -17,67 +17,69 @@ PSI_INLINE void assemble_plain(psi_factors_t *factors, psi_complex_t shift, size
 {
     size_t size = factors->size;
     const double *values = factors->pencil.stiffness;
-    psi_planes_t entries = factors->entries;
-    for (size_t i = 0; i < stride; i += PSI_PACK_LANES) {
-        const double *rows[PSI_PACK_LANES];
-        psi_pack_mask_t present;
-        for (size_t lane = 0; lane < PSI_PACK_LANES; lane++) {
+    psi_split_complex_t entries = factors->entries;
+    for (size_t i = 0; i < stride; i += PSI_DOUBLE_LANES) {
+        const double *rows[PSI_DOUBLE_LANES];
+        psi_mask_t present;
+        for (size_t lane = 0; lane < PSI_DOUBLE_LANES; lane++) {
             rows[lane] = values + (i + lane < size ? (i + lane) * size : 0);
             present[lane] = -(int64_t)(i + lane < size);
         }
         for (size_t j = 0; j < size; j++) {
-            psi_pack_t column;
-            for (size_t lane = 0; lane < PSI_PACK_LANES; lane++)
+            psi_doubles_t column;
+            for (size_t lane = 0; lane < PSI_DOUBLE_LANES; lane++)
                 column[lane] = rows[lane][j];
-            psi_pack_mask_t diagonal = ~psi_all_but(i, j);
-            psi_complex_pack_t entry = {psi_masked(psi_splat(shift.real), diagonal) -
-                                            psi_masked(column, present),
-                                        psi_masked(psi_splat(shift.imaginary), diagonal)};
-            psi_put_pack(entries, j * stride + i, entry, is_complex);
+            psi_mask_t diagonal = ~psi_all_but(i, j);
+            psi_complex_vector_t entry = {psi_masked(psi_broadcast(shift.real), diagonal) -
+                                              psi_masked(column, present),
+                                          psi_masked(psi_broadcast(shift.imaginary), diagonal)};
+            psi_put_vector(entries, j * stride + i, entry, is_complex);
         }
     }
 }
 
-PSI_INLINE void exchange_columns(psi_planes_t entries, size_t first, size_t second, size_t stride,
-                                 bool is_complex)
+PSI_INLINE void exchange_columns(psi_split_complex_t entries, size_t first, size_t second,
+                                 size_t stride, bool is_complex)
 {
-    for (size_t i = 0; i < stride; i += PSI_PACK_LANES) {
-        psi_complex_pack_t saved = psi_get_pack(entries, first * stride + i, is_complex);
-        psi_put_pack(entries, first * stride + i,
-                     psi_get_pack(entries, second * stride + i, is_complex), is_complex);
-        psi_put_pack(entries, second * stride + i, saved, is_complex);
+    for (size_t i = 0; i < stride; i += PSI_DOUBLE_LANES) {
+        psi_complex_vector_t saved = psi_get_vector(entries, first * stride + i, is_complex);
+        psi_put_vector(entries, first * stride + i,
+                       psi_get_vector(entries, second * stride + i, is_complex), is_complex);
+        psi_put_vector(entries, second * stride + i, saved, is_complex);
     }
 }
 
 /* Clear row k with column k.  The places that this frees receive row k of the inverse. */
-PSI_INLINE void eliminate(psi_planes_t entries, size_t size, size_t k, psi_complex_t reciprocal,
-                          size_t stride, bool is_complex)
+PSI_INLINE void eliminate(psi_split_complex_t entries, size_t size, size_t k,
+                          psi_complex_t reciprocal, size_t stride, bool is_complex)
 {
-    psi_complex_pack_t pivot_column[MAX_PACKS];
-    psi_pack_mask_t others[MAX_PACKS];
+    psi_complex_vector_t pivot_column[MAX_PACKS];
+    psi_mask_t others[MAX_PACKS];
     PSI_UNROLL
-    for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++) {
-        size_t i = pack * PSI_PACK_LANES;
-        others[pack] = psi_all_but(i, k);
-        psi_complex_pack_t item = psi_get_pack(entries, k * stride + i, is_complex);
-        item.real = psi_masked(item.real, others[pack]) + psi_masked(psi_splat(1), ~others[pack]);
-        item.imaginary = psi_masked(item.imaginary, others[pack]);
-        pivot_column[pack] =
-            psi_plus_multiple((psi_complex_pack_t){0}, reciprocal, item, is_complex);
-        psi_put_pack(entries, k * stride + i, pivot_column[pack], is_complex);
+    for (size_t vector = 0; vector < stride / PSI_DOUBLE_LANES; vector++) {
+        size_t i = vector * PSI_DOUBLE_LANES;
+        others[vector] = psi_all_but(i, k);
+        psi_complex_vector_t item = psi_get_vector(entries, k * stride + i, is_complex);
+        item.real =
+            psi_masked(item.real, others[vector]) + psi_masked(psi_broadcast(1), ~others[vector]);
+        item.imaginary = psi_masked(item.imaginary, others[vector]);
+        pivot_column[vector] =
+            psi_plus_multiple((psi_complex_vector_t){0}, reciprocal, item, is_complex);
+        psi_put_vector(entries, k * stride + i, pivot_column[vector], is_complex);
     }
     for (size_t j = 0; j < size; j++) {
-        psi_planes_t column = psi_shifted(entries, j * stride, is_complex);
+        psi_split_complex_t column = psi_shifted(entries, j * stride, is_complex);
         psi_complex_t factor = psi_negated(psi_get(column, k, is_complex));
         if (j == k || (stride > PSI_PADDING && psi_pivot_size(factor, is_complex) == 0))
             continue;
         PSI_UNROLL
-        for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++) {
-            psi_complex_pack_t item = psi_get_pack(column, pack * PSI_PACK_LANES, is_complex);
-            item.real = psi_masked(item.real, others[pack]);
-            item.imaginary = psi_masked(item.imaginary, others[pack]);
-            item = psi_plus_multiple(item, factor, pivot_column[pack], is_complex);
-            psi_put_pack(column, pack * PSI_PACK_LANES, item, is_complex);
+        for (size_t vector = 0; vector < stride / PSI_DOUBLE_LANES; vector++) {
+            psi_complex_vector_t item =
+                psi_get_vector(column, vector * PSI_DOUBLE_LANES, is_complex);
+            item.real = psi_masked(item.real, others[vector]);
+            item.imaginary = psi_masked(item.imaginary, others[vector]);
+            item = psi_plus_multiple(item, factor, pivot_column[vector], is_complex);
+            psi_put_vector(column, vector * PSI_DOUBLE_LANES, item, is_complex);
         }
     }
 }
@@ -89,7 +91,8 @@ static void restore_rows(const psi_factors_t *factors, double *plane)
     for (size_t k = size; k-- > 0;) {
         size_t other = (size_t)factors->pivots[k];
         for (size_t j = 0; other != k && j < size; j++)
-            psi_exchange((psi_planes_t){plane, NULL}, j * stride + k, j * stride + other, false);
+            psi_exchange((psi_split_complex_t){plane, NULL}, j * stride + k, j * stride + other,
+                         false);
     }
 }
 
@@ -100,13 +103,13 @@ PSI_INLINE ps_status_t invert(psi_factors_t *factors, psi_complex_t shift, size_
     if (pencil->pattern->layout == PSI_DENSE && !pencil->mass->values && !pencil->damping)
         assemble_plain(factors, shift, stride, is_complex);
     else
-        psi_assemble(factors, shift);
+        psi_load_matrix(factors, shift);
 
-    psi_planes_t entries = factors->entries;
+    psi_split_complex_t entries = factors->entries;
     size_t size = factors->size;
     bool exchanged = false;
     for (size_t k = 0; k < size; k++) {
-        psi_planes_t diagonal = psi_shifted(entries, k * stride + k, is_complex);
+        psi_split_complex_t diagonal = psi_shifted(entries, k * stride + k, is_complex);
         size_t chosen = k + psi_choose_pivot(diagonal, size - k, stride, is_complex);
         factors->pivots[k] = (int)chosen;
         if (chosen != k) {
@@ -125,42 +128,34 @@ PSI_INLINE ps_status_t invert(psi_factors_t *factors, psi_complex_t shift, size_
     return PS_OK;
 }
 
-PSI_INLINE void multiply(const psi_factors_t *factors, psi_planes_t x, size_t stride,
+PSI_INLINE void multiply(const psi_factors_t *factors, psi_split_complex_t x, size_t stride,
                          bool is_complex)
 {
-    psi_complex_pack_t sums[MAX_PACKS];
+    psi_complex_vector_t sums[MAX_PACKS];
     PSI_UNROLL
-    for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++)
-        sums[pack] = (psi_complex_pack_t){0};
+    for (size_t vector = 0; vector < stride / PSI_DOUBLE_LANES; vector++)
+        sums[vector] = (psi_complex_vector_t){0};
     for (size_t j = 0; j < factors->size; j++) {
         psi_complex_t factor = psi_get(x, j, is_complex);
         PSI_UNROLL
-        for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++) {
-            size_t index = j * stride + pack * PSI_PACK_LANES;
-            sums[pack] = psi_plus_multiple(
-                sums[pack], factor, psi_get_pack(factors->entries, index, is_complex), is_complex);
+        for (size_t vector = 0; vector < stride / PSI_DOUBLE_LANES; vector++) {
+            size_t index = j * stride + vector * PSI_DOUBLE_LANES;
+            sums[vector] =
+                psi_plus_multiple(sums[vector], factor,
+                                  psi_get_vector(factors->entries, index, is_complex), is_complex);
         }
     }
     PSI_UNROLL
-    for (size_t pack = 0; pack < stride / PSI_PACK_LANES; pack++)
-        psi_put_pack(x, pack * PSI_PACK_LANES, sums[pack], is_complex);
+    for (size_t vector = 0; vector < stride / PSI_DOUBLE_LANES; vector++)
+        psi_put_vector(x, vector * PSI_DOUBLE_LANES, sums[vector], is_complex);
 }
 
-#define DEFINE_INSTANCE(name, stride, is_complex)                                 \
-    static ps_status_t invert_##name(psi_factors_t *factors, psi_complex_t shift) \
-    {                                                                             \
-        return invert(factors, shift, stride, is_complex);                        \
-    }                                                                             \
-    static void multiply_##name(psi_factors_t *factors, psi_planes_t x)           \
-    {                                                                             \
-        multiply(factors, x, stride, is_complex);                                 \
-    }
-#define DEFINE_PAIR(stride)                       \
-    DEFINE_INSTANCE(real_##stride, stride, false) \
-    DEFINE_INSTANCE(complex_##stride, stride, true)
+#define DEFINE_PAIR(stride)                                            \
+    PSI_DEFINE_METHODS(real_##stride, invert, multiply, stride, false) \
+    PSI_DEFINE_METHODS(complex_##stride, invert, multiply, stride, true)
 #define LIST_PAIR(stride)                            \
-    {{invert_real_##stride, multiply_real_##stride}, \
-     {invert_complex_##stride, multiply_complex_##stride}},
+    {{factorize_real_##stride, solve_real_##stride}, \
+     {factorize_complex_##stride, solve_complex_##stride}},
 #define FOR_EACH_STRIDE(apply) \
     apply(4) apply(8) apply(12) apply(16) apply(20) apply(24) apply(28) apply(32)
 

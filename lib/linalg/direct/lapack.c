@@ -1,5 +1,4 @@
-/* Large dense systems through LAPACK, in builds that ask for it. */
-#include "linalg/direct/factors.h"
+#include "linalg/direct/lapack.h"
 
 #ifdef HAVE_LAPACK
 
@@ -48,33 +47,12 @@ static double *spare_columns(const psi_factors_t *factors)
     return factors->entries.real + 2 * factors->size * factors->column_step;
 }
 
-static void add_interleaved(psi_factors_t *factors, const psi_pattern_t *pattern,
-                            const double *values, psi_complex_t factor)
+static void load_interleaved(const psi_factors_t *factors, psi_complex_t shift)
 {
-    for (size_t i = 0; i < pattern->size; i++) {
-        psi_row_t row = psi_pattern_row(pattern, i);
-        for (size_t k = 0; k < row.count; k++) {
-            double *entry =
-                factors->entries.real + 2 * (i + psi_row_column(&row, k) * factors->column_step);
-            double value = values ? values[row.first + k] : 1;
-            entry[0] += factor.real * value;
-            entry[1] += factor.imaginary * value;
-        }
-    }
-}
-
-static void assemble_interleaved(psi_factors_t *factors, psi_complex_t shift)
-{
-    const psi_pencil_t *pencil = &factors->pencil;
-    for (size_t k = 0; k < 2 * factors->length; k++)
-        factors->entries.real[k] = 0;
-    add_interleaved(factors, &pencil->mass->pattern, pencil->mass->values,
-                    psi_mass_factor(pencil, shift));
-    if (pencil->damping)
-        add_interleaved(factors, pencil->pattern, pencil->damping,
-                        (psi_complex_t){-shift.real, -shift.imaginary});
-    if (pencil->stiffness)
-        add_interleaved(factors, pencil->pattern, pencil->stiffness, (psi_complex_t){-1, 0});
+    double *pairs = memset(factors->entries.real, 0, 2 * factors->length * sizeof *pairs);
+    psi_storage_t storage = {
+        {pairs, pairs + 1}, .row_step = 2, .column_step = 2 * factors->column_step};
+    psi_assemble(&factors->pencil, shift, &storage);
 }
 
 static int smaller(int a, int b)
@@ -125,10 +103,10 @@ static ps_status_t factorize_panel(psi_factors_t *factors, int first, int width)
     return PS_OK;
 }
 
-static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift)
+static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, bool is_complex)
 {
     int size = (int)factors->size;
-    (factors->is_complex ? assemble_interleaved : psi_assemble)(factors, shift);
+    (is_complex ? load_interleaved : psi_load_matrix)(factors, shift);
     for (int first = 0; first < size; first += PANEL) {
         int width = smaller(PANEL, size - first);
         PSI_TRY(factorize_panel(factors, first, width));
@@ -140,11 +118,11 @@ static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift)
     return PS_OK;
 }
 
-static void solve(psi_factors_t *factors, psi_planes_t x)
+static void solve(psi_factors_t *factors, psi_split_complex_t x, bool is_complex)
 {
     int size = (int)factors->size, stride = (int)factors->column_step, one = 1, info;
     const double *entries = factors->entries.real;
-    if (!factors->is_complex) {
+    if (!is_complex) {
         dgetrs_("N", &size, &one, entries, &stride, factors->pivots, x.real, &size, &info, 1);
         return;
     }
@@ -154,10 +132,15 @@ static void solve(psi_factors_t *factors, psi_planes_t x)
     psi_separate(factors->size, pairs, x);
 }
 
+PSI_DEFINE_METHODS(real, factorize, solve, false)
+PSI_DEFINE_METHODS(complex, factorize, solve, true)
+
 void psi_offer_to_lapack(psi_factors_t *factors)
 {
+    static const psi_method_pair_t pair = {{factorize_real, solve_real},
+                                           {factorize_complex, solve_complex}};
     if (factors->size >= SMALLEST_SIZE)
-        factors->methods = (psi_factor_methods_t){factorize, solve};
+        factors->solver.methods = pair[factors->is_complex];
 }
 
 #else

@@ -1,9 +1,9 @@
 /* The arithmetic on supernodes: A = L D^-1 U, where L and U both have the pivots D on their
  * diagonals.  A column of L and a row of U then get the same update, each from the other's panel.
  * Each supernode is finished in turn, and at once subtracts its share from all later ones. */
+#include "linalg/sparse/supernodal_kernel.h"
 #include "core/memory.h"
 #include "core/progress.h"
-#include "linalg/sparse/supernodes.h"
 #include "linalg/split_complex.h"
 
 enum {
@@ -14,8 +14,8 @@ enum {
  * of the multipliers, that measure does not depend on the units of the rows and columns. */
 static const double most_growth = 1e4;
 
-PSI_INLINE psi_planes_t panel_of(const psi_supernodes_t *factors, const psi_supernode_t *node,
-                                 size_t side, bool is_complex)
+PSI_INLINE psi_split_complex_t panel_of(const psi_supernodes_t *factors,
+                                        const psi_supernode_t *node, size_t side, bool is_complex)
 {
     return psi_shifted(factors->panels, node->offset + side * node->width * node->height,
                        is_complex);
@@ -32,9 +32,10 @@ PSI_INLINE void form_update(psi_supernodes_t *factors, const psi_supernode_t *no
                             size_t j, bool is_complex)
 {
     size_t height = node->height, count = j < node->width ? j : node->width;
-    psi_planes_t own = panel_of(factors, node, side, is_complex),
-                 multipliers = factors->multipliers;
-    psi_planes_t other = panel_of(factors, node, 1 - side, is_complex), column = factors->column;
+    psi_split_complex_t own = panel_of(factors, node, side, is_complex),
+                        multipliers = factors->multipliers;
+    psi_split_complex_t other = panel_of(factors, node, 1 - side, is_complex),
+                        column = factors->column;
     double taken = 0;
     for (size_t k = 0; k < count; k++) {
         psi_complex_t multiplier =
@@ -46,16 +47,16 @@ PSI_INLINE void form_update(psi_supernodes_t *factors, const psi_supernode_t *no
                      psi_pivot_size(psi_get(own, k * height + j, is_complex), is_complex);
     }
     factors->headroom[node->rows[j]] -= taken;
-    for (size_t i = j; i < height; i += PACKS * PSI_PACK_LANES) {
-        psi_complex_pack_t sums[PACKS] = {0};
+    for (size_t i = j; i < height; i += PACKS * PSI_DOUBLE_LANES) {
+        psi_complex_vector_t sums[PACKS] = {0};
         for (size_t k = 0; k < count; k++)
-            for (size_t pack = 0; pack < PACKS; pack++)
-                sums[pack] = psi_plus_multiple(
-                    sums[pack], psi_get(multipliers, k, is_complex),
-                    psi_get_pack(own, k * height + i + pack * PSI_PACK_LANES, is_complex),
+            for (size_t vector = 0; vector < PACKS; vector++)
+                sums[vector] = psi_plus_multiple(
+                    sums[vector], psi_get(multipliers, k, is_complex),
+                    psi_get_vector(own, k * height + i + vector * PSI_DOUBLE_LANES, is_complex),
                     is_complex);
-        for (size_t pack = 0; pack < PACKS; pack++)
-            psi_put_pack(column, i + pack * PSI_PACK_LANES, sums[pack], is_complex);
+        for (size_t vector = 0; vector < PACKS; vector++)
+            psi_put_vector(column, i + vector * PSI_DOUBLE_LANES, sums[vector], is_complex);
     }
 }
 
@@ -90,7 +91,7 @@ PSI_INLINE ps_status_t eliminate(psi_supernodes_t *factors, const psi_supernode_
         }
         size_t start = (size_t)(index - target->rows[0]) * target->height;
         for (size_t side = 0; side < 2 && j > 0; side++) {
-            psi_planes_t column =
+            psi_split_complex_t column =
                 psi_shifted(panel_of(factors, target, side, is_complex), start, is_complex);
             form_update(factors, node, side, j, is_complex);
             subtract_scattered(column.real, factors->column.real, factors->relative, j + side,
@@ -111,7 +112,7 @@ PSI_INLINE ps_status_t eliminate(psi_supernodes_t *factors, const psi_supernode_
 
 PSI_INLINE ps_status_t factorize(psi_supernodes_t *factors, const double *values, bool is_complex)
 {
-    psi_planes_t panels = factors->panels;
+    psi_split_complex_t panels = factors->panels;
     PSI_TRY(psi_clear(panels.real, factors->length * sizeof(double)));
     if (is_complex)
         PSI_TRY(psi_clear(panels.imaginary, factors->length * sizeof(double)));
@@ -129,12 +130,14 @@ PSI_INLINE ps_status_t factorize(psi_supernodes_t *factors, const double *values
     return PS_OK;
 }
 
-PSI_INLINE psi_complex_t dot(psi_planes_t a, psi_planes_t b, size_t count, bool is_complex)
+PSI_INLINE psi_complex_t dot(psi_split_complex_t a, psi_split_complex_t b, size_t count,
+                             bool is_complex)
 {
-    psi_pack_t real = {0}, imaginary = {0};
+    psi_doubles_t real = {0}, imaginary = {0};
     size_t i = 0;
-    for (; i + PSI_PACK_LANES <= count; i += PSI_PACK_LANES) {
-        psi_complex_pack_t x = psi_get_pack(a, i, is_complex), y = psi_get_pack(b, i, is_complex);
+    for (; i + PSI_DOUBLE_LANES <= count; i += PSI_DOUBLE_LANES) {
+        psi_complex_vector_t x = psi_get_vector(a, i, is_complex),
+                             y = psi_get_vector(b, i, is_complex);
         if (is_complex) {
             real += psi_add_product(x.real * y.real, -x.imaginary, y.imaginary);
             imaginary += psi_add_product(x.real * y.imaginary, x.imaginary, y.real);
@@ -144,23 +147,23 @@ PSI_INLINE psi_complex_t dot(psi_planes_t a, psi_planes_t b, size_t count, bool 
     }
     psi_complex_t sum = {psi_total(real), psi_total(imaginary)};
     for (; i < count; i++)
-        sum = psi_less_product(sum, psi_negated(psi_get(a, i, is_complex)),
-                               psi_get(b, i, is_complex), is_complex);
+        sum = psi_minus_product(sum, psi_negated(psi_get(a, i, is_complex)),
+                                psi_get(b, i, is_complex), is_complex);
     return sum;
 }
 
 /* One supernode's part of the substitution with L, on side 0, or with U. */
 PSI_INLINE void substitute(const psi_supernodes_t *factors, const psi_supernode_t *node,
-                           size_t side, psi_planes_t x, bool is_complex)
+                           size_t side, psi_split_complex_t x, bool is_complex)
 {
-    psi_planes_t part = factors->column, panel = panel_of(factors, node, side, is_complex);
+    psi_split_complex_t part = factors->column, panel = panel_of(factors, node, side, is_complex);
     size_t height = node->height;
     for (size_t i = 0; i < height; i++)
         psi_put(part, i, psi_get(x, (size_t)node->rows[i], is_complex), is_complex);
     for (size_t done = 0; done < node->width; done++) {
         size_t k = side == 0 ? done : node->width - 1 - done;
-        psi_planes_t below = psi_shifted(panel, k * height + k + 1, is_complex);
-        psi_planes_t rest = psi_shifted(part, k + 1, is_complex);
+        psi_split_complex_t below = psi_shifted(panel, k * height + k + 1, is_complex);
+        psi_split_complex_t rest = psi_shifted(part, k + 1, is_complex);
         psi_complex_t value = psi_get(part, k, is_complex),
                       reciprocal = reciprocal_of(factors, node, k, is_complex);
         if (side == 0) {
@@ -176,9 +179,9 @@ PSI_INLINE void substitute(const psi_supernodes_t *factors, const psi_supernode_
         psi_put(x, (size_t)node->rows[i], psi_get(part, i, is_complex), is_complex);
 }
 
-PSI_INLINE void solve(const psi_supernodes_t *factors, psi_planes_t x, bool is_complex)
+PSI_INLINE void solve(const psi_supernodes_t *factors, psi_split_complex_t x, bool is_complex)
 {
-    psi_planes_t ordered = factors->multipliers;
+    psi_split_complex_t ordered = factors->multipliers;
     for (size_t k = 0; k < factors->size; k++)
         psi_put(ordered, k, psi_get(x, (size_t)factors->order[k], is_complex), is_complex);
     for (size_t k = 0; k < factors->count; k++)
@@ -199,12 +202,12 @@ static ps_status_t factorize_complex(psi_supernodes_t *factors, const double *va
     return factorize(factors, values, true);
 }
 
-static void solve_real(psi_supernodes_t *factors, psi_planes_t x)
+static void solve_real(psi_supernodes_t *factors, psi_split_complex_t x)
 {
     solve(factors, x, false);
 }
 
-static void solve_complex(psi_supernodes_t *factors, psi_planes_t x)
+static void solve_complex(psi_supernodes_t *factors, psi_split_complex_t x)
 {
     solve(factors, x, true);
 }

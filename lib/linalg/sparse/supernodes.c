@@ -113,9 +113,9 @@ static size_t place_of(const psi_supernodes_t *factors, int row, int column)
     return node->offset + panel_column * node->height + low;
 }
 
-static psi_planes_t take_planes(double **next, size_t length, bool is_complex)
+static psi_split_complex_t take_planes(double **next, size_t length, bool is_complex)
 {
-    psi_planes_t planes = {*next, is_complex ? *next + length : NULL};
+    psi_split_complex_t planes = {*next, is_complex ? *next + length : NULL};
     *next += is_complex ? 2 * length : length;
     return planes;
 }
@@ -131,8 +131,6 @@ static ps_status_t allocate_numbers(psi_supernodes_t *factors, bool is_complex)
     factors->column = take_planes(&next, vector, is_complex);
     factors->multipliers = take_planes(&next, vector, is_complex);
     factors->headroom = next;
-    const psi_supernodal_kernels_t *kernels = PSI_SELECT_KERNELS(psi_supernodal_kernels);
-    factors->methods = kernels->pair[is_complex];
     return PS_OK;
 }
 

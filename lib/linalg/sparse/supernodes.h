@@ -24,11 +24,10 @@ typedef struct {
     /* `values` are in the order of the pattern, with complex ones interleaved.  PS_ESINGULAR if
      * the diagonal pivots are not stable. */
     ps_status_t (*factorize)(psi_supernodes_t *factors, const double *values);
-    void (*solve)(psi_supernodes_t *factors, psi_planes_t x);
+    void (*solve)(psi_supernodes_t *factors, psi_split_complex_t x);
 } psi_supernodal_methods_t;
 
 struct psi_supernodes {
-    psi_supernodal_methods_t methods;
     size_t size, entries, count, length;
     const int *order; /* the original index of each row and column */
     psi_supernode_t *nodes;
@@ -36,16 +35,9 @@ struct psi_supernodes {
     int *relative; /* room for a supernode's rows, as places among another's */
     int *all_rows;
     size_t *places; /* of each entry of the matrix, in the panels */
-    psi_planes_t panels, reciprocals, column, multipliers;
+    psi_split_complex_t panels, reciprocals, column, multipliers;
     double *headroom; /* how much more may yet be subtracted from each diagonal entry */
 };
-
-/* Real, then complex. */
-typedef struct {
-    psi_supernodal_methods_t pair[2];
-} psi_supernodal_kernels_t;
-
-PSI_DECLARE_KERNELS(psi_supernodal_kernels_t, psi_supernodal_kernels);
 
 /* *factors stays NULL if the symmetric pattern would give L more than `most_entries`.  Destroy it
  * even after a failure. */

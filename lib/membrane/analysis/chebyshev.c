@@ -1,6 +1,9 @@
 #include "membrane/analysis/chebyshev.h"
 
 #include "geometry/angle.h"
+#include "membrane/model/levels.h"
+#include "membrane/stepper/bands.h"
+#include "membrane/stepper/vector_plan.h"
 
 #include <math.h>
 
@@ -11,13 +14,13 @@ ps_status_t psi_filter_create(psi_filter_t *filter, ps_membrane_t *membrane, boo
     const psi_grid_t *grid = &membrane->grid;
     PSI_TRY(psi_engine_allocate(engine, grid, PS_FLOAT64));
     PSI_TRY(psi_engine_plan(engine));
-    if (!massive || !membrane->engine.arrays.lightness)
+    if (!massive || !membrane->engine.arrays.inverse_density)
         return PS_OK;
-    PSI_TRY(psi_engine_reserve_lightness(engine));
-    psi_engine_use_lightness(engine);
+    PSI_TRY(psi_engine_reserve_inverse_density(engine));
+    psi_engine_use_inverse_density(engine);
     for (size_t row = 0; row < grid->rows; row++)
-        psi_engine_write(engine, engine->arrays.lightness, row, 0, grid->columns,
-                         psi_read_lightness(membrane, row));
+        psi_engine_write(engine, engine->arrays.inverse_density, row, 0, grid->columns,
+                         psi_read_inverse_density(membrane, row));
     return PS_OK;
 }
 
@@ -47,10 +50,10 @@ double psi_filter_tune(psi_filter_t *filter, double cutoff)
 
 ps_status_t psi_filter_run(psi_filter_t *filter, const psi_schedule_t *schedule)
 {
-    size_t touched = schedule ? psi_grid_free_nodes(filter->engine.grid) : 0;
+    size_t attached = schedule ? psi_grid_free_nodes(filter->engine.grid) : 0;
     while (filter->steps_left > 0) {
         size_t depth =
-            psi_engine_depth(&filter->engine, filter->membrane->pool, touched, filter->steps_left);
+            psi_engine_depth(&filter->engine, filter->membrane->pool, attached, filter->steps_left);
         if (!psi_engine_sweep(&filter->engine, schedule, filter->membrane->pool, depth))
             return psi_fail(PS_EOVERFLOW, "the loads are too large for a finite static shape");
         filter->steps_left -= depth;

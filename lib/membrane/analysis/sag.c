@@ -1,5 +1,6 @@
 /* The shape at rest under the present loads. */
 #include "membrane/analysis/static_solve.h"
+#include "membrane/model/levels.h"
 
 static void add_weight(const ps_membrane_t *membrane, double *forces)
 {
@@ -16,11 +17,11 @@ static void add_weight(const ps_membrane_t *membrane, double *forces)
 static void add_load(const psi_grid_t *grid, const psi_footprint_t *footprint, double force,
                      double *forces)
 {
-    for (size_t k = 0; k < footprint->touch_count; k++) {
-        const psi_touch_t *touch = &footprint->touches[k];
-        size_t first = psi_grid_number(grid, touch->row, touch->run, touch->start);
-        for (size_t i = 0; i < touch->count; i++)
-            forces[first + i] += force * (touch->values ? touch->values[i] : 1);
+    for (size_t k = 0; k < footprint->span_count; k++) {
+        const psi_span_t *span = &footprint->spans[k];
+        size_t first = psi_grid_number(grid, span->row, span->run, span->start);
+        for (size_t i = 0; i < span->count; i++)
+            forces[first + i] += force * (span->values ? span->values[i] : 1);
     }
 }
 
@@ -34,7 +35,7 @@ static ps_status_t fill_loads(const ps_membrane_t *membrane, const void *context
             continue;
         double value;
         PSI_TRY(psi_signal_evaluate(&item->signal, item->id, psi_time_after(membrane, 0), &value));
-        value *= psi_load_area(&membrane->grid, item->kind);
+        value *= psi_load_area(item->kind, membrane->grid.spacing);
         add_load(&membrane->grid, &item->footprint, value, forces);
     }
     return PS_OK;

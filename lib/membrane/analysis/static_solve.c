@@ -38,7 +38,7 @@ static void plan_steps(statics_t *statics)
 {
     psi_filter_t *filter = &statics->filter;
     double steps = ceil(total_decay / psi_filter_tune(filter, psi_filter_lowest(filter)));
-    for (size_t step = 0; step < PSI_MAX_DEPTH; step++)
+    for (size_t step = 0; step < PSI_MAX_WAVEFRONT_STEPS; step++)
         statics->loads.schedule.drives[step] =
             filter->engine.scheme.stiffness / filter->membrane->parameters.tension_x;
     filter->step_share = 1 / steps;

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/minmax.h"
 #include "core/random.h"
+#include "membrane/model/levels.h"
 
 #include <float.h>
 #include <math.h>
@@ -182,11 +183,11 @@ static double estimate_cutoff(const psi_subspace_t *space, double *least)
     const ps_membrane_t *membrane = space->filter.membrane;
     double mass = 0, densest = 1, ratio = membrane->engine.scheme.ratio;
     for (size_t j = 0; j < membrane->grid.rows; j++) {
-        const double *lightness = psi_read_lightness(membrane, j);
+        const double *inverse_density = psi_read_inverse_density(membrane, j);
         PSI_FOR_EACH_RUN (run, &membrane->grid, j) {
             for (size_t i = run->start; i < run->end; i++) {
-                mass += 1 / lightness[i];
-                densest = fmax(densest, 1 / lightness[i]);
+                mass += 1 / inverse_density[i];
+                densest = fmax(densest, 1 / inverse_density[i]);
             }
         }
     }

@@ -1,19 +1,10 @@
 /* The public calls on attachments.  A load is part of the link between the velocity and the
  * previous height, so the membrane turns to the velocity before a load changes. */
-#include "membrane/handle.h"
+#include "membrane/api/inputs.h"
+#include "membrane/attachments/point_weights.h"
+#include "membrane/model/levels.h"
 
 #include <inttypes.h>
-
-static const char *const kind_names[] = {"a rod",     "a rod",   "a rod",      "a floor",
-                                         "a ceiling", "a force", "a pressure", "a probe"};
-
-ps_status_t psi_check_attachment(const ps_membrane_t *membrane, const psi_attachment_t *item)
-{
-    PSI_TRY(psi_check_nonnegative("radius", item->radius));
-    if (psi_has_position(item->kind))
-        PSI_TRY(psi_check_inside(membrane, kind_names[item->kind], item->x, item->y));
-    return PS_OK;
-}
 
 /* Give an attachment its footprint, and make room for it in the list. */
 static ps_status_t place(ps_membrane_t *membrane, psi_attachment_t *item, ps_profile_fn profile,
@@ -30,7 +21,7 @@ static ps_status_t place(ps_membrane_t *membrane, psi_attachment_t *item, ps_pro
     if (status != PS_OK)
         psi_footprint_release(footprint);
     else if (psi_is_load(item->kind))
-        psi_hold_velocity(membrane);
+        psi_convert_to_velocity(membrane);
     return status;
 }
 
@@ -38,10 +29,8 @@ static ps_status_t add(ps_membrane_t *membrane, psi_attachment_t item, ps_profil
                        void *user, uint64_t *id)
 {
     psi_attachments_t *list = &membrane->attachments;
-    const char *name = item.kind == PS_ATTACHMENT_FORCE      ? "force"
-                       : item.kind == PS_ATTACHMENT_PRESSURE ? "amplitude"
-                                                             : "height";
-    PSI_TRY(psi_check_finite(name, item.value));
+    if (psi_has_signal(item.kind))
+        PSI_TRY(psi_check_finite(psi_kinds[item.kind].signal_name, item.value));
     PSI_TRY(psi_check_limit("the number of attachments", list->count + 1, PSI_MAX_ATTACHMENTS));
     PSI_TRY(place(membrane, &item, profile, user));
     item.id = list->last_id + 1;
@@ -57,7 +46,7 @@ ps_status_t ps_membrane_add_rod(ps_membrane_t *membrane, ps_attachment_t kind, d
 {
     PSI_ENTER(membrane);
     if ((unsigned)kind > PS_ATTACHMENT_ROD_HOLDING)
-        return psi_fail(PS_EINVAL, "kind is %d, which is no kind of rod", (int)kind);
+        return psi_fail(PS_EINVAL, "kind is %d, which is not a kind of rod", (int)kind);
     psi_attachment_t rod = {.kind = kind, .x = x, .y = y, .radius = radius, .value = height};
     return add(membrane, rod, NULL, NULL, id);
 }
@@ -110,7 +99,7 @@ ps_status_t ps_membrane_move(ps_membrane_t *membrane, uint64_t id, double x, dou
     PSI_TRY(psi_attachments_find(list, id, &item));
     if (!psi_has_position(item->kind))
         return psi_fail(PS_EINVAL, "attachment %" PRIu64 " is %s, which has no position", id,
-                        kind_names[item->kind]);
+                        psi_kinds[item->kind].name);
     psi_attachment_t moved = *item;
     moved.x = x;
     moved.y = y;
@@ -126,7 +115,7 @@ ps_status_t ps_membrane_remove(ps_membrane_t *membrane, uint64_t id)
     psi_attachment_t *item;
     PSI_TRY(psi_attachments_find(&membrane->attachments, id, &item));
     if (psi_is_load(item->kind))
-        psi_hold_velocity(membrane);
+        psi_convert_to_velocity(membrane);
     psi_attachments_remove(&membrane->attachments, item);
     return PS_OK;
 }
@@ -146,10 +135,11 @@ static ps_status_t set_signal(ps_membrane_t *membrane, uint64_t id, psi_signal_t
 {
     psi_attachment_t *item;
     PSI_TRY(psi_attachments_find(&membrane->attachments, id, &item));
-    if (item->kind == PS_ATTACHMENT_PROBE)
-        return psi_fail(PS_EINVAL, "attachment %" PRIu64 " is a probe, which has no signal", id);
+    if (!psi_has_signal(item->kind))
+        return psi_fail(PS_EINVAL, "attachment %" PRIu64 " is %s, which has no signal", id,
+                        psi_kinds[item->kind].name);
     if (psi_is_load(item->kind) && is_change(&item->signal, &signal))
-        psi_hold_velocity(membrane);
+        psi_convert_to_velocity(membrane);
     item->signal = signal;
     return PS_OK;
 }
@@ -201,11 +191,11 @@ ps_status_t ps_membrane_get_attachments(const ps_membrane_t *membrane, size_t ca
 static ps_status_t read_value(const ps_membrane_t *membrane, const psi_attachment_t *item,
                               double *value)
 {
-    if (item->kind != PS_ATTACHMENT_PROBE)
+    if (psi_has_signal(item->kind))
         return psi_signal_evaluate(&item->signal, item->id, psi_time_after(membrane, 0), value);
     PSI_TRY(psi_check_not_overflowed(membrane));
-    psi_stamp_t stamp = psi_stamp_spread(&membrane->grid, item->x, item->y, 0);
-    *value = psi_stamp_average(&stamp, &membrane->engine);
+    psi_point_weights_t weights = psi_weights_spread(&membrane->grid, item->x, item->y, 0);
+    *value = psi_weights_average(&weights, &membrane->engine);
     return PS_OK;
 }
 
@@ -217,7 +207,8 @@ ps_status_t ps_membrane_get_property(const ps_membrane_t *membrane, uint64_t id,
     psi_attachment_t *item;
     PSI_TRY(psi_attachments_find(&membrane->attachments, id, &item));
     if ((unsigned)property > PS_PROPERTY_HAS_CALLBACK)
-        return psi_fail(PS_EINVAL, "property is %d, which is no ps_property_t", (int)property);
+        return psi_fail(PS_EINVAL, "property is %d, which is not a valid ps_property_t",
+                        (int)property);
     if (property == PS_PROPERTY_VALUE)
         return read_value(membrane, item, value);
     if (property == PS_PROPERTY_FORCE || property == PS_PROPERTY_IMPULSE)

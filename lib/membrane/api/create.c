@@ -4,7 +4,10 @@
 #include "core/memory.h"
 #include "membrane/analysis/static_solve.h"
 #include "membrane/analysis/subspace_iteration.h"
-#include "shape/query/summary.h"
+#include "membrane/api/settings.h"
+#include "membrane/grid/rasterize.h"
+#include "membrane/stepper/vector_plan.h"
+#include "shape/retain.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,11 +34,11 @@ static ps_status_t build(ps_membrane_t *membrane, const ps_shape_t *shape, doubl
     psi_parameters_t defaults = {.tension_x = 1, .tension_y = 1, .density = 1, .automatic = true};
     PSI_WATCH_THREAD();
     PSI_TRY(psi_grid_measure(&membrane->grid, shape, spacing));
-    PSI_TRY(psi_parameters_settle(&defaults, spacing));
+    PSI_TRY(psi_parameters_resolve(&defaults, spacing));
     PSI_TRY(psi_engine_allocate(&membrane->engine, &membrane->grid, precision));
     PSI_TRY(allocate_scratch(&membrane->scratch, membrane->grid.columns));
-    PSI_TRY(psi_shape_copy(shape, &membrane->shape));
-    PSI_TRY(psi_grid_scan(&membrane->grid, shape));
+    PSI_TRY(psi_shape_retain(shape, &membrane->shape));
+    PSI_TRY(psi_grid_rasterize(&membrane->grid, shape));
     PSI_TRY(psi_engine_plan(&membrane->engine));
     psi_adopt_parameters(membrane, &defaults);
     return PS_OK;
@@ -50,7 +53,8 @@ ps_status_t ps_membrane_create(ps_membrane_t **membrane, const ps_shape_t *shape
     PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
     PSI_TRY(psi_check_positive("spacing", spacing));
     if (precision != PS_FLOAT64 && precision != PS_FLOAT32)
-        return psi_fail(PS_EINVAL, "precision is %d, which is no ps_precision_t", (int)precision);
+        return psi_fail(PS_EINVAL, "precision is %d, which is not a valid ps_precision_t",
+                        (int)precision);
 
     ps_membrane_t *created = psi_allocate(1, sizeof *created);
     if (!created)
@@ -134,41 +138,6 @@ ps_status_t ps_membrane_get_counter(const ps_membrane_t *membrane, ps_membrane_c
         *value = psi_grid_free_nodes(&membrane->grid);
         return PS_OK;
     }
-    return psi_fail(PS_EINVAL, "counter is %d, which is no ps_membrane_counter_t", (int)counter);
-}
-
-/* A point within rounding of the bounds, such as a node of the last column, is taken onto them. */
-ps_status_t psi_check_inside(const ps_membrane_t *membrane, const char *what, double x, double y)
-{
-    PSI_TRY(psi_check_finite("x", x));
-    PSI_TRY(psi_check_finite("y", y));
-    double bounds[4], slack = psi_grid_tolerance(&membrane->grid) * membrane->grid.spacing;
-    PSI_TRY(ps_shape_get_bounds(membrane->shape, bounds));
-    double point[2] = {fmin(fmax(x, bounds[0]), bounds[2]), fmin(fmax(y, bounds[1]), bounds[3])};
-    uint8_t inside = 0;
-    if (fabs(point[0] - x) <= slack && fabs(point[1] - y) <= slack)
-        PSI_TRY(psi_shape_contains(membrane->shape, 1, point, &inside));
-    if (!inside)
-        return psi_fail(PS_EINVAL, "%s at (%g, %g) is outside the shape", what, x, y);
-    return PS_OK;
-}
-
-ps_status_t psi_evaluate_profile(ps_membrane_t *membrane, ps_profile_fn profile, void *user,
-                                 double *packed)
-{
-    PSI_WATCH(&membrane->progress, PSI_ALL_OR_NOTHING);
-    const psi_grid_t *grid = &membrane->grid;
-    for (size_t j = 0, node = 0; j < grid->rows; j++) {
-        PSI_FOR_EACH_RUN (run, grid, j) {
-            for (size_t i = run->start; i < run->end; i++, packed++) {
-                double x = psi_grid_x(grid, i), y = psi_grid_y(grid, j);
-                PSI_TRY(psi_poll_round(node++));
-                *packed = profile(x, y, user);
-                if (!isfinite(*packed))
-                    return psi_fail(PS_ECALLBACK, "the profile returned %g at (%g, %g)", *packed, x,
-                                    y);
-            }
-        }
-    }
-    return PS_OK;
+    return psi_fail(PS_EINVAL, "counter is %d, which is not a valid ps_membrane_counter_t",
+                    (int)counter);
 }

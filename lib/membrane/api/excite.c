@@ -1,6 +1,9 @@
 /* Strikes and plucks.  Each is tried in full before it is applied, so that one too large for the
  * precision is refused and changes nothing. */
 #include "membrane/analysis/static_solve.h"
+#include "membrane/api/inputs.h"
+#include "membrane/attachments/point_weights.h"
+#include "membrane/model/levels.h"
 
 #include <math.h>
 
@@ -13,30 +16,32 @@ static ps_status_t check_place(const ps_membrane_t *membrane, const char *what, 
 }
 
 /* Change the second level for a jump in one node's velocity. */
-static bool kick_node(const ps_membrane_t *membrane, const psi_touch_t *touch, size_t column,
+static bool kick_node(const ps_membrane_t *membrane, const psi_span_t *span, size_t column,
                       double impulse, bool apply)
 {
     const psi_engine_t *engine = &membrane->engine;
-    double value, lightness = 1, spacing = membrane->grid.spacing;
-    psi_engine_read(engine, engine->arrays.previous, touch->row, column, 1, &value);
-    if (engine->arrays.lightness)
-        psi_engine_read(engine, engine->arrays.lightness, touch->row, column, 1, &lightness);
-    double mass = membrane->parameters.density * spacing * spacing * touch->run->mass / lightness;
-    double lag = membrane->parameters.step * (1 + engine->scheme.drag / 2 * lightness);
+    double value, inverse_density = 1, spacing = membrane->grid.spacing;
+    psi_engine_read(engine, engine->arrays.previous, span->row, column, 1, &value);
+    if (engine->arrays.inverse_density)
+        psi_engine_read(engine, engine->arrays.inverse_density, span->row, column, 1,
+                        &inverse_density);
+    double mass =
+        psi_node_mass(span->run, membrane->parameters.density * spacing * spacing, inverse_density);
+    double lag = psi_velocity_lag(&engine->scheme, membrane->parameters.step, inverse_density);
     value += (membrane->state == PSI_HOLDS_VELOCITY ? 1 : -lag) * impulse / mass;
     if (apply)
-        psi_engine_write(engine, engine->arrays.previous, touch->row, column, 1, &value);
+        psi_engine_write(engine, engine->arrays.previous, span->row, column, 1, &value);
     return isfinite(psi_engine_round(engine, value));
 }
 
-static bool kick(const ps_membrane_t *membrane, const psi_stamp_t *stamp, double impulse,
+static bool kick(const ps_membrane_t *membrane, const psi_point_weights_t *weights, double impulse,
                  bool apply)
 {
     bool finite = true;
-    for (psi_stamp_walk_t walk = {.stamp = stamp}; psi_stamp_next(&walk);)
-        for (size_t i = walk.touch.start; i < walk.touch.start + walk.touch.count; i++)
-            finite &= kick_node(membrane, &walk.touch, i,
-                                impulse * psi_stamp_share(stamp, i, walk.touch.row), apply);
+    for (psi_weights_walk_t walk = {.weights = weights}; psi_weights_next(&walk);)
+        for (size_t i = walk.span.start; i < walk.span.start + walk.span.count; i++)
+            finite &= kick_node(membrane, &walk.span, i,
+                                impulse * psi_point_weight(weights, i, walk.span.row), apply);
     return finite;
 }
 
@@ -46,22 +51,22 @@ ps_status_t ps_membrane_strike(ps_membrane_t *membrane, double x, double y, doub
     PSI_ENTER(membrane);
     PSI_TRY(psi_check_finite("impulse", impulse));
     PSI_TRY(check_place(membrane, "the strike", x, y, radius));
-    psi_stamp_t stamp = psi_stamp_spread(&membrane->grid, x, y, radius);
-    if (!kick(membrane, &stamp, impulse, false))
+    psi_point_weights_t weights = psi_weights_spread(&membrane->grid, x, y, radius);
+    if (!kick(membrane, &weights, impulse, false))
         return psi_fail(PS_EINVAL, "impulse %g is too large for the membrane's precision", impulse);
-    kick(membrane, &stamp, impulse, true);
+    kick(membrane, &weights, impulse, true);
     return PS_OK;
 }
 
 /* A force of the size of the tension gives a height of order 1. */
-static ps_status_t fill_finger(const ps_membrane_t *membrane, const void *stamp, double *forces)
+static ps_status_t fill_finger(const ps_membrane_t *membrane, const void *weights, double *forces)
 {
     double force = membrane->parameters.tension_x + membrane->parameters.tension_y;
-    for (psi_stamp_walk_t walk = {.stamp = stamp}; psi_stamp_next(&walk);) {
-        const psi_touch_t *touch = &walk.touch;
-        size_t first = psi_grid_number(&membrane->grid, touch->row, touch->run, touch->start);
-        for (size_t i = 0; i < touch->count; i++)
-            forces[first + i] = force * psi_stamp_share(stamp, touch->start + i, touch->row);
+    for (psi_weights_walk_t walk = {.weights = weights}; psi_weights_next(&walk);) {
+        const psi_span_t *span = &walk.span;
+        size_t first = psi_grid_number(&membrane->grid, span->row, span->run, span->start);
+        for (size_t i = 0; i < span->count; i++)
+            forces[first + i] = force * psi_point_weight(weights, span->start + i, span->row);
     }
     return PS_OK;
 }
@@ -89,13 +94,13 @@ static bool lift(const ps_membrane_t *membrane, const psi_engine_t *solution, do
 static ps_status_t pluck(ps_membrane_t *membrane, const psi_engine_t *solution, double x, double y,
                          double height)
 {
-    psi_stamp_t tip = psi_stamp_spread(&membrane->grid, x, y, 0);
-    double reached = psi_stamp_average(&tip, solution);
+    psi_point_weights_t tip = psi_weights_spread(&membrane->grid, x, y, 0);
+    double reached = psi_weights_average(&tip, solution);
     if (!(reached > psi_grid_tolerance(&membrane->grid)))
         return psi_fail(PS_EINVAL, "the pluck at (%g, %g) is on the rim, which cannot move", x, y);
     if (!lift(membrane, solution, height / reached, false))
         return psi_fail(PS_EINVAL, "height %g is too large for the membrane's precision", height);
-    psi_hold_velocity(membrane);
+    psi_convert_to_velocity(membrane);
     lift(membrane, solution, height / reached, true);
     return psi_check_not_overflowed(membrane);
 }
@@ -106,7 +111,7 @@ ps_status_t ps_membrane_pluck(ps_membrane_t *membrane, double x, double y, doubl
     PSI_ENTER(membrane);
     PSI_TRY(psi_check_finite("height", height));
     PSI_TRY(check_place(membrane, "the pluck", x, y, radius));
-    psi_stamp_t finger = psi_stamp_spread(&membrane->grid, x, y, radius);
+    psi_point_weights_t finger = psi_weights_spread(&membrane->grid, x, y, radius);
     const psi_engine_t *solution;
     PSI_TRY(psi_solve_statics(membrane, fill_finger, &finger, &solution));
     ps_status_t status = pluck(membrane, solution, x, y, height);

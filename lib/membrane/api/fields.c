@@ -1,7 +1,9 @@
 /* Setting whole fields, and the clock. */
-#include "membrane/handle.h"
 
 #include "core/memory.h"
+#include "membrane/api/inputs.h"
+#include "membrane/api/settings.h"
+#include "membrane/model/levels.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -95,16 +97,16 @@ static ps_status_t set_density(ps_membrane_t *membrane, source_t source, double 
     psi_engine_t *engine = &membrane->engine;
     psi_parameters_t wanted = membrane->parameters;
     wanted.density = least;
-    PSI_TRY(psi_parameters_settle(&wanted, membrane->grid.spacing));
+    PSI_TRY(psi_parameters_resolve(&wanted, membrane->grid.spacing));
     if (most > least)
-        PSI_TRY(psi_engine_reserve_lightness(engine));
+        PSI_TRY(psi_engine_reserve_inverse_density(engine));
 
-    psi_hold_velocity(membrane);
+    psi_convert_to_velocity(membrane);
     psi_adopt_parameters(membrane, &wanted);
-    engine->arrays.lightness = NULL;
+    engine->arrays.inverse_density = NULL;
     if (most > least) {
-        psi_engine_use_lightness(engine);
-        store(membrane, engine->arrays.lightness, source, &least);
+        psi_engine_use_inverse_density(engine);
+        store(membrane, engine->arrays.inverse_density, source, &least);
     }
     return PS_OK;
 }
@@ -131,7 +133,7 @@ static ps_status_t set_field(ps_membrane_t *membrane, ps_field_t field, source_t
     if (field == PS_FIELD_PREVIOUS_HEIGHT)
         PSI_TRY(psi_refresh_signals(membrane));
     if (field == PS_FIELD_HEIGHT)
-        psi_hold_velocity(membrane);
+        psi_convert_to_velocity(membrane);
     if (membrane->state == PSI_OVERFLOWED)
         flatten(membrane);
 
@@ -173,7 +175,7 @@ ps_status_t ps_membrane_set_time(ps_membrane_t *membrane, double time)
 {
     PSI_ENTER(membrane);
     PSI_TRY(psi_check_finite("time", time));
-    psi_hold_velocity(membrane);
+    psi_convert_to_velocity(membrane);
     forget_contacts(&membrane->attachments);
     membrane->clock = (psi_clock_t){.origin = time};
     return PS_OK;

@@ -1,7 +1,7 @@
 /* The discrete problem, exported for outside solvers. */
-#include "membrane/handle.h"
 
 #include "core/memory.h"
+#include "membrane/model/levels.h"
 
 #include <stdlib.h>
 
@@ -34,16 +34,6 @@ ps_status_t ps_membrane_get_node_map(const ps_membrane_t *membrane, size_t capac
     return PS_OK;
 }
 
-void psi_find_masses(const ps_membrane_t *membrane, double unit, double *masses)
-{
-    for (size_t j = 0; j < membrane->grid.rows; j++) {
-        const double *lightness = psi_read_lightness(membrane, j);
-        PSI_FOR_EACH_RUN (run, &membrane->grid, j)
-            for (size_t i = run->start; i < run->end; i++)
-                *masses++ = unit * run->mass / lightness[i];
-    }
-}
-
 ps_status_t ps_membrane_get_masses(const ps_membrane_t *membrane, size_t capacity, double *masses)
 {
     PSI_ENTER(membrane);
@@ -65,23 +55,34 @@ static void append_entry(matrix_t *matrix, int64_t column, double value)
     matrix->count++;
 }
 
+/* An entry of K is the force against a unit height. */
+static double stiffness(const ps_membrane_t *membrane, const psi_run_t *run,
+                        psi_neighborhood_t unit)
+{
+    return -psi_tension_force(run, membrane->parameters.tension_x, membrane->parameters.tension_y,
+                              unit);
+}
+
 /* `numbers` is room for three rows of the node map. */
 static void assemble(const ps_membrane_t *membrane, int64_t *numbers, matrix_t *matrix)
 {
     const psi_grid_t *grid = &membrane->grid;
-    double tension_x = membrane->parameters.tension_x, tension_y = membrane->parameters.tension_y;
+
     int64_t *below = numbers, *here = below + grid->columns, *above = here + grid->columns;
     for (size_t j = 1; j + 1 < grid->rows; j++) {
         number_row(grid, j - 1, below);
         number_row(grid, j, here);
         number_row(grid, j + 1, above);
         PSI_FOR_EACH_RUN (run, grid, j) {
+            double diagonal = stiffness(membrane, run, (psi_neighborhood_t){.center = 1});
+            double along_x = stiffness(membrane, run, (psi_neighborhood_t){.along_x = 1});
+            double along_y = stiffness(membrane, run, (psi_neighborhood_t){.along_y = 1});
             for (size_t i = run->start; i < run->end; i++) {
-                append_entry(matrix, below[i], -tension_y);
-                append_entry(matrix, here[i - 1], -tension_x);
-                append_entry(matrix, here[i], tension_x * run->links_x + tension_y * run->links_y);
-                append_entry(matrix, here[i + 1], -tension_x);
-                append_entry(matrix, above[i], -tension_y);
+                append_entry(matrix, below[i], along_y);
+                append_entry(matrix, here[i - 1], along_x);
+                append_entry(matrix, here[i], diagonal);
+                append_entry(matrix, here[i + 1], along_x);
+                append_entry(matrix, above[i], along_y);
                 if (matrix->row_starts)
                     matrix->row_starts[here[i] + 1] = matrix->count;
             }

@@ -1,5 +1,7 @@
-/* Reading the state: windows, samples and the energy. */
-#include "membrane/handle.h"
+/* Reading the state: windows and samples. */
+#include "membrane/api/inputs.h"
+#include "membrane/attachments/point_weights.h"
+#include "membrane/model/levels.h"
 
 #include <math.h>
 
@@ -74,50 +76,7 @@ ps_status_t ps_membrane_sample(const ps_membrane_t *membrane, double x, double y
     PSI_REQUIRE_POINTER(height);
     PSI_TRY(psi_check_inside(membrane, "the sample", x, y));
     PSI_TRY(psi_check_not_overflowed(membrane));
-    psi_stamp_t stamp = psi_stamp_spread(&membrane->grid, x, y, 0);
-    *height = psi_stamp_average(&stamp, &membrane->engine);
-    return PS_OK;
-}
-
-/* With M a node's mass, K the stiffness matrix and p the previous height, the sum of
- *
- *     M ((u - p) / dt)^2 / 2  +  p (K u) / 2  +  rho h^2 g (u + p) / 2
- *
- * over a row.  Backward damping takes dt k / (2 rho) of the first term off. */
-static double row_energy(const ps_membrane_t *membrane, size_t row)
-{
-    const psi_parameters_t *parameters = &membrane->parameters;
-    const psi_engine_t *engine = &membrane->engine;
-    const double *previous = psi_read_row(membrane, PS_FIELD_PREVIOUS_HEIGHT, row);
-    const double *lightness = psi_read_lightness(membrane, row);
-    psi_read_neighbourhood(membrane, row);
-    const psi_scratch_t *rows = &membrane->scratch;
-    double cell_mass = parameters->density * membrane->grid.spacing * membrane->grid.spacing;
-    double discount = engine->scheme.drag / 2 - engine->scheme.implicit_drag, sum = 0;
-    PSI_FOR_EACH_RUN (run, &membrane->grid, row) {
-        for (size_t i = run->start; i < run->end; i++) {
-            double u = rows->here[i], speed = (u - previous[i]) / parameters->step;
-            double along_x = run->links_x * u - rows->here[i - 1] - rows->here[i + 1];
-            double along_y = run->links_y * u - rows->below[i] - rows->above[i];
-            sum +=
-                cell_mass * run->mass * (1 / lightness[i] - discount) * speed * speed +
-                previous[i] * (parameters->tension_x * along_x + parameters->tension_y * along_y) +
-                cell_mass / lightness[i] * parameters->gravity * (u + previous[i]);
-        }
-    }
-    return sum / 2;
-}
-
-ps_status_t ps_membrane_get_energy(const ps_membrane_t *membrane, double *energy)
-{
-    PSI_ENTER(membrane);
-    PSI_REQUIRE_POINTER(energy);
-    PSI_TRY(psi_prepare_reading(membrane, PS_FIELD_PREVIOUS_HEIGHT));
-    double sum = 0;
-    for (size_t row = 1; row + 1 < membrane->grid.rows; row++)
-        sum += row_energy(membrane, row);
-    if (!isfinite(sum))
-        return psi_fail(PS_EOVERFLOW, "the energy is too large for a double");
-    *energy = sum;
+    psi_point_weights_t weights = psi_weights_spread(&membrane->grid, x, y, 0);
+    *height = psi_weights_average(&weights, &membrane->engine);
     return PS_OK;
 }

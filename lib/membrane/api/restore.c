@@ -1,5 +1,7 @@
 /* Everything is read and checked into a draft, and only then does the handle change. */
+#include "membrane/api/inputs.h"
 #include "membrane/api/save.h"
+#include "membrane/api/settings.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,7 +10,7 @@ typedef struct {
     psi_parameters_t parameters;
     psi_clock_t clock;
     psi_state_t state;
-    psi_reader_t current, previous, lightness;
+    psi_reader_t current, previous, inverse_density;
     bool uniform;
     psi_attachments_t attachments;
 } draft_t;
@@ -70,7 +72,7 @@ static ps_status_t read_parameters(const psi_reader_t *checkpoint, double spacin
                                      .gravity = values[4],
                                      .step = values[5],
                                      .damping = (ps_damping_t)damping};
-    PSI_TRY(psi_parameters_settle(parameters, spacing));
+    PSI_TRY(psi_parameters_resolve(parameters, spacing));
     parameters->automatic = automatic;
     return PS_OK;
 }
@@ -130,16 +132,17 @@ static ps_status_t check_arrays(const psi_engine_t *engine, const psi_reader_t *
     draft->uniform = !psi_find_section(checkpoint, "DENS", &found);
     if (draft->uniform)
         return PS_OK;
-    return check_array(engine, checkpoint, "DENS", 0.5 / PSI_MAX_CONTRAST, 1, &draft->lightness);
+    return check_array(engine, checkpoint, "DENS", 0.5 / PSI_MAX_CONTRAST, 1,
+                       &draft->inverse_density);
 }
 
 static ps_status_t read_record(psi_reader_t *section, psi_attachment_t *item, bool *profiled)
 {
     uint64_t id = psi_read_integer(section), kind, is_callback, has_profile;
     double values[10];
-    PSI_TRY(read_choice(section, "an attachment's kind", PS_ATTACHMENT_PROBE, &kind));
-    PSI_TRY(read_choice(section, "an attachment's flag for a callback", kind != PS_ATTACHMENT_PROBE,
-                        &is_callback));
+    PSI_TRY(read_choice(section, "an attachment's kind", PSI_KIND_COUNT - 1, &kind));
+    PSI_TRY(read_choice(section, "an attachment's flag for a callback",
+                        psi_has_signal((ps_attachment_t)kind), &is_callback));
     PSI_TRY(read_choice(section, "an attachment's flag for a profile",
                         !psi_has_position((ps_attachment_t)kind), &has_profile));
     psi_read_doubles(section, 10, values);
@@ -211,7 +214,7 @@ static ps_status_t read_draft(ps_membrane_t *membrane, const psi_reader_t *check
     PSI_TRY(read_clock(checkpoint, draft->parameters.step, &draft->clock));
     PSI_TRY(check_arrays(&membrane->engine, checkpoint, draft));
     PSI_TRY(read_attachments(membrane, checkpoint, &draft->attachments));
-    return draft->uniform ? PS_OK : psi_engine_reserve_lightness(&membrane->engine);
+    return draft->uniform ? PS_OK : psi_engine_reserve_inverse_density(&membrane->engine);
 }
 
 static void load_array(const psi_engine_t *engine, psi_reader_t section, void *array)
@@ -234,10 +237,10 @@ static void adopt_draft(ps_membrane_t *membrane, draft_t *draft)
     psi_engine_clear(engine);
     load_array(engine, draft->current, engine->arrays.current);
     load_array(engine, draft->previous, engine->arrays.previous);
-    engine->arrays.lightness = NULL;
+    engine->arrays.inverse_density = NULL;
     if (!draft->uniform) {
-        psi_engine_use_lightness(engine);
-        load_array(engine, draft->lightness, engine->arrays.lightness);
+        psi_engine_use_inverse_density(engine);
+        load_array(engine, draft->inverse_density, engine->arrays.inverse_density);
     }
     psi_attachments_t old = membrane->attachments;
     membrane->attachments = draft->attachments;

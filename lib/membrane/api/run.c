@@ -1,6 +1,7 @@
 /* Stepping in time.  Each sweep evaluates the signals for its steps, runs the kernel, and then
- * adds up what the touches found, in an order that does not depend on the threads. */
-#include "membrane/handle.h"
+ * adds up what the spans found, in an order that does not depend on the threads. */
+#include "membrane/model/levels.h"
+#include "membrane/stepper/bands.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -48,7 +49,7 @@ static ps_status_t drive_step(ps_membrane_t *membrane, const block_t *block, siz
             input_at(block, frame * block->input_count + c);
     for (size_t i = 0; i < list->count; i++) {
         if (psi_is_load(items[i].kind))
-            drives[i] *= psi_load_area(&membrane->grid, items[i].kind) *
+            drives[i] *= psi_load_area(items[i].kind, membrane->grid.spacing) *
                          psi_compliance(&membrane->parameters, membrane->grid.spacing);
         else
             items[i].value = drives[i];
@@ -72,11 +73,11 @@ static bool gather_step(ps_membrane_t *membrane, const block_t *block, size_t fr
     PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
     psi_attachments_t *list = &membrane->attachments;
     const psi_schedule_t *schedule = &list->schedule;
-    const double *tallies = schedule->tallies + step * schedule->touch_count;
+    const double *partial_sums = schedule->partial_sums + step * schedule->span_count;
     for (size_t i = 0; i < list->count; i++)
         list->items[i].reading = 0;
-    for (size_t k = 0; k < schedule->touch_count; k++)
-        list->items[schedule->touches[k].owner].reading += tallies[k];
+    for (size_t k = 0; k < schedule->span_count; k++)
+        list->items[schedule->spans[k].owner].reading += partial_sums[k];
 
     double stiffness = 1 / psi_compliance(&membrane->parameters, membrane->grid.spacing);
     bool finite = true;
@@ -119,7 +120,7 @@ static ps_status_t run(ps_membrane_t *membrane, uint64_t steps, const block_t *b
         return psi_fail(PS_ELIMIT, "the time after %" PRIu64 " more steps is not finite", steps);
     if (steps == 0)
         return psi_check_not_overflowed(membrane);
-    PSI_TRY(psi_hold_previous(membrane));
+    PSI_TRY(psi_convert_to_previous(membrane));
     psi_progress_begin(&membrane->progress, PSI_RESUMABLE);
     for (uint64_t done = 0; done < steps;) {
         size_t depth = psi_engine_depth(&membrane->engine, membrane->pool,
@@ -172,8 +173,9 @@ static ps_status_t check_inputs(const psi_attachments_t *list, const block_t *bl
     for (size_t c = 0; c < block->input_count; c++) {
         psi_attachment_t *item;
         PSI_TRY(psi_attachments_find(list, block->input_ids[c], &item));
-        if (item->kind == PS_ATTACHMENT_PROBE)
-            return psi_fail(PS_EINVAL, "input_ids[%zu] is a probe, which takes no input", c);
+        if (!psi_has_signal(item->kind))
+            return psi_fail(PS_EINVAL, "input_ids[%zu] is %s, which takes no input", c,
+                            psi_kinds[item->kind].name);
     }
     for (size_t i = 0; i < steps * block->input_count; i++)
         if (!isfinite(input_at(block, i)))

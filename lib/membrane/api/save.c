@@ -1,4 +1,5 @@
 #include "membrane/api/save.h"
+#include "membrane/model/levels.h"
 
 psi_fingerprint_t psi_take_fingerprint(const psi_grid_t *grid)
 {
@@ -85,8 +86,8 @@ static void write_sections(psi_writer_t *writer, const void *simulator)
     write_array(writer, "HGHT", engine, engine->arrays.current);
     write_array(writer, membrane->state == PSI_HOLDS_VELOCITY ? "VELO" : "PREV", engine,
                 engine->arrays.previous);
-    if (engine->arrays.lightness)
-        write_array(writer, "DENS", engine, engine->arrays.lightness);
+    if (engine->arrays.inverse_density)
+        write_array(writer, "DENS", engine, engine->arrays.inverse_density);
 
     psi_write_section(writer, "ATCH");
     psi_write_integer(writer, membrane->attachments.last_id);

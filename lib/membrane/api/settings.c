@@ -1,5 +1,7 @@
 /* Setting and reading the parameters. */
-#include "membrane/handle.h"
+#include "membrane/api/settings.h"
+#include "membrane/model/levels.h"
+#include "membrane/stepper/vector_plan.h"
 
 #include <math.h>
 
@@ -15,8 +17,8 @@ void psi_adopt_parameters(ps_membrane_t *membrane, const psi_parameters_t *param
     membrane->revision++;
     psi_scheme_t scheme = psi_parameters_scheme(parameters, membrane->grid.spacing);
     if (scheme.ratio != membrane->engine.scheme.ratio) {
-        psi_grid_weigh(&membrane->grid, scheme.ratio);
-        psi_engine_weigh(&membrane->engine);
+        psi_grid_set_masses(&membrane->grid, scheme.ratio);
+        psi_engine_update_weights(&membrane->engine);
     }
     membrane->engine.scheme = scheme;
 }
@@ -24,9 +26,9 @@ void psi_adopt_parameters(ps_membrane_t *membrane, const psi_parameters_t *param
 /* Setting a parameter to the value that it has leaves the bits alone. */
 static ps_status_t change(ps_membrane_t *membrane, psi_parameters_t wanted)
 {
-    PSI_TRY(psi_parameters_settle(&wanted, membrane->grid.spacing));
+    PSI_TRY(psi_parameters_resolve(&wanted, membrane->grid.spacing));
     if (!psi_parameters_equal(&wanted, &membrane->parameters))
-        psi_hold_velocity(membrane);
+        psi_convert_to_velocity(membrane);
     psi_adopt_parameters(membrane, &wanted);
     return PS_OK;
 }
@@ -57,9 +59,9 @@ ps_status_t ps_membrane_set_density(ps_membrane_t *membrane, double density)
     psi_parameters_t wanted = membrane->parameters;
     wanted.density = density;
     PSI_TRY(change(membrane, wanted));
-    if (membrane->engine.arrays.lightness) {
-        psi_hold_velocity(membrane);
-        membrane->engine.arrays.lightness = NULL;
+    if (membrane->engine.arrays.inverse_density) {
+        psi_convert_to_velocity(membrane);
+        membrane->engine.arrays.inverse_density = NULL;
     }
     return PS_OK;
 }

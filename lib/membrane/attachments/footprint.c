@@ -1,61 +1,62 @@
-#include "membrane/attachments/list.h"
+#include "membrane/attachments/footprint.h"
 
 #include "core/memory.h"
+#include "membrane/attachments/point_weights.h"
 
 #include <stdlib.h>
 
-static ps_status_t choose_stamp(const psi_grid_t *grid, const psi_attachment_t *item,
-                                psi_stamp_t *stamp)
+static ps_status_t choose_weights(const psi_grid_t *grid, const psi_attachment_t *item,
+                                  psi_point_weights_t *weights)
 {
     if (!psi_has_position(item->kind))
-        *stamp = psi_stamp_everywhere(grid);
+        *weights = psi_weights_everywhere(grid);
     else if (psi_is_contact(item->kind))
-        return psi_stamp_rod(grid, item->x, item->y, item->radius, stamp);
+        return psi_weights_rod(grid, item->x, item->y, item->radius, weights);
     else
-        *stamp = psi_stamp_spread(grid, item->x, item->y, item->radius);
+        *weights = psi_weights_spread(grid, item->x, item->y, item->radius);
     return PS_OK;
 }
 
-static void fill_touches(psi_footprint_t *footprint, const psi_stamp_t *stamp)
+static void fill_spans(psi_footprint_t *footprint, const psi_point_weights_t *weights)
 {
-    psi_touch_t *touch = footprint->touches;
+    psi_span_t *span = footprint->spans;
     double *values = footprint->values;
-    for (psi_stamp_walk_t walk = {.stamp = stamp}; psi_stamp_next(&walk); touch++) {
-        *touch = walk.touch;
+    for (psi_weights_walk_t walk = {.weights = weights}; psi_weights_next(&walk); span++) {
+        *span = walk.span;
         if (!values)
             continue;
-        for (size_t i = 0; i < touch->count && stamp->form != PSI_STAMP_DISC; i++)
-            values[i] = psi_stamp_share(stamp, touch->start + i, touch->row);
-        touch->values = values;
-        values += touch->count;
+        for (size_t i = 0; i < span->count && weights->form != PSI_WEIGHTS_DISC; i++)
+            values[i] = psi_point_weight(weights, span->start + i, span->row);
+        span->values = values;
+        values += span->count;
     }
 }
 
 ps_status_t psi_footprint_create(psi_footprint_t *footprint, const psi_grid_t *grid,
                                  const psi_attachment_t *item, bool profiled)
 {
-    psi_stamp_t stamp;
+    psi_point_weights_t weights;
     *footprint = (psi_footprint_t){0};
-    PSI_TRY(choose_stamp(grid, item, &stamp));
-    for (psi_stamp_walk_t walk = {.stamp = &stamp}; psi_stamp_next(&walk);) {
-        footprint->touch_count++;
-        footprint->node_count += walk.touch.count;
+    PSI_TRY(choose_weights(grid, item, &weights));
+    for (psi_weights_walk_t walk = {.weights = &weights}; psi_weights_next(&walk);) {
+        footprint->span_count++;
+        footprint->node_count += walk.span.count;
     }
-    bool has_values = profiled || stamp.form != PSI_STAMP_DISC;
-    footprint->touches = psi_allocate(footprint->touch_count, sizeof *footprint->touches);
+    bool has_values = profiled || weights.form != PSI_WEIGHTS_DISC;
+    footprint->spans = psi_allocate(footprint->span_count, sizeof *footprint->spans);
     if (has_values)
         footprint->values = psi_allocate(footprint->node_count, sizeof *footprint->values);
-    if (!footprint->touches || (has_values && !footprint->values)) {
+    if (!footprint->spans || (has_values && !footprint->values)) {
         psi_footprint_release(footprint);
         return PS_ENOMEM;
     }
-    fill_touches(footprint, &stamp);
+    fill_spans(footprint, &weights);
     return PS_OK;
 }
 
 void psi_footprint_release(psi_footprint_t *footprint)
 {
-    free(footprint->touches);
+    free(footprint->spans);
     free(footprint->values);
     *footprint = (psi_footprint_t){0};
 }

@@ -1,4 +1,3 @@
-/* The list of attachments and its schedule. */
 #include "membrane/attachments/list.h"
 
 #include "core/memory.h"
@@ -9,7 +8,7 @@
 
 static ps_status_t reserve_steps(double **table, size_t *capacity, size_t width)
 {
-    double *grown = psi_grow(*table, capacity, width, PSI_MAX_DEPTH * sizeof *grown);
+    double *grown = psi_grow(*table, capacity, width, PSI_MAX_WAVEFRONT_STEPS * sizeof *grown);
     if (!grown)
         return PS_ENOMEM;
     *table = grown;
@@ -17,19 +16,19 @@ static ps_status_t reserve_steps(double **table, size_t *capacity, size_t width)
 }
 
 static ps_status_t reserve_schedule(psi_schedule_t *schedule, size_t rows, size_t owners,
-                                    size_t touch_count)
+                                    size_t span_count)
 {
     if (!schedule->row_first)
         schedule->row_first = psi_allocate(rows + 1, sizeof *schedule->row_first);
     if (!schedule->row_first)
         return PS_ENOMEM;
-    psi_touch_t *touches =
-        psi_grow(schedule->touches, &schedule->touch_capacity, touch_count, sizeof *touches);
-    if (!touches)
+    psi_span_t *spans =
+        psi_grow(schedule->spans, &schedule->span_capacity, span_count, sizeof *spans);
+    if (!spans)
         return PS_ENOMEM;
-    schedule->touches = touches;
+    schedule->spans = spans;
     PSI_TRY(reserve_steps(&schedule->drives, &schedule->drive_capacity, owners));
-    return reserve_steps(&schedule->tallies, &schedule->tally_capacity, touch_count);
+    return reserve_steps(&schedule->partial_sums, &schedule->sum_capacity, span_count);
 }
 
 ps_status_t psi_attachments_reserve(psi_attachments_t *list, const psi_grid_t *grid,
@@ -41,19 +40,19 @@ ps_status_t psi_attachments_reserve(psi_attachments_t *list, const psi_grid_t *g
         return PS_ENOMEM;
     list->items = items;
     return reserve_schedule(&list->schedule, grid->rows, list->count + 1,
-                            list->touch_count + footprint->touch_count);
+                            list->span_count + footprint->span_count);
 }
 
 static void count_in(psi_attachments_t *list, const psi_footprint_t *footprint)
 {
-    list->touch_count += footprint->touch_count;
+    list->span_count += footprint->span_count;
     list->node_count += footprint->node_count;
     list->stale = true;
 }
 
 static void count_out(psi_attachments_t *list, psi_footprint_t *footprint)
 {
-    list->touch_count -= footprint->touch_count;
+    list->span_count -= footprint->span_count;
     list->node_count -= footprint->node_count;
     list->stale = true;
     psi_footprint_release(footprint);
@@ -86,10 +85,10 @@ void psi_attachments_release(psi_attachments_t *list)
     for (size_t i = 0; i < list->count; i++)
         psi_footprint_release(&list->items[i].footprint);
     free(list->items);
-    free(list->schedule.touches);
+    free(list->schedule.spans);
     free(list->schedule.row_first);
     free(list->schedule.drives);
-    free(list->schedule.tallies);
+    free(list->schedule.partial_sums);
 }
 
 static int compare_ids(const void *key, const void *item)
@@ -114,25 +113,20 @@ ps_status_t psi_attachments_find(const psi_attachments_t *list, uint64_t id,
     return PS_OK;
 }
 
-static int turn_of(ps_attachment_t kind)
+static bool is_active(ps_attachment_t kind, const psi_span_t *span)
 {
-    return psi_is_load(kind) ? 0 : psi_is_contact(kind) ? 1 : 2;
+    return !psi_is_contact(kind) || !psi_run_is_heavy(span->run);
 }
 
-static bool is_active(ps_attachment_t kind, const psi_touch_t *touch)
+/* Put an attachment's spans before those already in their rows. */
+static void prepend_spans(psi_schedule_t *schedule, const psi_attachment_t *item, size_t owner)
 {
-    return !psi_is_contact(kind) || !psi_run_is_heavy(touch->run);
-}
-
-/* Put an attachment's touches before those already in their rows. */
-static void prepend_touches(psi_schedule_t *schedule, const psi_attachment_t *item, size_t owner)
-{
-    for (size_t i = item->footprint.touch_count; i-- > 0;) {
-        psi_touch_t touch = item->footprint.touches[i];
-        touch.owner = (uint32_t)owner;
-        touch.kind = item->kind;
-        if (is_active(item->kind, &touch))
-            schedule->touches[--schedule->row_first[touch.row]] = touch;
+    for (size_t i = item->footprint.span_count; i-- > 0;) {
+        psi_span_t span = item->footprint.spans[i];
+        span.owner = (uint32_t)owner;
+        span.kind = item->kind;
+        if (is_active(item->kind, &span))
+            schedule->spans[--schedule->row_first[span.row]] = span;
     }
 }
 
@@ -142,17 +136,17 @@ static void update_schedule(psi_attachments_t *list, size_t rows)
     psi_schedule_t *schedule = &list->schedule;
     memset(schedule->row_first, 0, (rows + 1) * sizeof *schedule->row_first);
     for (const psi_attachment_t *item = list->items; item < list->items + list->count; item++)
-        for (size_t i = 0; i < item->footprint.touch_count; i++)
-            schedule->row_first[item->footprint.touches[i].row] +=
-                is_active(item->kind, &item->footprint.touches[i]);
+        for (size_t i = 0; i < item->footprint.span_count; i++)
+            schedule->row_first[item->footprint.spans[i].row] +=
+                is_active(item->kind, &item->footprint.spans[i]);
     for (size_t row = 0; row < rows; row++)
         schedule->row_first[row + 1] += schedule->row_first[row];
-    schedule->touch_count = schedule->row_first[rows];
+    schedule->span_count = schedule->row_first[rows];
     schedule->owner_count = list->count;
-    for (int turn = 2; turn >= 0; turn--)
+    for (int action = PSI_ACTIONS - 1; action >= 0; action--)
         for (size_t owner = list->count; owner-- > 0;)
-            if (turn_of(list->items[owner].kind) == turn)
-                prepend_touches(schedule, &list->items[owner], owner);
+            if ((int)psi_kinds[list->items[owner].kind].action == action)
+                prepend_spans(schedule, &list->items[owner], owner);
     list->stale = false;
 }
 

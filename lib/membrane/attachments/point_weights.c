@@ -5,15 +5,15 @@
 /* In cells.  A smaller bump can miss every node, and a larger disc covers any grid. */
 static const double least_bump = 1.5, largest_radius = 1e9;
 
-static psi_stamp_t locate(const psi_grid_t *grid, psi_stamp_form_t form, double x, double y,
-                          double radius)
+static psi_point_weights_t locate(const psi_grid_t *grid, psi_weights_form_t form, double x,
+                                  double y, double radius)
 {
-    return (psi_stamp_t){.grid = grid,
-                         .form = form,
-                         .x = (x - grid->x) / grid->spacing,
-                         .y = (y - grid->y) / grid->spacing,
-                         .radius = fmin(radius / grid->spacing, largest_radius),
-                         .total = 1};
+    return (psi_point_weights_t){.grid = grid,
+                                 .form = form,
+                                 .x = (x - grid->x) / grid->spacing,
+                                 .y = (y - grid->y) / grid->spacing,
+                                 .radius = fmin(radius / grid->spacing, largest_radius),
+                                 .total = 1};
 }
 
 static uint32_t clip(double index, size_t count)
@@ -21,115 +21,116 @@ static uint32_t clip(double index, size_t count)
     return index > 0 ? (uint32_t)fmin(index, (double)count) : 0;
 }
 
-/* Cut the walk's run down to the columns that the stamp covers, and tell if any are left. */
-static bool cut_run(psi_stamp_walk_t *walk)
+/* Cut the walk's run down to the columns that have weight, and tell if any are left. */
+static bool cut_run(psi_weights_walk_t *walk)
 {
-    const psi_stamp_t *stamp = walk->stamp;
-    psi_touch_t *touch = &walk->touch;
-    double rise = touch->row - stamp->y, reach = stamp->radius;
-    if (stamp->form != PSI_STAMP_BILINEAR)
+    const psi_point_weights_t *weights = walk->weights;
+    psi_span_t *span = &walk->span;
+    double rise = span->row - weights->y, reach = weights->radius;
+    if (weights->form != PSI_WEIGHTS_BILINEAR)
         reach = sqrt(fmax(reach * reach - rise * rise, 0));
-    uint32_t start = clip(ceil(stamp->x - reach), touch->run->end);
-    uint32_t end = clip(floor(stamp->x + reach) + 1, touch->run->end);
-    touch->start = start > touch->run->start ? start : touch->run->start;
-    touch->count = end > touch->start ? end - touch->start : 0;
-    return touch->count > 0;
+    uint32_t start = clip(ceil(weights->x - reach), span->run->end);
+    uint32_t end = clip(floor(weights->x + reach) + 1, span->run->end);
+    span->start = start > span->run->start ? start : span->run->start;
+    span->count = end > span->start ? end - span->start : 0;
+    return span->count > 0;
 }
 
-bool psi_stamp_next(psi_stamp_walk_t *walk)
+bool psi_weights_next(psi_weights_walk_t *walk)
 {
-    const psi_stamp_t *stamp = walk->stamp;
-    const psi_grid_t *grid = stamp->grid;
-    psi_touch_t *touch = &walk->touch;
-    if (!touch->run)
-        touch->row = clip(ceil(stamp->y - stamp->radius), grid->rows);
-    size_t next =
-        touch->run ? (size_t)(touch->run - grid->runs) + 1 : grid->row[touch->row].first_run;
-    size_t end = grid->row[clip(floor(stamp->y + stamp->radius) + 1, grid->rows)].first_run;
+    const psi_point_weights_t *weights = walk->weights;
+    const psi_grid_t *grid = weights->grid;
+    psi_span_t *span = &walk->span;
+    if (!span->run)
+        span->row = clip(ceil(weights->y - weights->radius), grid->rows);
+    size_t next = span->run ? (size_t)(span->run - grid->runs) + 1 : grid->row[span->row].first_run;
+    size_t end = grid->row[clip(floor(weights->y + weights->radius) + 1, grid->rows)].first_run;
     for (; next < end; next++) {
-        while (next >= grid->row[touch->row + 1].first_run)
-            touch->row++;
-        touch->run = &grid->runs[next];
+        while (next >= grid->row[span->row + 1].first_run)
+            span->row++;
+        span->run = &grid->runs[next];
         if (cut_run(walk))
             return true;
     }
     return false;
 }
 
-double psi_stamp_share(const psi_stamp_t *stamp, size_t column, size_t row)
+double psi_point_weight(const psi_point_weights_t *weights, size_t column, size_t row)
 {
-    double dx = fabs((double)column - stamp->x), dy = fabs((double)row - stamp->y);
-    if (stamp->form == PSI_STAMP_BILINEAR)
+    double dx = fabs((double)column - weights->x), dy = fabs((double)row - weights->y);
+    if (weights->form == PSI_WEIGHTS_BILINEAR)
         return fmax(1 - dx, 0) * fmax(1 - dy, 0);
-    double depth = fmax(1 - (dx * dx + dy * dy) / (stamp->radius * stamp->radius), 0);
-    return depth * depth / stamp->total;
+    double depth = fmax(1 - (dx * dx + dy * dy) / (weights->radius * weights->radius), 0);
+    return depth * depth / weights->total;
 }
 
-psi_stamp_t psi_stamp_spread(const psi_grid_t *grid, double x, double y, double radius)
+psi_point_weights_t psi_weights_spread(const psi_grid_t *grid, double x, double y, double radius)
 {
-    psi_stamp_t stamp = locate(grid, PSI_STAMP_BUMP, x, y, radius);
-    if (stamp.radius < least_bump) {
-        stamp.form = PSI_STAMP_BILINEAR;
-        stamp.radius = 1;
-        return stamp;
+    psi_point_weights_t weights = locate(grid, PSI_WEIGHTS_BUMP, x, y, radius);
+    if (weights.radius < least_bump) {
+        weights.form = PSI_WEIGHTS_BILINEAR;
+        weights.radius = 1;
+        return weights;
     }
     double total = 0;
-    for (psi_stamp_walk_t walk = {.stamp = &stamp}; psi_stamp_next(&walk);)
-        for (size_t i = 0; i < walk.touch.count; i++)
-            total += psi_stamp_share(&stamp, walk.touch.start + i, walk.touch.row);
-    stamp.total = total > 0 ? total : 1;
-    return stamp;
+    for (psi_weights_walk_t walk = {.weights = &weights}; psi_weights_next(&walk);)
+        for (size_t i = 0; i < walk.span.count; i++)
+            total += psi_point_weight(&weights, walk.span.start + i, walk.span.row);
+    weights.total = total > 0 ? total : 1;
+    return weights;
 }
 
-/* Find the nearest of a stamp's nodes that a contact may push, as a stamp of that node alone. */
-static bool find_nearest(const psi_stamp_t *stamp, psi_stamp_t *nearest)
+/* Find the nearest of the weighted nodes that a contact may push, as weights for that node alone.
+ */
+static bool find_nearest(const psi_point_weights_t *weights, psi_point_weights_t *nearest)
 {
     double least = INFINITY;
-    for (psi_stamp_walk_t walk = {.stamp = stamp}; psi_stamp_next(&walk);) {
-        for (size_t i = 0; i < walk.touch.count && !psi_run_is_heavy(walk.touch.run); i++) {
-            double x = (double)(walk.touch.start + i), y = walk.touch.row;
-            double square = (x - stamp->x) * (x - stamp->x) + (y - stamp->y) * (y - stamp->y);
+    for (psi_weights_walk_t walk = {.weights = weights}; psi_weights_next(&walk);) {
+        for (size_t i = 0; i < walk.span.count && !psi_run_is_heavy(walk.span.run); i++) {
+            double x = (double)(walk.span.start + i), y = walk.span.row;
+            double square =
+                (x - weights->x) * (x - weights->x) + (y - weights->y) * (y - weights->y);
             if (square < least) {
                 least = square;
-                *nearest = (psi_stamp_t){stamp->grid, PSI_STAMP_DISC, x, y, 0, 1};
+                *nearest = (psi_point_weights_t){weights->grid, PSI_WEIGHTS_DISC, x, y, 0, 1};
             }
         }
     }
     return least < INFINITY;
 }
 
-ps_status_t psi_stamp_rod(const psi_grid_t *grid, double x, double y, double radius,
-                          psi_stamp_t *stamp)
+ps_status_t psi_weights_rod(const psi_grid_t *grid, double x, double y, double radius,
+                            psi_point_weights_t *weights)
 {
-    psi_stamp_t disc = locate(grid, PSI_STAMP_DISC, x, y, radius);
+    psi_point_weights_t disc = locate(grid, PSI_WEIGHTS_DISC, x, y, radius);
     disc.radius += psi_grid_tolerance(grid); /* nodes on the rod's edge all count */
-    if (find_nearest(&disc, stamp)) {
-        *stamp = disc;
+    if (find_nearest(&disc, weights)) {
+        *weights = disc;
         return PS_OK;
     }
     disc.radius = least_bump;
-    if (find_nearest(&disc, stamp))
+    if (find_nearest(&disc, weights))
         return PS_OK;
     return psi_fail(PS_EINVAL, "a rod at (%g, %g) finds no node clear of the rim; refine the grid",
                     x, y);
 }
 
-psi_stamp_t psi_stamp_everywhere(const psi_grid_t *grid)
+psi_point_weights_t psi_weights_everywhere(const psi_grid_t *grid)
 {
-    return (psi_stamp_t){grid, PSI_STAMP_DISC, 0, 0, largest_radius, 1};
+    return (psi_point_weights_t){grid, PSI_WEIGHTS_DISC, 0, 0, largest_radius, 1};
 }
 
-/* Summed as the kernel sums a probe's, touch by touch. */
-double psi_stamp_average(const psi_stamp_t *stamp, const psi_engine_t *engine)
+/* Summed as the kernel sums a probe's, span by span. */
+double psi_weights_average(const psi_point_weights_t *weights, const psi_engine_t *engine)
 {
     double total = 0, *heights = engine->row;
-    for (psi_stamp_walk_t walk = {.stamp = stamp}; psi_stamp_next(&walk);) {
-        const psi_touch_t *touch = &walk.touch;
-        psi_engine_read(engine, engine->arrays.current, touch->row, touch->start, touch->count,
+    for (psi_weights_walk_t walk = {.weights = weights}; psi_weights_next(&walk);) {
+        const psi_span_t *span = &walk.span;
+        psi_engine_read(engine, engine->arrays.current, span->row, span->start, span->count,
                         heights);
         double sum = 0;
-        for (size_t i = 0; i < touch->count; i++)
-            sum += psi_stamp_share(stamp, touch->start + i, touch->row) * heights[i];
+        for (size_t i = 0; i < span->count; i++)
+            sum += psi_point_weight(weights, span->start + i, span->row) * heights[i];
         total += sum;
     }
     return total;

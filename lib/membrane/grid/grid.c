@@ -57,7 +57,7 @@ void psi_grid_release(psi_grid_t *grid)
 }
 
 /* Written so that an interior node's mass is exactly 1. */
-void psi_grid_weigh(psi_grid_t *grid, double tension_ratio)
+void psi_grid_set_masses(psi_grid_t *grid, double tension_ratio)
 {
     for (size_t i = 0; i < grid->row[grid->rows].first_run; i++) {
         psi_run_t *run = &grid->runs[i];

@@ -22,12 +22,12 @@ typedef struct {
 typedef struct {
     size_t first_run;
     size_t first_node; /* the number of free nodes in the rows before */
-} psi_row_t;
+} psi_grid_row_t;
 
 typedef struct {
     double x, y, spacing; /* of node (0, 0) */
     size_t columns, rows; /* the first and last of each hold no free node */
-    psi_row_t *row;       /* rows + 1 of them */
+    psi_grid_row_t *row;  /* rows + 1 of them */
     psi_run_t *runs;
 } psi_grid_t;
 
@@ -64,12 +64,10 @@ static inline bool psi_run_is_heavy(const psi_run_t *run)
 /* Choose the origin and the size.  This is quick, and allocates nothing. */
 ps_status_t psi_grid_measure(psi_grid_t *grid, const ps_shape_t *shape, double spacing);
 
-/* Find the runs of a measured grid.  Their masses are for equal tensions. */
-ps_status_t psi_grid_scan(psi_grid_t *grid, const ps_shape_t *shape);
 void psi_grid_release(psi_grid_t *grid);
 
 /* Set the masses for the ratio Ty / Tx. */
-void psi_grid_weigh(psi_grid_t *grid, double tension_ratio);
+void psi_grid_set_masses(psi_grid_t *grid, double tension_ratio);
 
 /* The distance, in cells, within which rounding cannot tell a node from the rim. */
 double psi_grid_tolerance(const psi_grid_t *grid);

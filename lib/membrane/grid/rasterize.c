@@ -1,10 +1,10 @@
-/* Finding a grid's free nodes and cut links, three rows at a time.  It only asks whether points
+/* This takes three rows at a time.  It only asks whether points
  * are inside the shape, so a boundary function may be as rough as an indicator. */
-#include "core/progress.h"
-#include "membrane/grid/grid.h"
+#include "membrane/grid/rasterize.h"
 
 #include "core/memory.h"
-#include "shape/query/summary.h"
+#include "core/progress.h"
+#include "shape/query/contains.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -163,17 +163,17 @@ static ps_status_t scan_rows(scanner_t *scanner)
         scanner->above = spare;
         PSI_TRY(test_row(scanner, row + 1, scanner->above));
         PSI_TRY(scan_row(scanner, row));
-        grid->row[row + 1] = (psi_row_t){scanner->run_count, scanner->node_count};
+        grid->row[row + 1] = (psi_grid_row_t){scanner->run_count, scanner->node_count};
     }
     grid->row[grid->rows] = grid->row[grid->rows - 1];
     if (scanner->node_count == 0)
         return psi_fail(PS_EINVAL, "spacing %g is too coarse: no node is inside the shape",
                         grid->spacing);
-    psi_grid_weigh(grid, 1);
+    psi_grid_set_masses(grid, 1);
     return PS_OK;
 }
 
-ps_status_t psi_grid_scan(psi_grid_t *grid, const ps_shape_t *shape)
+ps_status_t psi_grid_rasterize(psi_grid_t *grid, const ps_shape_t *shape)
 {
     grid->row = psi_allocate(grid->rows + 1, sizeof *grid->row);
     double *points = psi_allocate(2 * grid->columns, sizeof *points);

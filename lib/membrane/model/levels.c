@@ -1,9 +1,4 @@
-/* Going between the velocity v and the previous height.  To second order, with F the step's push
- * (dt^2 times the acceleration without drag) and the lag dt (1 + dt k / (2 rho)),
- *
- *     u_previous = u - lag v + F / 2
- */
-#include "membrane/handle.h"
+#include "membrane/model/levels.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,7 +6,7 @@
 ps_status_t psi_check_field(ps_field_t field)
 {
     if ((unsigned)field > PS_FIELD_DENSITY)
-        return psi_fail(PS_EINVAL, "field is %d, which is no ps_field_t", (int)field);
+        return psi_fail(PS_EINVAL, "field is %d, which is not a valid ps_field_t", (int)field);
     return PS_OK;
 }
 
@@ -32,17 +27,17 @@ static double *read_array(const ps_membrane_t *membrane, const void *array, size
     return values;
 }
 
-const double *psi_read_lightness(const ps_membrane_t *membrane, size_t row)
+const double *psi_read_inverse_density(const ps_membrane_t *membrane, size_t row)
 {
-    double *lightness = membrane->scratch.lightness;
-    if (membrane->engine.arrays.lightness)
-        return read_array(membrane, membrane->engine.arrays.lightness, row, lightness);
+    double *inverse_density = membrane->scratch.inverse_density;
+    if (membrane->engine.arrays.inverse_density)
+        return read_array(membrane, membrane->engine.arrays.inverse_density, row, inverse_density);
     for (size_t i = 0; i < membrane->grid.columns; i++)
-        lightness[i] = 1;
-    return lightness;
+        inverse_density[i] = 1;
+    return inverse_density;
 }
 
-void psi_read_neighbourhood(const ps_membrane_t *membrane, size_t row)
+void psi_read_neighborhood(const ps_membrane_t *membrane, size_t row)
 {
     const psi_scratch_t *rows = &membrane->scratch;
     read_array(membrane, membrane->engine.arrays.current, row - 1, rows->below);
@@ -50,64 +45,62 @@ void psi_read_neighbourhood(const ps_membrane_t *membrane, size_t row)
     read_array(membrane, membrane->engine.arrays.current, row + 1, rows->above);
 }
 
-static void push_run(const ps_membrane_t *membrane, const psi_run_t *run)
+static void increment_run(const ps_membrane_t *membrane, const psi_run_t *run)
 {
     psi_scratch_t rows = membrane->scratch;
     psi_scheme_t scheme = membrane->engine.scheme;
-    double step = membrane->parameters.step, weight = 1 / run->mass;
-    double links_x = run->links_x, links_y = run->links_y;
-    for (size_t i = run->start; i < run->end; i++) {
-        double along_x = rows.here[i - 1] + rows.here[i + 1] - links_x * rows.here[i];
-        double along_y = rows.below[i] + rows.above[i] - links_y * rows.here[i];
-        double tension = scheme.stiffness * (along_x + scheme.ratio * along_y);
-        rows.push[i] = weight * (rows.lightness[i] * tension - scheme.gravity);
-    }
-    for (size_t i = run->start; i < run->end; i++)
-        rows.lag[i] = step * (1 + scheme.drag / 2 * rows.lightness[i]);
+    psi_run_t nodes = *run; /* a copy, which the stores below cannot change */
+    double step = membrane->parameters.step;
+    for (size_t i = nodes.start; i < nodes.end; i++)
+        rows.increment[i] = psi_increment(&scheme, &nodes, rows.inverse_density[i],
+                                          psi_neighborhood(rows.below, rows.here, rows.above, i));
+    for (size_t i = nodes.start; i < nodes.end; i++)
+        rows.lag[i] = psi_velocity_lag(&scheme, step, rows.inverse_density[i]);
 }
 
-static void add_load(const ps_membrane_t *membrane, const psi_touch_t *touch, double value)
+static void add_load(const ps_membrane_t *membrane, const psi_span_t *span, double value)
 {
     const psi_scratch_t *rows = &membrane->scratch;
-    double gain = value * psi_load_area(&membrane->grid, touch->kind) *
-                  psi_compliance(&membrane->parameters, membrane->grid.spacing) / touch->run->mass;
-    for (size_t k = 0, i = touch->start; k < touch->count; k++, i++)
-        rows->push[i] += gain * (touch->values ? touch->values[k] : 1) * rows->lightness[i];
+    double gain = value * psi_load_area(span->kind, membrane->grid.spacing) *
+                  psi_compliance(&membrane->parameters, membrane->grid.spacing) / span->run->mass;
+    for (size_t k = 0, i = span->start; k < span->count; k++, i++)
+        rows->increment[i] +=
+            gain * (span->values ? span->values[k] : 1) * rows->inverse_density[i];
 }
 
-/* A contact takes up the push of a node that is pressed against it.  The velocity is then the
+/* A contact takes up the force of a node that is pressed against it.  The velocity is then the
  * plain difference of the two levels. */
-static void add_contact(const ps_membrane_t *membrane, const psi_touch_t *touch, double value)
+static void add_contact(const ps_membrane_t *membrane, const psi_span_t *span, double value)
 {
     const psi_scratch_t *rows = &membrane->scratch;
-    int side = psi_contact_side(touch->kind);
-    for (size_t k = 0, i = touch->start; k < touch->count; k++, i++) {
-        double z = touch->values ? value + touch->values[k] : value;
+    int side = psi_kinds[span->kind].side;
+    for (size_t k = 0, i = span->start; k < span->count; k++, i++) {
+        double z = span->values ? value + span->values[k] : value;
         double gap = side * (rows->here[i] - psi_engine_round(&membrane->engine, z));
-        if (side == 0 || (gap <= 0 && side * rows->push[i] < 0)) {
-            rows->push[i] = 0;
+        if (side == 0 || (gap <= 0 && side * rows->increment[i] < 0)) {
+            rows->increment[i] = 0;
             rows->lag[i] = membrane->parameters.step;
         }
     }
 }
 
-/* Fill the scratch rows `here`, `push` and `lag` at the free nodes of a row that has some. */
-static void find_push(const ps_membrane_t *membrane, size_t row)
+/* Fill the scratch rows `here`, `increment` and `lag` at the free nodes of a row that has some. */
+static void find_increments(const ps_membrane_t *membrane, size_t row)
 {
-    psi_read_neighbourhood(membrane, row);
-    psi_read_lightness(membrane, row);
+    psi_read_neighborhood(membrane, row);
+    psi_read_inverse_density(membrane, row);
     PSI_FOR_EACH_RUN (run, &membrane->grid, row)
-        push_run(membrane, run);
+        increment_run(membrane, run);
 
     const psi_attachments_t *list = &membrane->attachments;
     if (list->count == 0)
         return;
     for (size_t k = list->schedule.row_first[row]; k < list->schedule.row_first[row + 1]; k++) {
-        const psi_touch_t *touch = &list->schedule.touches[k];
-        if (psi_is_load(touch->kind))
-            add_load(membrane, touch, list->items[touch->owner].value);
-        else if (psi_is_contact(touch->kind))
-            add_contact(membrane, touch, list->items[touch->owner].value);
+        const psi_span_t *span = &list->schedule.spans[k];
+        if (psi_is_load(span->kind))
+            add_load(membrane, span, list->items[span->owner].value);
+        else if (psi_is_contact(span->kind))
+            add_contact(membrane, span, list->items[span->owner].value);
     }
 }
 
@@ -119,14 +112,14 @@ static const double *convert_row(const ps_membrane_t *membrane, size_t row)
     double *result = read_array(membrane, membrane->engine.arrays.previous, row, rows.result);
     if (row == 0 || row + 1 == membrane->grid.rows)
         return result;
-    find_push(membrane, row);
+    find_increments(membrane, row);
     PSI_FOR_EACH_RUN (run, &membrane->grid, row) {
         if (membrane->state == PSI_HOLDS_VELOCITY)
             for (size_t i = run->start; i < run->end; i++)
-                result[i] = rows.here[i] + (rows.push[i] / 2 - rows.lag[i] * result[i]);
+                result[i] = rows.here[i] + (rows.increment[i] / 2 - rows.lag[i] * result[i]);
         else
             for (size_t i = run->start; i < run->end; i++)
-                result[i] = (rows.here[i] - result[i] + rows.push[i] / 2) / rows.lag[i];
+                result[i] = (rows.here[i] - result[i] + rows.increment[i] / 2) / rows.lag[i];
     }
     return result;
 }
@@ -142,7 +135,7 @@ static void convert(ps_membrane_t *membrane, psi_state_t state)
     membrane->state = finite ? state : PSI_OVERFLOWED;
 }
 
-void psi_hold_velocity(ps_membrane_t *membrane)
+void psi_convert_to_velocity(ps_membrane_t *membrane)
 {
     if (membrane->state == PSI_HOLDS_PREVIOUS)
         convert(membrane, PSI_HOLDS_VELOCITY);
@@ -160,7 +153,7 @@ ps_status_t psi_refresh_signals(ps_membrane_t *membrane)
     return PS_OK;
 }
 
-ps_status_t psi_hold_previous(ps_membrane_t *membrane)
+ps_status_t psi_convert_to_previous(ps_membrane_t *membrane)
 {
     if (membrane->state == PSI_HOLDS_VELOCITY) {
         PSI_TRY(psi_refresh_signals(membrane));
@@ -183,11 +176,11 @@ ps_status_t psi_prepare_reading(const ps_membrane_t *membrane, ps_field_t field)
 
 static const double *read_density(const ps_membrane_t *membrane, size_t row)
 {
-    const double *lightness = psi_read_lightness(membrane, row);
+    const double *inverse_density = psi_read_inverse_density(membrane, row);
     double *density = memset(membrane->scratch.result, 0, membrane->grid.columns * sizeof *density);
     PSI_FOR_EACH_RUN (run, &membrane->grid, row)
         for (size_t i = run->start; i < run->end; i++)
-            density[i] = membrane->parameters.density / lightness[i];
+            density[i] = membrane->parameters.density / inverse_density[i];
     return density;
 }
 
@@ -201,4 +194,14 @@ const double *psi_read_row(const ps_membrane_t *membrane, ps_field_t field, size
     if ((field == PS_FIELD_VELOCITY) == (membrane->state == PSI_HOLDS_VELOCITY))
         return read_array(membrane, arrays->previous, row, membrane->scratch.result);
     return convert_row(membrane, row);
+}
+
+void psi_find_masses(const ps_membrane_t *membrane, double unit, double *masses)
+{
+    for (size_t j = 0; j < membrane->grid.rows; j++) {
+        const double *inverse_density = psi_read_inverse_density(membrane, j);
+        PSI_FOR_EACH_RUN (run, &membrane->grid, j)
+            for (size_t i = run->start; i < run->end; i++)
+                *masses++ = psi_node_mass(run, unit, inverse_density[i]);
+    }
 }

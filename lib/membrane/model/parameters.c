@@ -46,12 +46,12 @@ static ps_status_t check_each(const psi_parameters_t *parameters)
     PSI_TRY(psi_check_nonnegative("drag", parameters->drag));
     PSI_TRY(psi_check_finite("gravity", parameters->gravity));
     if (parameters->damping != PS_DAMPING_CENTERED && parameters->damping != PS_DAMPING_BACKWARD)
-        return psi_fail(PS_EINVAL, "damping is %d, which is no ps_damping_t",
+        return psi_fail(PS_EINVAL, "damping is %d, which is not a valid ps_damping_t",
                         (int)parameters->damping);
     return PS_OK;
 }
 
-ps_status_t psi_parameters_settle(psi_parameters_t *parameters, double spacing)
+ps_status_t psi_parameters_resolve(psi_parameters_t *parameters, double spacing)
 {
     PSI_TRY(check_each(parameters));
     double limit = psi_stability_limit(parameters, spacing);

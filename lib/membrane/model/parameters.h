@@ -2,7 +2,9 @@
 #ifndef PSI_MEMBRANE_MODEL_PARAMETERS_H
 #define PSI_MEMBRANE_MODEL_PARAMETERS_H
 
-#include "membrane/stepper/kernel.h"
+#include "membrane/model/operator.h"
+
+#include <physsim/membrane.h>
 
 /* The greatest ratio of the two tensions, and of two densities. */
 #define PSI_MAX_CONTRAST 1e12
@@ -19,7 +21,7 @@ typedef struct {
 double psi_stability_limit(const psi_parameters_t *parameters, double spacing);
 
 /* Check them all, and set the step if it is automatic. */
-ps_status_t psi_parameters_settle(psi_parameters_t *parameters, double spacing);
+ps_status_t psi_parameters_resolve(psi_parameters_t *parameters, double spacing);
 
 bool psi_parameters_equal(const psi_parameters_t *first, const psi_parameters_t *second);
 psi_scheme_t psi_parameters_scheme(const psi_parameters_t *parameters, double spacing);

@@ -4,6 +4,7 @@
 #include "membrane/stepper/engine.h"
 
 #include "core/call.h"
+#include "membrane/stepper/bands.h"
 
 enum {
     MIN_BAND_WORK = 1 << 17, /* updates; less is not worth waking a thread for */
@@ -14,21 +15,21 @@ enum {
 
 typedef struct {
     const psi_engine_t *engine;
-    psi_sweep_t sweep;
+    psi_wavefront_t sweep;
     size_t bands;
     atomic_bool overflowed;
 } job_t;
 
 /* A band must be twice as high as the sweep is deep. */
-size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size_t touched,
+size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size_t attached,
                         uint64_t remaining)
 {
     const psi_grid_t *grid = engine->grid;
     size_t threads = psi_pool_threads(pool);
-    size_t depth = MAX_THREAD_WORK / ((psi_grid_free_nodes(grid) + 4 * touched) / threads + 1);
+    size_t depth = MAX_THREAD_WORK / ((psi_grid_free_nodes(grid) + 4 * attached) / threads + 1);
     if (threads > 1)
         depth = psi_min_size(depth, (grid->rows - 2) / (2 * threads));
-    depth = psi_min_size(psi_max_size(depth, MIN_DEPTH), PSI_MAX_DEPTH);
+    depth = psi_min_size(psi_max_size(depth, MIN_DEPTH), PSI_MAX_WAVEFRONT_STEPS);
     return remaining < depth ? (size_t)remaining : depth;
 }
 

@@ -69,7 +69,7 @@ ps_status_t psi_engine_allocate(psi_engine_t *engine, const psi_grid_t *grid,
 void psi_engine_release(psi_engine_t *engine)
 {
     free(engine->levels);
-    free(engine->lightness);
+    free(engine->inverse_density);
     free(engine->row);
     free(engine->mixed);
     free(engine->arrays.groups);
@@ -77,14 +77,14 @@ void psi_engine_release(psi_engine_t *engine)
     free(engine->arrays.weights);
 }
 
-ps_status_t psi_engine_reserve_lightness(psi_engine_t *engine)
+ps_status_t psi_engine_reserve_inverse_density(psi_engine_t *engine)
 {
-    return engine->lightness ? PS_OK : allocate_levels(engine, 1, &engine->lightness);
+    return engine->inverse_density ? PS_OK : allocate_levels(engine, 1, &engine->inverse_density);
 }
 
-void psi_engine_use_lightness(psi_engine_t *engine)
+void psi_engine_use_inverse_density(psi_engine_t *engine)
 {
-    engine->arrays.lightness = first_node(engine, engine->lightness);
+    engine->arrays.inverse_density = first_node(engine, engine->inverse_density);
 }
 
 void psi_engine_clear(psi_engine_t *engine)

@@ -1,8 +1,7 @@
-/* Two time levels on a grid, in either precision, and the means to step them. */
+/* Two time levels on a grid, in either precision. */
 #ifndef PSI_MEMBRANE_STEPPER_ENGINE_H
 #define PSI_MEMBRANE_STEPPER_ENGINE_H
 
-#include "core/pool.h"
 #include "membrane/stepper/kernel.h"
 
 /* The first node of a vector that holds a rim node, or both free and fixed ones. */
@@ -18,24 +17,19 @@ typedef struct {
     psi_scheme_t scheme;
     psi_mixed_t *mixed; /* in the order of the pool of weights */
     size_t mixed_count;
-    void *levels, *lightness; /* the blocks behind the arrays */
-    double *row;              /* scratch, one row wide */
+    void *levels, *inverse_density; /* the blocks behind the arrays */
+    double *row;                    /* scratch, one row wide */
 } psi_engine_t;
 
 /* Allocate zeroed levels.  The grid must outlive the engine, and need only be measured. */
 ps_status_t psi_engine_allocate(psi_engine_t *engine, const psi_grid_t *grid,
                                 ps_precision_t precision);
 
-/* Plan the steps, once the grid is scanned. */
-ps_status_t psi_engine_plan(psi_engine_t *engine);
-
-/* Follow a change in the grid's masses. */
-void psi_engine_weigh(psi_engine_t *engine);
 void psi_engine_release(psi_engine_t *engine);
 
 /* Make room for a varying density, and put it to use with values from psi_engine_write_all. */
-ps_status_t psi_engine_reserve_lightness(psi_engine_t *engine);
-void psi_engine_use_lightness(psi_engine_t *engine);
+ps_status_t psi_engine_reserve_inverse_density(psi_engine_t *engine);
+void psi_engine_use_inverse_density(psi_engine_t *engine);
 
 /* Zero both levels. */
 void psi_engine_clear(psi_engine_t *engine);
@@ -64,13 +58,5 @@ bool psi_engine_write(const psi_engine_t *engine, void *array, size_t row, size_
 /* The same for all the free nodes, in order. */
 void psi_engine_read_all(const psi_engine_t *engine, const void *array, double *packed);
 void psi_engine_write_all(const psi_engine_t *engine, void *array, const double *packed);
-
-/* How many of the remaining steps to take in the next sweep, with this many nodes touched. */
-size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size_t touched,
-                        uint64_t remaining);
-
-/* Take `depth` steps.  The schedule may be NULL.  Returns false if the result is not finite. */
-bool psi_engine_sweep(psi_engine_t *engine, const psi_schedule_t *schedule, psi_pool_t *pool,
-                      size_t depth);
 
 #endif

@@ -2,24 +2,16 @@
 #ifndef PSI_MEMBRANE_STEPPER_KERNEL_H
 #define PSI_MEMBRANE_STEPPER_KERNEL_H
 
-#include "membrane/grid/grid.h"
+#include "membrane/attachments/kinds.h"
+#include "membrane/model/operator.h"
 #include "simd/dispatch.h"
 
 #include <physsim/membrane.h>
 
 enum {
-    PSI_GROUP_ROWS = 6, /* rows that are updated together, and share their loads */
-    PSI_MAX_DEPTH = 32  /* steps in one sweep of the wavefront */
+    PSI_GROUP_ROWS = 6,          /* rows that are updated together, and share their loads */
+    PSI_MAX_WAVEFRONT_STEPS = 32 /* steps in one sweep of the wavefront */
 };
-
-/* With r the least density over a node's own, w = 1 / mass and c = u - u_previous,
- *
- *     f      = w (r stiffness (uE + uW + ratio (uN + uS)) - gravity) - r stiffness 2 (1 + ratio) u
- *     u_next = u + c + (f - (loss + drag r) c) / (1 + implicit_drag r)
- */
-typedef struct {
-    double stiffness, ratio, gravity, loss, drag, implicit_drag;
-} psi_scheme_t;
 
 /* Part of a group of rows, counted in vectors from column 1: `plain` vectors of interior nodes,
  * then one whose rows take their w from these vectors of the pool of weights. */
@@ -40,24 +32,24 @@ typedef struct {
     uint32_t row, start, count;
     uint32_t owner; /* the attachment's place in its list */
     ps_attachment_t kind;
-} psi_touch_t;
+} psi_span_t;
 
-/* All the touches by row, and within a row loads, then contacts, then probes. */
+/* All the spans by row, and within a row loads, then contacts, then probes. */
 typedef struct {
-    psi_touch_t *touches;
+    psi_span_t *spans;
     size_t *row_first; /* rows + 1 of them */
-    size_t touch_count, owner_count;
+    size_t span_count, owner_count;
     /* [step * owner_count + owner]: a contact's height, or what a load adds to f at weight 1. */
     double *drives;
-    /* [step * touch_count + touch]: the f that a contact exerted, or a probe's partial sum. */
-    double *tallies;
-    size_t touch_capacity, drive_capacity, tally_capacity;
+    /* [step * span_count + span]: the f that a contact exerted, or a probe's partial sum. */
+    double *partial_sums;
+    size_t span_capacity, drive_capacity, sum_capacity;
 } psi_schedule_t;
 
 /* Node (i, j) is item j * pitch + i of an array of floats or doubles.  Column 1 is aligned. */
 typedef struct {
     void *current, *previous;
-    void *lightness; /* r, or NULL where it is 1 throughout */
+    void *inverse_density; /* r, or NULL where it is 1 throughout */
     size_t pitch;
     psi_group_t *groups;
     psi_patch_t *patches;
@@ -74,33 +66,15 @@ typedef struct {
     const psi_scheme_t *scheme;
     const psi_schedule_t *schedule; /* may be NULL */
     size_t depth;
-} psi_sweep_t;
+} psi_wavefront_t;
 
 typedef struct {
     size_t lanes;
     /* Take a region through all the steps of a sweep.  Returns false if it ends not finite. */
-    bool (*sweep_region)(const psi_sweep_t *sweep, psi_region_t region);
+    bool (*sweep_region)(const psi_wavefront_t *sweep, psi_region_t region);
 } psi_step_kernels_t;
 
 PSI_DECLARE_KERNELS(psi_step_kernels_t, psi_step_float_kernels);
 PSI_DECLARE_KERNELS(psi_step_kernels_t, psi_step_double_kernels);
-
-static inline bool psi_is_load(ps_attachment_t kind)
-{
-    return kind == PS_ATTACHMENT_FORCE || kind == PS_ATTACHMENT_PRESSURE;
-}
-
-static inline bool psi_is_contact(ps_attachment_t kind)
-{
-    return !psi_is_load(kind) && kind != PS_ATTACHMENT_PROBE;
-}
-
-/* The way a contact pushes: 1 for up, -1 for down, 0 for both. */
-static inline int psi_contact_side(ps_attachment_t kind)
-{
-    if (kind == PS_ATTACHMENT_ROD_HOLDING)
-        return 0;
-    return kind == PS_ATTACHMENT_ROD_BELOW || kind == PS_ATTACHMENT_FLOOR ? 1 : -1;
-}
 
 #endif

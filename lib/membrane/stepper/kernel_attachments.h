@@ -13,10 +13,10 @@ enum {
     SUM_VECTORS = PARTIAL_SUMS / LANES
 };
 
-/* A touch's nodes at the new level. */
+/* A span's nodes at the new level. */
 typedef struct {
     real_t *u;
-    const real_t *lightness;
+    const real_t *inverse_density;
     const double *values;
     size_t count;
     double drive, mass, implicit_drag;
@@ -25,9 +25,9 @@ typedef struct {
 PSI_INLINE void apply_load(nodes_t nodes)
 {
     double gain = nodes.drive / nodes.mass;
-    if (nodes.lightness) {
+    if (nodes.inverse_density) {
         for (size_t i = 0; i < nodes.count; i++) {
-            double r = nodes.lightness[i], weight = nodes.values ? nodes.values[i] : 1;
+            double r = nodes.inverse_density[i], weight = nodes.values ? nodes.values[i] : 1;
             nodes.u[i] += (real_t)(gain * weight * r / (1 + nodes.implicit_drag * r));
         }
         return;
@@ -49,9 +49,9 @@ PSI_INLINE real_t clamp_node(const nodes_t *nodes, size_t i, int side)
     real_t z = contact_height(nodes, i), u = nodes->u[i];
     real_t clamped = side > 0 ? (z > u ? z : u) : side < 0 ? (z < u ? z : u) : z;
     nodes->u[i] = clamped;
-    if (!nodes->lightness)
+    if (!nodes->inverse_density)
         return clamped - u;
-    return (clamped - u) * (1 / nodes->lightness[i] + (real_t)nodes->implicit_drag);
+    return (clamped - u) * (1 / nodes->inverse_density[i] + (real_t)nodes->implicit_drag);
 }
 
 /* The same for a vector of nodes. */
@@ -69,9 +69,9 @@ PSI_INLINE reals_t clamp_vector(const nodes_t *nodes, size_t i, int side)
         z = (reals_t)((beyond & (psi_mask_t)z) | (~beyond & (psi_mask_t)u));
     }
     *(reals_t *)(nodes->u + i) = z;
-    if (!nodes->lightness)
+    if (!nodes->inverse_density)
         return z - u;
-    return (z - u) * (1 / load(nodes->lightness + i) + (real_t)nodes->implicit_drag);
+    return (z - u) * (1 / load(nodes->inverse_density + i) + (real_t)nodes->implicit_drag);
 }
 
 /* Add up the partial sums by halves. */
@@ -102,7 +102,7 @@ PSI_INLINE double clamp_nodes(const nodes_t *nodes, int side)
     }
     for (; i < nodes->count; i++)
         total += clamp_node(nodes, i, side);
-    return total * nodes->mass * (nodes->lightness ? 1 : 1 + nodes->implicit_drag);
+    return total * nodes->mass * (nodes->inverse_density ? 1 : 1 + nodes->implicit_drag);
 }
 
 PSI_INLINE double apply_contact(nodes_t nodes, int side)
@@ -120,30 +120,31 @@ PSI_INLINE double read_probe(nodes_t nodes)
     return sum;
 }
 
-/* Apply touches `first` to `end` to the level that step number `step` of the sweep has made. */
-__attribute__((noinline)) static void apply_touches(const psi_sweep_t *sweep, real_t *level,
-                                                    size_t step, size_t first, size_t end)
+/* Apply spans `first` to `end` to the level that step number `step` of the sweep has made. */
+__attribute__((noinline)) static void apply_spans(const psi_wavefront_t *sweep, real_t *level,
+                                                  size_t step, size_t first, size_t end)
 {
     const psi_schedule_t *schedule = sweep->schedule;
-    const real_t *lightness = sweep->arrays->lightness;
-    double *tallies = schedule->tallies + step * schedule->touch_count;
+    const real_t *inverse_density = sweep->arrays->inverse_density;
+    double *partial_sums = schedule->partial_sums + step * schedule->span_count;
     for (size_t index = first; index < end; index++) {
-        const psi_touch_t *touch = &schedule->touches[index];
-        size_t at = touch->row * sweep->arrays->pitch + touch->start;
+        const psi_span_t *span = &schedule->spans[index];
+        size_t at = span->row * sweep->arrays->pitch + span->start;
         nodes_t nodes = {.u = level + at,
-                         .lightness = lightness ? lightness + at : NULL,
-                         .values = touch->values,
-                         .count = touch->count,
-                         .drive = schedule->drives[step * schedule->owner_count + touch->owner],
-                         .mass = touch->run->mass,
+                         .inverse_density = inverse_density ? inverse_density + at : NULL,
+                         .values = span->values,
+                         .count = span->count,
+                         .drive = schedule->drives[step * schedule->owner_count + span->owner],
+                         .mass = span->run->mass,
                          .implicit_drag = sweep->scheme->implicit_drag};
-        tallies[index] = 0;
-        if (psi_is_load(touch->kind))
+        partial_sums[index] = 0;
+        const psi_kind_t *kind = &psi_kinds[span->kind];
+        if (kind->action == PSI_LOAD)
             apply_load(nodes);
-        else if (psi_is_contact(touch->kind))
-            tallies[index] = apply_contact(nodes, psi_contact_side(touch->kind));
-        else
-            tallies[index] = read_probe(nodes);
+        else if (kind->action == PSI_CONTACT)
+            partial_sums[index] = apply_contact(nodes, kind->side);
+        else if (kind->action == PSI_PROBE)
+            partial_sums[index] = read_probe(nodes);
     }
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 /* A vector of nodes.  The two levels are in one block, `to_next` items apart. */
 typedef struct {
     real_t *current;
-    const real_t *lightness;
+    const real_t *inverse_density;
     ptrdiff_t pitch, to_next;
 } cursor_t;
 
@@ -49,16 +49,16 @@ PSI_INLINE reals_t next_level(const coefficients_t *k, const cursor_t *cursor, r
     reals_t change = u - load(cursor->current + cursor->to_next);
     reals_t r = broadcast(1), stiffness = k->stiffness, lift = k->lift;
     if (!uniform)
-        r = load(cursor->lightness);
+        r = load(cursor->inverse_density);
     if (weight) {
         stiffness *= *weight;
         lift = fused(r * fused(*weight, k->diagonal, -k->diagonal), u, *weight * lift);
     }
     if (uniform)
         return u + fused(stiffness, curvature, fused(k->memory, change, lift));
-    reals_t push =
+    reals_t increment =
         fused(r * stiffness, curvature, fused(fused(k->drag, r, k->memory), change, lift));
-    return u + push / fused(k->implicit_drag, r, broadcast(1));
+    return u + increment / fused(k->implicit_drag, r, broadcast(1));
 }
 
 /* The compiler is kept from following the pointer.  It would give each row's loads registers of
@@ -67,7 +67,7 @@ PSI_INLINE void move(cursor_t *cursor, ptrdiff_t items, bool uniform)
 {
     cursor->current += items;
     if (!uniform)
-        cursor->lightness += items;
+        cursor->inverse_density += items;
     __asm__("" : "+r"(cursor->current));
 }
 
@@ -98,12 +98,12 @@ PSI_INLINE void step_patches(const coefficients_t *shared, const psi_arrays_t *a
     /* Stores through vectors may alias anything, so keep what the loop needs in locals. */
     const coefficients_t k = *shared;
     const reals_t *pool = arrays->weights;
-    const real_t *lightness = arrays->lightness;
+    const real_t *inverse_density = arrays->inverse_density;
     ptrdiff_t pitch = (ptrdiff_t)arrays->pitch;
     const psi_patch_t *end = arrays->patches + arrays->groups[row].end;
     for (const psi_patch_t *patch = arrays->patches + arrays->groups[row].first; patch < end;
          patch++) {
-        cursor_t cursor = {current, lightness, pitch, to_next};
+        cursor_t cursor = {current, inverse_density, pitch, to_next};
         move(&cursor, row * pitch + 1 + (ptrdiff_t)patch->start * LANES, uniform);
         for (uint32_t left = patch->plain; left > 0; left--)
             step_column(&k, &cursor, count, NULL, NULL, uniform);
@@ -119,7 +119,7 @@ __attribute__((noinline)) static void step_unusual_group(const coefficients_t *k
                                                          real_t *current, ptrdiff_t to_next,
                                                          ptrdiff_t row, int count)
 {
-    if (arrays->lightness) {
+    if (arrays->inverse_density) {
         if (count == PSI_GROUP_ROWS)
             step_patches(k, arrays, current, to_next, row, PSI_GROUP_ROWS, false);
         else
@@ -137,7 +137,7 @@ __attribute__((noinline)) static void step_unusual_group(const coefficients_t *k
 PSI_INLINE void step_group(const coefficients_t *k, const psi_arrays_t *arrays, real_t *current,
                            real_t *next, ptrdiff_t row, int count)
 {
-    if (__builtin_expect(!arrays->lightness && count == PSI_GROUP_ROWS, true))
+    if (__builtin_expect(!arrays->inverse_density && count == PSI_GROUP_ROWS, true))
         step_patches(k, arrays, current, next - current, row, PSI_GROUP_ROWS, true);
     else
         step_unusual_group(k, arrays, current, next - current, row, count);

@@ -29,7 +29,7 @@ __attribute__((noinline)) static bool is_finite(const psi_arrays_t *arrays, cons
 }
 
 /* Take rows `low` to `high`, at most a group, through one step. */
-PSI_INLINE void step_rows(const psi_sweep_t *sweep, const coefficients_t *k, size_t step,
+PSI_INLINE void step_rows(const psi_wavefront_t *sweep, const coefficients_t *k, size_t step,
                           ptrdiff_t low, ptrdiff_t high, bool *finite)
 {
     const psi_arrays_t *arrays = sweep->arrays;
@@ -39,14 +39,14 @@ PSI_INLINE void step_rows(const psi_sweep_t *sweep, const coefficients_t *k, siz
 
     const psi_schedule_t *schedule = sweep->schedule;
     if (schedule && schedule->row_first[low] < schedule->row_first[high])
-        apply_touches(sweep, next, step, schedule->row_first[low], schedule->row_first[high]);
+        apply_spans(sweep, next, step, schedule->row_first[low], schedule->row_first[high]);
     if (step + 1 == sweep->depth)
         *finite &= is_finite(arrays, next, low, (int)(high - low));
 }
 
-static bool sweep_region(const psi_sweep_t *sweep, psi_region_t region)
+static bool sweep_region(const psi_wavefront_t *sweep, psi_region_t region)
 {
-    coefficients_t k = round_scheme(sweep->scheme, !sweep->arrays->lightness);
+    coefficients_t k = round_scheme(sweep->scheme, !sweep->arrays->inverse_density);
     bool finite = true;
     ptrdiff_t depth = (ptrdiff_t)sweep->depth;
     ptrdiff_t end = region.high + (depth - 1) * (region.high_slope + 1);

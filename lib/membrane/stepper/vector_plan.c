@@ -4,6 +4,7 @@
 #include "membrane/stepper/engine.h"
 
 #include "core/memory.h"
+#include "membrane/stepper/vector_plan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -127,7 +128,7 @@ static void write_weights(psi_engine_t *engine, size_t place, const double *weig
     psi_engine_write(engine, engine->arrays.weights, 0, place * lanes, lanes, weights);
 }
 
-void psi_engine_weigh(psi_engine_t *engine)
+void psi_engine_update_weights(psi_engine_t *engine)
 {
     double *weights = engine->row;
     for (size_t index = 0; index < engine->mixed_count; index++) {
@@ -158,6 +159,6 @@ ps_status_t psi_engine_plan(psi_engine_t *engine)
 
     PSI_TRY(psi_allocate_aligned(&engine->arrays.weights, FIRST_MIXED + engine->mixed_count,
                                  lanes * psi_engine_item_size(engine)));
-    psi_engine_weigh(engine);
+    psi_engine_update_weights(engine);
     return PS_OK;
 }

@@ -44,7 +44,7 @@ static uint64_t mass_digest(const psi_matrix_t *mass)
 {
     uint64_t digest = 0;
     for (size_t i = 0; mass->values && i < mass->pattern.size; i++) {
-        psi_row_t row = psi_pattern_row(&mass->pattern, i);
+        psi_matrix_row_t row = psi_pattern_row(&mass->pattern, i);
         for (size_t k = 0; k < row.count; k++)
             if (mass->values[row.first + k] != 0)
                 digest += mix_double(mix(mix(0, i + 1), psi_row_column(&row, k) + 1),
@@ -80,17 +80,6 @@ static ps_status_t read_set_up(psi_reader_t *reader, psi_integrator_t *integrato
     return PS_OK;
 }
 
-static ps_status_t require(bool holds, const char *what)
-{
-    return holds ? PS_OK : psi_fail(PS_ECHECKPOINT, "the checkpoint's %s is not valid", what);
-}
-
-static ps_status_t read_finite(psi_reader_t *reader, size_t count, double *values, const char *what)
-{
-    psi_read_doubles(reader, count, values);
-    return require(psi_find_nonfinite(count, values) == count, what);
-}
-
 static void write_state(psi_writer_t *writer, const psi_integrator_t *integrator)
 {
     bool fixed = integrator->problem->fixed_step > 0;
@@ -103,15 +92,15 @@ static void write_state(psi_writer_t *writer, const psi_integrator_t *integrator
 
 static ps_status_t read_state(psi_reader_t *reader, psi_integrator_t *integrator)
 {
-    PSI_TRY(read_finite(reader, 1, &integrator->time, "time"));
-    PSI_TRY(read_finite(reader, 1, &integrator->origin, "origin"));
+    PSI_TRY(psi_read_finite(reader, 1, &integrator->time, "time"));
+    PSI_TRY(psi_read_finite(reader, 1, &integrator->origin, "origin"));
     int64_t level = integrator->level = (int64_t)psi_read_integer(reader);
-    PSI_TRY(require(level < highest_level && level > -highest_level &&
-                        integrator->origin + level * integrator->problem->fixed_step ==
-                            integrator->time,
-                    "level"));
+    PSI_TRY(psi_require_valid(level < highest_level && level > -highest_level &&
+                                  integrator->origin + level * integrator->problem->fixed_step ==
+                                      integrator->time,
+                              "level"));
     integrator->has_state = true;
-    return read_finite(reader, integrator->problem->size, integrator->state, "state");
+    return psi_read_finite(reader, integrator->problem->size, integrator->state, "state");
 }
 
 static void write_events(psi_writer_t *writer, const psi_integrator_t *integrator)
@@ -122,8 +111,8 @@ static void write_events(psi_writer_t *writer, const psi_integrator_t *integrato
     psi_write_integer(writer, events->at_start);
     psi_write_integer(writer, events->stopping == SIZE_MAX ? 0 : events->stopping + 1);
     for (size_t k = 0; k < integrator->problem->event_count; k++) {
-        psi_write_integer(writer, events->watches[k].occurrences);
-        psi_write_double(writer, events->watches[k].dead_band);
+        psi_write_integer(writer, events->states[k].occurrences);
+        psi_write_double(writer, events->states[k].dead_band);
     }
     psi_write_integer(writer, rows);
     if (rows > 0)
@@ -135,17 +124,18 @@ static ps_status_t read_log(psi_reader_t *reader, psi_integrator_t *integrator)
     psi_events_t *events = &integrator->events;
     size_t width = psi_log_width(integrator->problem);
     uint64_t rows = psi_read_integer(reader);
-    PSI_TRY(require(rows <= reader->remaining / sizeof(double) / width, "number of logged events"));
+    PSI_TRY(psi_require_valid(rows <= reader->remaining / sizeof(double) / width,
+                              "number of logged events"));
     if (rows == 0)
         return PS_OK;
     PSI_TRY(psi_reserve_log(events, width, rows));
     events->log_count = rows;
-    PSI_TRY(read_finite(reader, rows * width, events->log, "log of events"));
+    PSI_TRY(psi_read_finite(reader, rows * width, events->log, "log of events"));
     for (size_t k = 0; k < rows; k++) {
         double event = events->log[k * width];
-        PSI_TRY(
-            require(event >= 0 && event < integrator->problem->event_count && event == floor(event),
-                    "log of events"));
+        PSI_TRY(psi_require_valid(event >= 0 && event < integrator->problem->event_count &&
+                                      event == floor(event),
+                                  "log of events"));
     }
     return PS_OK;
 }
@@ -155,13 +145,13 @@ static ps_status_t read_events(psi_reader_t *reader, psi_integrator_t *integrato
     psi_events_t *events = &integrator->events;
     size_t count = integrator->problem->event_count;
     uint64_t at_start = psi_read_integer(reader), stopping = psi_read_integer(reader);
-    PSI_TRY(require(at_start <= 1 && stopping <= count, "state of the events"));
+    PSI_TRY(psi_require_valid(at_start <= 1 && stopping <= count, "state of the events"));
     events->at_start = at_start;
     events->stopping = (size_t)stopping - 1;
     for (size_t k = 0; k < count; k++) {
-        events->watches[k].occurrences = psi_read_integer(reader);
-        events->watches[k].dead_band = psi_read_double(reader);
-        PSI_TRY(require(events->watches[k].dead_band >= 0, "dead band"));
+        events->states[k].occurrences = psi_read_integer(reader);
+        events->states[k].dead_band = psi_read_double(reader);
+        PSI_TRY(psi_require_valid(events->states[k].dead_band >= 0, "dead band"));
     }
     return read_log(reader, integrator);
 }
@@ -182,7 +172,7 @@ static ps_status_t read_work(psi_reader_t *reader, psi_integrator_t *integrator)
     uint64_t method = psi_read_integer(reader);
     integrator->last_method =
         method < PSI_METHOD_COUNT ? (ps_ode_method_t)method : PS_ODE_AUTOMATIC;
-    PSI_TRY(read_finite(reader, 1, &integrator->last_step, "last step"));
+    PSI_TRY(psi_read_finite(reader, 1, &integrator->last_step, "last step"));
     uint64_t count = psi_read_integer(reader);
     for (uint64_t k = 0; k < count && !reader->overrun; k++) {
         uint64_t value = psi_read_integer(reader);
@@ -196,7 +186,7 @@ enum {
     REJECTED = 1,
     CONSISTENT = 2,
     CAN_EXTRAPOLATE = 4,
-    ANCHORED = 8,
+    REUSES_JACOBIAN = 8,
     HAS_DERIVATIVE = 16,
     ALL_FLAGS = 31
 };
@@ -204,74 +194,98 @@ enum {
 static void write_history(psi_writer_t *writer, const psi_integrator_t *integrator)
 {
     const psi_history_t *history = &integrator->history;
-    const psi_segment_t *segment = &integrator->segment;
+    const psi_interpolant_t *interpolant = &integrator->interpolant;
     size_t size = integrator->problem->size;
     psi_write_section(writer, "hist");
     psi_write_integer(writer, history->method);
     psi_write_integer(writer, history->rejected * REJECTED + history->consistent * CONSISTENT +
                                   history->can_extrapolate * CAN_EXTRAPOLATE +
-                                  history->anchored * ANCHORED +
+                                  history->reuses_jacobian * REUSES_JACOBIAN +
                                   integrator->has_derivative * HAS_DERIVATIVE);
-    psi_write_integer(writer, history->method_age);
-    psi_write_integer(writer, history->kind_age);
-    psi_write_integer(writer, history->false_alarms);
-    psi_write_integer(writer, segment->terms);
-    const double numbers[] = {history->direction,   history->step,        history->ideal_step,
-                              history->anchor_time, history->newton_rate, history->doubt};
+    psi_write_integer(writer, history->steps_with_method);
+    psi_write_integer(writer, history->steps_since_switch);
+    psi_write_integer(writer, history->failed_switches);
+    psi_write_integer(writer, interpolant->terms);
+    const double numbers[] = {history->direction,   history->step,
+                              history->ideal_step,  history->jacobian_time,
+                              history->newton_rate, history->stiffness_counter};
     psi_write_doubles(writer, sizeof numbers / sizeof *numbers, numbers);
-    if (history->anchored)
-        psi_write_doubles(writer, size, integrator->anchor);
+    if (history->reuses_jacobian)
+        psi_write_doubles(writer, size, integrator->jacobian_state);
     if (integrator->has_derivative)
         psi_write_doubles(writer, size, integrator->derivative);
-    if (segment->terms > 0)
-        psi_write_double(writer, segment->start);
-    for (size_t k = 0; k < segment->terms; k++)
-        psi_write_doubles(writer, size, segment->coefficients + k * integrator->stride);
+    if (interpolant->terms > 0)
+        psi_write_double(writer, interpolant->start);
+    for (size_t k = 0; k < interpolant->terms; k++)
+        psi_write_doubles(writer, size, interpolant->coefficients + k * integrator->stride);
+}
+
+/* A method that carries nothing from step to step starts afresh. */
+static ps_status_t read_method(psi_reader_t *reader, psi_integrator_t *integrator)
+{
+    const psi_stepper_t *stepper = psi_current_stepper(integrator);
+    if (!stepper || !stepper->restore) {
+        reader->remaining = 0;
+        return PS_OK;
+    }
+    integrator->history.method_started = true;
+    return stepper->restore(reader, integrator);
+}
+
+/* Release 1.0.0 kept Verlet's own vector in the place of the Jacobian's state. */
+static ps_status_t read_jacobian_state(psi_reader_t *reader, psi_integrator_t *integrator)
+{
+    if (integrator->history.method != PS_ODE_VERLET)
+        return psi_read_finite(reader, integrator->problem->size, integrator->jacobian_state,
+                               "state of the Jacobian");
+    integrator->history.reuses_jacobian = false;
+    return read_method(reader, integrator);
 }
 
 static ps_status_t read_history_vectors(psi_reader_t *reader, psi_integrator_t *integrator)
 {
-    psi_segment_t *segment = &integrator->segment;
+    psi_interpolant_t *interpolant = &integrator->interpolant;
     size_t size = integrator->problem->size;
-    if (integrator->history.anchored)
-        PSI_TRY(read_finite(reader, size, integrator->anchor, "anchor"));
+    if (integrator->history.reuses_jacobian)
+        PSI_TRY(read_jacobian_state(reader, integrator));
     if (integrator->has_derivative)
         psi_read_doubles(reader, size, integrator->derivative);
-    if (segment->terms == 0)
-        return require(!integrator->history.can_extrapolate, "interpolant");
-    PSI_TRY(read_finite(reader, 1, &segment->start, "interpolant"));
-    segment->step = integrator->time - segment->start;
-    for (size_t k = 0; k < segment->terms; k++)
-        psi_read_doubles(reader, size, segment->coefficients + k * integrator->stride);
-    return require(segment->step != 0, "interpolant");
+    if (interpolant->terms == 0)
+        return psi_require_valid(!integrator->history.can_extrapolate, "interpolant");
+    PSI_TRY(psi_read_finite(reader, 1, &interpolant->start, "interpolant"));
+    interpolant->step = integrator->time - interpolant->start;
+    for (size_t k = 0; k < interpolant->terms; k++)
+        psi_read_doubles(reader, size, interpolant->coefficients + k * integrator->stride);
+    return psi_require_valid(interpolant->step != 0, "interpolant");
 }
 
 static ps_status_t read_history(psi_reader_t *reader, psi_integrator_t *integrator)
 {
     psi_history_t *history = &integrator->history;
     uint64_t method = psi_read_integer(reader), flags = psi_read_integer(reader);
-    PSI_TRY(require(method < PSI_METHOD_COUNT &&
-                        psi_may_choose(integrator->problem, (ps_ode_method_t)method),
-                    "method"));
+    PSI_TRY(psi_require_valid(method < PSI_METHOD_COUNT &&
+                                  psi_may_choose(integrator->problem, (ps_ode_method_t)method),
+                              "method"));
     *history = (psi_history_t){.method = (ps_ode_method_t)method,
                                .rejected = flags & REJECTED,
                                .consistent = flags & CONSISTENT,
                                .can_extrapolate = flags & CAN_EXTRAPOLATE,
-                               .anchored = flags & ANCHORED};
+                               .reuses_jacobian = flags & REUSES_JACOBIAN};
     integrator->has_derivative = flags & HAS_DERIVATIVE;
-    history->method_age = psi_read_integer(reader);
-    history->kind_age = psi_read_integer(reader);
-    history->false_alarms = psi_read_integer(reader);
+    history->steps_with_method = psi_read_integer(reader);
+    history->steps_since_switch = psi_read_integer(reader);
+    history->failed_switches = psi_read_integer(reader);
     uint64_t terms = psi_read_integer(reader);
-    double *const numbers[] = {&history->direction,   &history->step,        &history->ideal_step,
-                               &history->anchor_time, &history->newton_rate, &history->doubt};
+    double *const numbers[] = {&history->direction,   &history->step,
+                               &history->ideal_step,  &history->jacobian_time,
+                               &history->newton_rate, &history->stiffness_counter};
     for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++)
-        PSI_TRY(read_finite(reader, 1, numbers[k], "history"));
-    PSI_TRY(require(flags <= ALL_FLAGS && terms <= PSI_TERMS && history->step >= 0 &&
-                        history->false_alarms <= PSI_MOST_FALSE_ALARMS &&
-                        (history->direction == 0 || fabs(history->direction) == 1),
-                    "history"));
-    integrator->segment.terms = terms;
+        PSI_TRY(psi_read_finite(reader, 1, numbers[k], "history"));
+    PSI_TRY(psi_require_valid(flags <= ALL_FLAGS && terms <= PSI_TERMS && history->step >= 0 &&
+                                  history->failed_switches <= PSI_MAX_FAILED_SWITCHES &&
+                                  (history->direction == 0 || fabs(history->direction) == 1),
+                              "history"));
+    integrator->interpolant.terms = terms;
     PSI_TRY(psi_prepare(integrator));
     return read_history_vectors(reader, integrator);
 }
@@ -283,8 +297,13 @@ static void write_sections(psi_writer_t *writer, const void *simulator)
     write_state(writer, integrator);
     write_events(writer, integrator);
     write_work(writer, integrator);
-    if (integrator->history.method != PS_ODE_AUTOMATIC)
+    const psi_stepper_t *stepper = psi_current_stepper(integrator);
+    if (stepper)
         write_history(writer, integrator);
+    if (stepper && stepper->save && integrator->history.method_started) {
+        psi_write_section(writer, "meth");
+        stepper->save(writer, integrator);
+    }
 }
 
 static ps_status_t read_sections(const psi_reader_t *checkpoint, psi_integrator_t *integrator)
@@ -293,11 +312,9 @@ static ps_status_t read_sections(const psi_reader_t *checkpoint, psi_integrator_
         const char *tag;
         bool required;
         ps_status_t (*read)(psi_reader_t *, psi_integrator_t *);
-    } sections[] = {{"SETP", true, read_set_up},
-                    {"STAT", true, read_state},
-                    {"EVNT", true, read_events},
-                    {"work", false, read_work},
-                    {"hist", false, read_history}};
+    } sections[] = {{"SETP", true, read_set_up},   {"STAT", true, read_state},
+                    {"EVNT", true, read_events},   {"work", false, read_work},
+                    {"hist", false, read_history}, {"meth", false, read_method}};
     for (size_t k = 0; k < sizeof sections / sizeof *sections; k++) {
         psi_reader_t reader;
         if (!sections[k].required && !psi_find_section(checkpoint, sections[k].tag, &reader))

@@ -5,7 +5,7 @@
 #include "core/call.h"
 #include "core/pool.h"
 #include "core/progress.h"
-#include "ode/integrator.h"
+#include "ode/driver/workspace.h"
 
 struct ps_ode {
     psi_guard_t guard;
@@ -22,15 +22,11 @@ static inline ps_status_t psi_require_state(const ps_ode_t *ode)
     return PS_OK;
 }
 
-static inline ps_status_t psi_check_length(const char *name, size_t length, size_t expected)
+static inline ps_status_t psi_check_size(const char *name, size_t length, size_t expected)
 {
     if (length != expected)
         return psi_fail(PS_EINVAL, "%s is %zu, but this system needs %zu", name, length, expected);
     return PS_OK;
 }
-
-/* Store tolerances that have been checked.  `spacing` is 0 to give all components the first. */
-void psi_store_tolerances(psi_problem_t *problem, const double *relative, const double *absolute,
-                          size_t spacing);
 
 #endif

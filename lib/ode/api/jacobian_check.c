@@ -63,7 +63,7 @@ static void move_group(const check_t *check, size_t first, size_t group, double 
 static double given_entry(const check_t *check, size_t i, size_t first, size_t j)
 {
     const psi_pattern_t *pattern = &check->integrator->problem->pattern;
-    psi_row_t row = psi_pattern_row(pattern, i);
+    psi_matrix_row_t row = psi_pattern_row(pattern, i);
     size_t entry = row.columns ? 0 : j - row.first_column;
     while (entry < row.count && psi_row_column(&row, entry) != j)
         entry++;
@@ -94,7 +94,7 @@ static ps_status_t check_group(check_t *check, size_t first, size_t group)
     }
     move_group(check, first, group, 0);
     for (size_t i = 0; i < check->searched.size; i++) {
-        psi_row_t row = psi_pattern_row(&check->searched, i);
+        psi_matrix_row_t row = psi_pattern_row(&check->searched, i);
         size_t entry = psi_entry_in_group(check->group_count, check->groups, group, &row);
         if (entry < row.count)
             compare_entry(check, i, first, psi_row_column(&row, entry));

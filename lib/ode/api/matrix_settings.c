@@ -2,6 +2,7 @@
 #include "ode/api/handle.h"
 
 #include "core/memory.h"
+#include "linalg/sparse/sparse_lu.h"
 #include "ode/implicit/jacobian.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 static ps_status_t rebuild(ps_ode_t *ode)
 {
     psi_release_workspace(ode->integrator);
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -48,7 +49,7 @@ ps_status_t ps_ode_set_constant_jacobian(ps_ode_t *ode, size_t count, const doub
     size_t row, column;
     PSI_TRY(psi_check_limit("the number of values", psi_jacobian_length(&ode->problem),
                             PSI_MAX_ENTRIES));
-    PSI_TRY(psi_check_length("the number of values", count, psi_jacobian_length(&ode->problem)));
+    PSI_TRY(psi_check_size("the number of values", count, psi_jacobian_length(&ode->problem)));
     if (psi_find_bad_entry(&ode->problem, values, &row, &column))
         return psi_fail(PS_EINVAL, "entry (%zu, %zu) of the Jacobian is NaN or infinite", row,
                         column);
@@ -87,7 +88,7 @@ ps_status_t ps_ode_set_sparse(ps_ode_t *ode, size_t n, const size_t *row_starts,
                               const size_t *columns)
 {
     PSI_ENTER(ode);
-    PSI_TRY(psi_check_length("n", n, ode->problem.equations));
+    PSI_TRY(psi_check_size("n", n, ode->problem.equations));
     if (ode->problem.solver == PS_ODE_SOLVER_AUTOMATIC)
         PSI_TRY(psi_require_sparse_solver());
     psi_pattern_t pattern;
@@ -110,7 +111,7 @@ ps_status_t ps_ode_set_time_derivative(ps_ode_t *ode, ps_ode_rhs_fn time_derivat
 {
     PSI_ENTER(ode);
     ode->problem.time_derivative = time_derivative;
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -118,7 +119,7 @@ ps_status_t ps_ode_set_autonomous(ps_ode_t *ode, int autonomous)
 {
     PSI_ENTER(ode);
     ode->problem.autonomous = autonomous != 0;
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -148,7 +149,7 @@ ps_status_t ps_ode_set_mass(ps_ode_t *ode, size_t n, const double *values)
     if (n == 0)
         return replace_mass(ode,
                             (psi_matrix_t){psi_banded_pattern(ode->problem.equations, 0, 0), NULL});
-    PSI_TRY(psi_check_length("n", n, ode->problem.equations));
+    PSI_TRY(psi_check_size("n", n, ode->problem.equations));
     PSI_TRY(psi_check_limit("the size of a dense mass matrix", n, PSI_MAX_DENSE_SIZE));
     psi_pattern_t pattern = psi_dense_pattern(n);
     return copy_mass(ode, &pattern, values);
@@ -158,7 +159,7 @@ ps_status_t ps_ode_set_diagonal_mass(ps_ode_t *ode, size_t n, const double *diag
 {
     PSI_ENTER(ode);
     PSI_REQUIRE_POINTER(diagonal);
-    PSI_TRY(psi_check_length("n", n, ode->problem.equations));
+    PSI_TRY(psi_check_size("n", n, ode->problem.equations));
     psi_pattern_t pattern = psi_banded_pattern(n, 0, 0);
     return copy_mass(ode, &pattern, diagonal);
 }
@@ -167,7 +168,7 @@ ps_status_t ps_ode_set_sparse_mass(ps_ode_t *ode, size_t n, const size_t *row_st
                                    size_t entries, const size_t *columns, const double *values)
 {
     PSI_ENTER(ode);
-    PSI_TRY(psi_check_length("n", n, ode->problem.equations));
+    PSI_TRY(psi_check_size("n", n, ode->problem.equations));
     psi_pattern_t pattern;
     PSI_TRY(psi_sparse_pattern(&pattern, n, row_starts, entries, columns));
     ps_status_t status = copy_mass(ode, &pattern, values);

@@ -3,6 +3,8 @@
 #include "ode/api/handle.h"
 
 #include "core/memory.h"
+#include "ode/api/settings.h"
+#include "ode/methods/stepper.h"
 
 #include <stdlib.h>
 
@@ -11,12 +13,13 @@ ps_status_t ps_ode_set_method(ps_ode_t *ode, ps_ode_method_t method)
     PSI_ENTER(ode);
     if ((unsigned)method >= PSI_METHOD_COUNT)
         return psi_fail(PS_EINVAL, "method %d is not a ps_ode_method_t", (int)method);
-    if (method == PS_ODE_VERLET && !ode->problem.force)
-        return psi_fail(PS_EINVAL, "velocity Verlet needs a second-order system");
+    const psi_stepper_t *stepper = ode->problem.steppers[method];
+    if (stepper && stepper->needs_second_order && !ode->problem.force)
+        return psi_fail(PS_EINVAL, "%s needs a second-order system", stepper->name);
     if (method != ode->problem.method)
         psi_release_workspace(ode->integrator);
     ode->problem.method = method;
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -54,7 +57,7 @@ ps_status_t ps_ode_set_tolerances(ps_ode_t *ode, double relative, double absolut
     PSI_ENTER(ode);
     PSI_TRY(check_tolerances(relative, absolute));
     psi_store_tolerances(&ode->problem, &relative, &absolute, 0);
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -64,12 +67,12 @@ ps_status_t ps_ode_set_component_tolerances(ps_ode_t *ode, size_t size, const do
     PSI_ENTER(ode);
     PSI_REQUIRE_POINTER(relative);
     PSI_REQUIRE_POINTER(absolute);
-    PSI_TRY(psi_check_length("the number of tolerances", size, ode->problem.size));
+    PSI_TRY(psi_check_size("the number of tolerances", size, ode->problem.size));
     for (size_t i = 0; i < size; i++)
         if (check_tolerances(relative[i], absolute[i]) != PS_OK)
             return psi_fail(PS_EINVAL, "in component %zu, %s", i, ps_last_error());
     psi_store_tolerances(&ode->problem, relative, absolute, 1);
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -78,7 +81,7 @@ ps_status_t ps_ode_set_fixed_step(ps_ode_t *ode, double step)
     PSI_ENTER(ode);
     PSI_TRY(psi_check_nonnegative("the fixed step", step));
     ode->problem.fixed_step = step;
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -87,7 +90,7 @@ ps_status_t ps_ode_set_first_step(ps_ode_t *ode, double step)
     PSI_ENTER(ode);
     PSI_TRY(psi_check_nonnegative("the first step", step));
     ode->problem.first_step = step;
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -97,7 +100,7 @@ ps_status_t ps_ode_set_largest_step(ps_ode_t *ode, double step)
     if (!(step > 0))
         return psi_fail(PS_EINVAL, "the largest step is %g; it must be positive", step);
     ode->problem.largest_step = step;
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 
@@ -129,7 +132,7 @@ ps_status_t ps_ode_set_nonnegative(ps_ode_t *ode, size_t count, const size_t *co
     free(problem->nonnegative);
     problem->nonnegative = copy;
     problem->nonnegative_count = count;
-    psi_reconsider(ode->integrator);
+    psi_reset_method(ode->integrator);
     return PS_OK;
 }
 

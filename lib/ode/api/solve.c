@@ -2,6 +2,7 @@
 #include "ode/api/handle.h"
 
 #include "core/memory.h"
+#include "ode/api/settings.h"
 #include "ode/driver/dense_output.h"
 #include "ode/driver/run.h"
 #include "ode/methods/registry.h"
@@ -93,7 +94,7 @@ size_t ps_ode_size(const ps_ode_t *ode)
 static ps_status_t check_state(const ps_ode_t *ode, size_t size, const double *y)
 {
     PSI_REQUIRE_POINTER(y);
-    PSI_TRY(psi_check_length("the size of y", size, ode->problem.size));
+    PSI_TRY(psi_check_size("the size of y", size, ode->problem.size));
     return psi_check_finite_array("y", size, y);
 }
 
@@ -136,7 +137,7 @@ double ps_ode_time(const ps_ode_t *ode)
     return ode ? ode->integrator->time : NAN;
 }
 
-static ps_status_t run_handle(ps_ode_t *ode, psi_run_t *run)
+static ps_status_t run_handle(ps_ode_t *ode, psi_integration_t *run)
 {
     PSI_TRY(psi_require_state(ode));
     PSI_TRY(psi_check_times(ode->integrator->time, run->end, run->output_count, run->output_times));
@@ -148,13 +149,13 @@ static ps_status_t run_handle(ps_ode_t *ode, psi_run_t *run)
 ps_status_t ps_ode_advance(ps_ode_t *ode, double time)
 {
     PSI_ENTER(ode);
-    return run_handle(ode, &(psi_run_t){.end = time});
+    return run_handle(ode, &(psi_integration_t){.end = time});
 }
 
 ps_status_t ps_ode_step(ps_ode_t *ode, double limit)
 {
     PSI_ENTER(ode);
-    return run_handle(ode, &(psi_run_t){.end = limit, .single_step = true});
+    return run_handle(ode, &(psi_integration_t){.end = limit, .single_step = true});
 }
 
 static ps_status_t check_outputs(size_t count, const double *times, const double *states)
@@ -171,10 +172,10 @@ ps_status_t ps_ode_solve(ps_ode_t *ode, size_t count, const double *times, doubl
         *done = 0;
     PSI_ENTER(ode);
     PSI_TRY(check_outputs(count, times, states));
-    psi_run_t run = {.end = count > 0 ? times[count - 1] : ode->integrator->time,
-                     .output_count = count,
-                     .output_times = times,
-                     .output_states = states};
+    psi_integration_t run = {.end = count > 0 ? times[count - 1] : ode->integrator->time,
+                             .output_count = count,
+                             .output_times = times,
+                             .output_states = states};
     ps_status_t status = run_handle(ode, &run);
     if (done)
         *done = run.outputs_done;
@@ -195,14 +196,14 @@ ps_status_t ps_ode_record(ps_ode_t *ode, double end, size_t output_count,
         PSI_TRY(check_outputs(output_count, output_times, output_states));
     if (step_times || step_states || interpolants)
         PSI_TRY(psi_check_limit("the capacity for steps", capacity, PSI_MAX_ROWS));
-    psi_run_t run = {.end = end,
-                     .output_count = output_count,
-                     .output_times = output_times,
-                     .output_states = output_states,
-                     .capacity = capacity,
-                     .step_times = step_times,
-                     .step_states = step_states,
-                     .interpolants = interpolants};
+    psi_integration_t run = {.end = end,
+                             .output_count = output_count,
+                             .output_times = output_times,
+                             .output_states = output_states,
+                             .capacity = capacity,
+                             .step_times = step_times,
+                             .step_states = step_states,
+                             .interpolants = interpolants};
     ps_status_t status = run_handle(ode, &run);
     *count = run.steps;
     if (outputs_done)
@@ -221,7 +222,7 @@ ps_status_t ps_ode_interpolate(const ps_ode_t *ode, double time, size_t capacity
     PSI_TRY(check_room(ode, capacity, y));
     const psi_integrator_t *integrator = ode->integrator;
     double now = integrator->time;
-    double start = integrator->segment.terms > 0 ? integrator->segment.start : now;
+    double start = integrator->interpolant.terms > 0 ? integrator->interpolant.start : now;
     if (!(time >= fmin(start, now) && time <= fmax(start, now)))
         return psi_fail(PS_EINVAL,
                         "time %.17g is outside the last step's interpolant, from %.17g to %.17g",
@@ -229,7 +230,7 @@ ps_status_t ps_ode_interpolate(const ps_ode_t *ode, double time, size_t capacity
     if (time == now)
         memcpy(y, integrator->state, ode->problem.size * sizeof *y);
     else
-        psi_segment_value(&ode->problem, &integrator->segment, time, y);
+        psi_interpolate(&ode->problem, &integrator->interpolant, time, y);
     return PS_OK;
 }
 

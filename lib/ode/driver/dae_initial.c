@@ -4,6 +4,7 @@
 #include "ode/driver/dae_initial.h"
 
 #include "ode/driver/diagnose.h"
+#include "ode/driver/workspace.h"
 #include "ode/equations.h"
 #include "ode/implicit/jacobian.h"
 #include "ode/implicit/linear_system.h"
@@ -41,24 +42,26 @@ static double fastest_rate(const search_t *search)
     return rate > 0 ? rate : 1;
 }
 
-/* False if the drift has not died away, so that the shift must be larger. */
-static bool remove_drift(const search_t *search, double *correction)
+/* *settled is false if the drift has not died away, so that the shift must be larger. */
+static ps_status_t remove_drift(const search_t *search, double *correction, bool *settled)
 {
     psi_integrator_t *integrator = search->integrator;
     const psi_problem_t *problem = integrator->problem;
     for (int pass = 0; pass < PROJECTIONS; pass++) {
         memset(search->drift, 0, integrator->stride * sizeof(double));
         psi_add_mass_product(problem, integrator->system.shifts[0].real, correction, search->drift);
-        psi_solve_system(integrator, 0, (psi_planes_t){search->drift, NULL});
+        PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){search->drift, NULL}));
         for (size_t i = 0; i < problem->size; i++)
             correction[i] -= search->drift[i];
     }
     double drift = psi_weighted_norm(problem, search->drift, search->y, search->y);
-    return !(drift > 1e-3 + 1e-7 * psi_weighted_norm(problem, correction, search->y, search->y));
+    *settled =
+        !(drift > 1e-3 + 1e-7 * psi_weighted_norm(problem, correction, search->y, search->y));
+    return PS_OK;
 }
 
 /* With a diagonal M the differential components are known, and are left exactly as they are. */
-static bool find_correction(const search_t *search, double *correction)
+static ps_status_t find_correction(const search_t *search, double *correction, bool *settled)
 {
     psi_integrator_t *integrator = search->integrator;
     const psi_problem_t *problem = integrator->problem;
@@ -66,12 +69,14 @@ static bool find_correction(const search_t *search, double *correction)
     size_t first = psi_first_equation(problem);
     for (size_t i = 0; i < problem->size; i++)
         correction[i] = diagonal && psi_mass_of(problem, i) > 0 ? 0 : search->f[i];
-    psi_solve_system(integrator, 0, (psi_planes_t){correction, NULL});
-    bool settled = diagonal || remove_drift(search, correction);
+    PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){correction, NULL}));
+    *settled = true;
+    if (!diagonal)
+        PSI_TRY(remove_drift(search, correction, settled));
     for (size_t i = 0; i < problem->size; i++)
         if (i < first || (diagonal && psi_mass_of(problem, i) > 0))
             correction[i] = 0;
-    return settled;
+    return PS_OK;
 }
 
 static ps_status_t evaluate(const search_t *search, const double *y)
@@ -88,8 +93,10 @@ static ps_status_t linearize(search_t *search)
     PSI_TRY(psi_evaluate_jacobian(integrator, integrator->time, search->y, search->f));
     double rate = fastest_rate(search);
     for (;;) {
-        PSI_TRY(psi_factorize_system(integrator, 0, (psi_complex_t){search->margin * rate, 0}));
-        if (find_correction(search, search->correction))
+        PSI_TRY(psi_set_up_shift(integrator, 0, (psi_complex_t){search->margin * rate, 0}));
+        bool settled;
+        PSI_TRY(find_correction(search, search->correction, &settled));
+        if (settled)
             return PS_OK;
         if (search->margin > 1e13)
             return PS_ECONVERGE;
@@ -114,7 +121,7 @@ static ps_status_t descend(const search_t *search)
         if (psi_may_retry(status))
             continue;
         PSI_TRY(status);
-        find_correction(search, search->next_correction);
+        PSI_TRY(find_correction(search, search->next_correction, &(bool){false}));
         double before = psi_weighted_norm(problem, search->correction, search->y, search->moved);
         double after =
             psi_weighted_norm(problem, search->next_correction, search->y, search->moved);
@@ -148,7 +155,7 @@ static ps_status_t iterate(search_t *search)
 ps_status_t psi_make_consistent(psi_integrator_t *integrator)
 {
     size_t stride = integrator->stride;
-    double *room = integrator->trial_segment.coefficients;
+    double *room = integrator->trial_interpolant.coefficients;
     bool diagonal = psi_is_diagonal(&integrator->problem->mass.pattern);
     search_t search = {integrator,        room,
                        room + stride,     room + 2 * stride,
@@ -156,7 +163,7 @@ ps_status_t psi_make_consistent(psi_integrator_t *integrator)
                        room + 5 * stride, diagonal ? 1e40 : 1e6};
     memcpy(search.y, integrator->state, stride * sizeof(double));
     memcpy(search.f, integrator->derivative, stride * sizeof(double));
-    integrator->history.anchored = false;
+    integrator->history.reuses_jacobian = false;
     ps_status_t status = iterate(&search);
     psi_clean_padding(integrator);
     if (status == PS_ESINGULAR)

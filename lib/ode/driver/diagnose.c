@@ -2,7 +2,6 @@
 
 #include "ode/equations.h"
 #include "ode/implicit/jacobian.h"
-#include "ode/methods/registry.h"
 #include "ode/methods/step_size.h"
 
 #include <inttypes.h>
@@ -30,11 +29,11 @@ bool psi_nears_overflow(const psi_integrator_t *integrator)
 }
 
 /* A component that would double within a few thousand of the shortest steps, or the size. */
-static size_t find_runaway(const psi_integrator_t *integrator)
+static size_t find_blow_up(const psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
     double instant = 1e4 * psi_shortest_step(integrator->time) * integrator->history.direction;
-    bool divided = psi_current_stepper(integrator)->factors == 0;
+    bool divided = !psi_is_implicit(integrator);
     for (size_t i = 0; i < problem->size; i++) {
         double y = integrator->state[i], mass = divided ? 1 : psi_mass_of(problem, i);
         if (fabs(y) > 1e300 || (mass > 0 && fabs(y) * problem->precision > problem->absolute[i] &&
@@ -48,7 +47,7 @@ static bool blame_jacobian(const psi_integrator_t *integrator)
 {
     size_t row, column;
     const double *values = integrator->system.jacobian;
-    if (psi_current_stepper(integrator)->factors == 0 || !values ||
+    if (!psi_is_implicit(integrator) || !values ||
         !psi_find_bad_entry(integrator->problem, values, &row, &column))
         return false;
     psi_set_message("entry (%zu, %zu) of the Jacobian is NaN or infinite", row, column);
@@ -67,10 +66,10 @@ ps_status_t psi_explain_singular(const psi_integrator_t *integrator)
 
 ps_status_t psi_explain_adaptive(const psi_integrator_t *integrator, ps_status_t cause, double step)
 {
-    size_t runaway = find_runaway(integrator);
-    if (runaway < integrator->problem->size)
+    size_t component = find_blow_up(integrator);
+    if (component < integrator->problem->size)
         return psi_fail(PS_EOVERFLOW, "the solution blows up: component %zu has reached %g",
-                        runaway, integrator->state[runaway]);
+                        component, integrator->state[component]);
     if (cause == PS_EOVERFLOW && psi_nears_overflow(integrator))
         return psi_fail(PS_EOVERFLOW, "the solution blows up: its derivative is about to overflow");
     if (cause == PS_ESINGULAR)
@@ -114,7 +113,7 @@ ps_status_t psi_explain_step_limit(const psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
     bool may_be_stiff = problem->fixed_step == 0 && problem->method != PS_ODE_AUTOMATIC &&
-                        psi_current_stepper(integrator)->factors == 0;
+                        !psi_is_implicit(integrator);
     return psi_fail(PS_ESTEPLIMIT,
                     "the limit of %" PRIu64 " steps is used up, the last of length %.3g; raise the "
                     "step limit or call again%s",

@@ -19,22 +19,23 @@ ps_status_t psi_reserve_events(psi_events_t *events, size_t count)
     if (count <= events->capacity)
         return PS_OK;
     size_t capacity = 2 * count;
-    psi_watch_t *watches = psi_allocate(capacity, 2 * sizeof *watches + sizeof(psi_crossing_t));
-    if (!watches)
+    psi_event_state_t *states =
+        psi_allocate(capacity, 2 * sizeof *states + sizeof(psi_event_root_t));
+    if (!states)
         return PS_ENOMEM;
-    if (events->watches)
-        memcpy(watches, events->watches, events->capacity * sizeof *watches);
-    free(events->watches);
-    events->watches = watches;
-    events->trial_watches = watches + capacity;
-    events->crossings = (psi_crossing_t *)(watches + 2 * capacity);
+    if (events->states)
+        memcpy(states, events->states, events->capacity * sizeof *states);
+    free(events->states);
+    events->states = states;
+    events->trial_states = states + capacity;
+    events->crossings = (psi_event_root_t *)(states + 2 * capacity);
     events->capacity = capacity;
     return PS_OK;
 }
 
 void psi_free_events(psi_events_t *events)
 {
-    free(events->watches);
+    free(events->states);
     free(events->log);
 }
 
@@ -52,8 +53,8 @@ void psi_reset_events(psi_integrator_t *integrator, bool same_time)
 {
     psi_events_t *events = &integrator->events;
     for (size_t k = 0; k < events->capacity; k++)
-        events->watches[k] =
-            (psi_watch_t){.dead_band = same_time ? events->watches[k].dead_band : 0};
+        events->states[k] =
+            (psi_event_state_t){.dead_band = same_time ? events->states[k].dead_band : 0};
     events->at_start |= !same_time;
     events->log_first = events->log_count = 0;
     events->stopping = SIZE_MAX;
@@ -71,27 +72,28 @@ static ps_status_t call_event(const psi_integrator_t *integrator, size_t index, 
     return PS_OK;
 }
 
-static int sign_of(const psi_watch_t *watch)
+static int sign_of(const psi_event_state_t *event_state)
 {
-    return (watch->value > watch->dead_band) - (watch->value < -watch->dead_band);
+    return (event_state->value > event_state->dead_band) -
+           (event_state->value < -event_state->dead_band);
 }
 
-static void observe(psi_watch_t *watch, double value)
+static void observe(psi_event_state_t *event_state, double value)
 {
-    watch->value = value;
-    if (sign_of(watch) != 0)
-        watch->dead_band = 0;
+    event_state->value = value;
+    if (sign_of(event_state) != 0)
+        event_state->dead_band = 0;
 }
 
-ps_status_t psi_look_at_events(psi_integrator_t *integrator, bool nudged)
+ps_status_t psi_evaluate_events(psi_integrator_t *integrator, bool nudged)
 {
     for (size_t k = 0; k < integrator->problem->event_count; k++) {
-        psi_watch_t *watch = &integrator->events.watches[k];
+        psi_event_state_t *event_state = &integrator->events.states[k];
         double value;
         PSI_TRY(call_event(integrator, k, integrator->time, integrator->state, &value));
-        if (nudged && sign_of(watch) == 0 && isfinite(value))
-            watch->dead_band = fmax(watch->dead_band, 2 * fabs(value));
-        observe(watch, value);
+        if (nudged && sign_of(event_state) == 0 && isfinite(value))
+            event_state->dead_band = fmax(event_state->dead_band, 2 * fabs(value));
+        observe(event_state, value);
     }
     return PS_OK;
 }
@@ -109,7 +111,7 @@ static const double *state_at(const scan_t *scan, double time, double *room)
     const psi_integrator_t *integrator = scan->integrator;
     if (time == scan->end)
         return integrator->trial;
-    psi_segment_value(integrator->problem, &integrator->trial_segment, time, room);
+    psi_interpolate(integrator->problem, &integrator->trial_interpolant, time, room);
     return room;
 }
 
@@ -130,20 +132,21 @@ static double overshoot(double time, void *context)
 
 /* Move *from up to where the function takes a sign, looking closely at first, since it may come
  * back to zero before the next sample. */
-static ps_status_t find_departure(const scan_t *scan, psi_watch_t *watch, double *from, double to)
+static ps_status_t find_departure(const scan_t *scan, psi_event_state_t *event_state, double *from,
+                                  double to)
 {
     double start = *from, span = to - start, offset = start_roundings * DBL_EPSILON * fabs(start);
-    if (sign_of(watch) == 0)
+    if (sign_of(event_state) == 0)
         offset = fmax(offset, 0x1p-22 * fabs(span));
-    if (offset == 0 && sign_of(watch) != 0)
+    if (offset == 0 && sign_of(event_state) != 0)
         return PS_OK;
     do {
         double value;
         *from = offset > 0 && offset < fabs(span) ? start + copysign(offset, span) : to;
         PSI_TRY(value_at(scan, *from, &value));
-        observe(watch, value);
+        observe(event_state, value);
         offset *= 16;
-    } while (sign_of(watch) == 0 && *from != to);
+    } while (sign_of(event_state) == 0 && *from != to);
     return PS_OK;
 }
 
@@ -151,16 +154,16 @@ static ps_status_t find_departure(const scan_t *scan, psi_watch_t *watch, double
 static ps_status_t follow(scan_t *scan, double from, double to, const double *y, double *time)
 {
     psi_integrator_t *integrator = scan->integrator;
-    psi_watch_t *watch = &integrator->events.trial_watches[scan->event];
+    psi_event_state_t *event_state = &integrator->events.trial_states[scan->event];
     double value;
     *time = NAN;
     PSI_TRY(call_event(integrator, scan->event, to, y, &value));
-    bool resting = sign_of(watch) == 0 && fabs(value) > watch->dead_band;
+    bool resting = sign_of(event_state) == 0 && fabs(value) > event_state->dead_band;
     if (resting || (integrator->events.at_start && from == integrator->time))
-        PSI_TRY(find_departure(scan, watch, &from, to));
-    int sign = scan->sign = sign_of(watch);
-    psi_bracket_t bracket = {to, -sign * value, from, -sign * watch->value};
-    observe(watch, value);
+        PSI_TRY(find_departure(scan, event_state, &from, to));
+    int sign = scan->sign = sign_of(event_state);
+    psi_bracket_t bracket = {to, -sign * value, from, -sign * event_state->value};
+    observe(event_state, value);
     ps_ode_direction_t ignored = sign < 0 ? PS_ODE_FALLING : PS_ODE_RISING;
     if (sign == 0 || sign * value > 0 ||
         integrator->problem->events[scan->event].direction == ignored)
@@ -175,7 +178,7 @@ static ps_status_t follow(scan_t *scan, double from, double to, const double *y,
 static ps_status_t find_crossings(scan_t *scan, double from, double to, size_t *count)
 {
     psi_integrator_t *integrator = scan->integrator;
-    psi_crossing_t *crossings = integrator->events.crossings;
+    psi_event_root_t *crossings = integrator->events.crossings;
     const double *y = state_at(scan, to, integrator->scratch + integrator->stride);
     *count = 0;
     for (scan->event = 0; scan->event < integrator->problem->event_count; scan->event++) {
@@ -188,12 +191,12 @@ static ps_status_t find_crossings(scan_t *scan, double from, double to, size_t *
                (to > from ? crossings[place - 1].time > time : crossings[place - 1].time < time);
              place--)
             crossings[place] = crossings[place - 1];
-        crossings[place] = (psi_crossing_t){scan->event, time};
+        crossings[place] = (psi_event_root_t){scan->event, time};
     }
     return PS_OK;
 }
 
-static ps_status_t log_crossing(const scan_t *scan, psi_crossing_t crossing)
+static ps_status_t log_crossing(const scan_t *scan, psi_event_root_t crossing)
 {
     psi_integrator_t *integrator = scan->integrator;
     const psi_problem_t *problem = integrator->problem;
@@ -204,7 +207,7 @@ static ps_status_t log_crossing(const scan_t *scan, psi_crossing_t crossing)
     row[1] = crossing.time;
     memcpy(row + PSI_LOG_HEADING, state_at(scan, crossing.time, integrator->scratch),
            problem->size * sizeof *row);
-    uint64_t occurrences = ++events->trial_watches[crossing.event].occurrences;
+    uint64_t occurrences = ++events->trial_states[crossing.event].occurrences;
     uint64_t stop_every = problem->events[crossing.event].stop_every;
     if (stop_every > 0 && occurrences % stop_every == 0 && events->stopping == SIZE_MAX)
         events->stopping = crossing.event;
@@ -222,15 +225,15 @@ static ps_status_t stop_at_crossing(scan_t *scan, size_t count)
         double value;
         scan->event = events->crossings[count - 1].event;
         PSI_TRY(value_at(scan, time, &value));
-        events->trial_watches[scan->event].dead_band = 0;
+        events->trial_states[scan->event].dead_band = 0;
         /* A function that jumps is as far from zero as it will get, and needs no dead band. */
-        double sampled = events->trial_watches[scan->event].value;
-        if (fabs(value) < 1e-3 * fmax(fabs(sampled), fabs(events->watches[scan->event].value)))
-            events->trial_watches[scan->event].dead_band = 2 * fabs(value);
+        double sampled = events->trial_states[scan->event].value;
+        if (fabs(value) < 1e-3 * fmax(fabs(sampled), fabs(events->states[scan->event].value)))
+            events->trial_states[scan->event].dead_band = 2 * fabs(value);
     }
     state_at(scan, time, integrator->trial);
     if (time != scan->end)
-        psi_shorten_segment(problem, &integrator->trial_segment, time);
+        psi_shorten_interpolant(problem, &integrator->trial_interpolant, time);
     scan->end = time;
     return PS_EVENT;
 }
@@ -250,8 +253,8 @@ ps_status_t psi_scan_events(psi_integrator_t *integrator, double *end)
 {
     const psi_problem_t *problem = integrator->problem;
     psi_events_t *events = &integrator->events;
-    size_t bytes = problem->event_count * sizeof(psi_watch_t), logged = events->log_count;
-    memcpy(events->trial_watches, events->watches, bytes);
+    size_t bytes = problem->event_count * sizeof(psi_event_state_t), logged = events->log_count;
+    memcpy(events->trial_states, events->states, bytes);
     scan_t scan = {.integrator = integrator, .end = *end};
     double start = integrator->time, spacing = (*end - start) / problem->event_samples,
            from = start;
@@ -267,7 +270,7 @@ ps_status_t psi_scan_events(psi_integrator_t *integrator, double *end)
         events->stopping = SIZE_MAX;
         return status;
     }
-    memcpy(events->watches, events->trial_watches, bytes);
+    memcpy(events->states, events->trial_states, bytes);
     integrator->counters[PS_ODE_EVENTS] += events->log_count - logged;
     *end = scan.end;
     return status;

@@ -26,10 +26,10 @@ void psi_reset_events(psi_integrator_t *integrator, bool same_time);
 
 /* Evaluate the event functions at the state, as each run must first.  `nudged` says that the
  * solver has moved the state since the last look, which must not make an event recur. */
-ps_status_t psi_look_at_events(psi_integrator_t *integrator, bool nudged);
+ps_status_t psi_evaluate_events(psi_integrator_t *integrator, bool nudged);
 
 /* Log the events of the trial step, which ends at *end.  On PS_EVENT, *end, the trial state and
- * the trial segment have been cut back to the event.  A failure changes nothing. */
+ * the trial interpolant have been cut back to the event.  A failure changes nothing. */
 ps_status_t psi_scan_events(psi_integrator_t *integrator, double *end);
 
 #endif

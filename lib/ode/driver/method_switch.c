@@ -12,9 +12,9 @@
 
 enum {
     LARGEST_FOR_ROSENBROCK = 64,
-    STEPS_BETWEEN_LOOKS = 4, /* at the Jacobian's spectrum */
-    LASTING_STEPS = 20,      /* an implicit stretch shorter than this was a false alarm */
-    SETTLING_STEPS = 10      /* before the order rises again */
+    STEPS_BETWEEN_CHECKS = 4, /* at the Jacobian's spectrum */
+    LASTING_STEPS = 20,       /* an implicit stretch shorter than this was a failed switch */
+    SETTLING_STEPS = 10       /* before the order rises again */
 };
 
 static ps_ode_method_t explicit_method(const psi_problem_t *problem)
@@ -51,113 +51,120 @@ ps_ode_method_t psi_first_method(const psi_problem_t *problem)
 static void change_method(psi_history_t *history, ps_ode_method_t method)
 {
     history->method = method;
-    history->method_age = 0;
+    history->method_started = false;
+    history->steps_with_method = 0;
     history->ideal_step = 0;
 }
 
-static void change_kind(psi_integrator_t *integrator, ps_ode_method_t method)
+static void switch_method(psi_integrator_t *integrator, ps_ode_method_t method)
 {
     psi_history_t *history = &integrator->history;
     change_method(history, method);
-    history->kind_age = 0;
-    history->doubt = 0;
+    history->steps_since_switch = 0;
+    history->stiffness_counter = 0;
     integrator->counters[PS_ODE_SWITCHES]++;
     if (integrator->problem->mass.values)
         integrator->has_derivative = false;
 }
 
-/* Costly factors are not made on the off chance, or a large problem would be slow to fail. */
+/* Costly factors are not made without a sign of stiffness, or a large problem would be slow to
+ * fail. */
 bool psi_try_implicit(psi_integrator_t *integrator, const psi_attempt_t *failed)
 {
     const psi_problem_t *problem = integrator->problem;
-    if (!psi_may_switch(problem) || psi_current_stepper(integrator)->factors > 0 ||
+    if (!psi_may_switch(problem) || psi_is_implicit(integrator) ||
         (psi_factors_are_costly(problem) && !(failed->stiffness > 10)))
         return false;
-    change_kind(integrator, implicit_method(problem));
+    switch_method(integrator, implicit_method(problem));
     return true;
 }
 
-/* The |step| times rate beyond which the fastest mode is no longer being followed, only endured.
+/* The |step| times rate beyond which stability, and not accuracy, limits an explicit step.
  * At a tight tolerance, stiffness holds an explicit method well short of its limit of stability. */
-static double telling_reach(const psi_problem_t *problem, ps_ode_method_t method)
+static double stiffness_threshold(const psi_problem_t *problem, ps_ode_method_t method)
 {
-    double following = 10 * sqrt(sqrt(sqrt(problem->precision)));
-    double stable = 0.6 * problem->steppers[method]->stable_reach;
-    return psi_min(following, stable);
+    double accurate = 10 * sqrt(sqrt(sqrt(problem->precision)));
+    double stable = 0.6 * problem->steppers[method]->stability_boundary;
+    return psi_min(accurate, stable);
 }
 
 /* How many explicit steps cost as much as one of this method. */
 static double cost_of(const psi_problem_t *problem, ps_ode_method_t method)
 {
-    return psi_implicit_cost(problem) * (1 + 0.5 * (problem->steppers[method]->factors - 1));
+    return psi_implicit_cost(problem) * (1 + 0.5 * (problem->steppers[method]->solvers - 1));
 }
 
-static void add_doubt(psi_integrator_t *integrator, double steps)
+static void count_stiffness(psi_integrator_t *integrator, double steps)
 {
     const psi_problem_t *problem = integrator->problem;
     psi_history_t *history = &integrator->history;
-    history->doubt += steps;
-    if (history->doubt >= cost_of(problem, implicit_method(problem)) * (1 << history->false_alarms))
-        change_kind(integrator, implicit_method(problem));
+    history->stiffness_counter += steps;
+    if (history->stiffness_counter >=
+        cost_of(problem, implicit_method(problem)) * (1 << history->failed_switches))
+        switch_method(integrator, implicit_method(problem));
 }
 
 static void review_explicit(psi_integrator_t *integrator, const psi_attempt_t *attempt)
 {
     psi_history_t *history = &integrator->history;
-    double telling = telling_reach(integrator->problem, history->method);
-    if (attempt->stiffness < telling * telling)
-        history->doubt = history->doubt > 0.5 ? history->doubt - 0.5 : 0;
+    double threshold = stiffness_threshold(integrator->problem, history->method);
+    if (attempt->stiffness < threshold * threshold)
+        history->stiffness_counter =
+            history->stiffness_counter > 0.5 ? history->stiffness_counter - 0.5 : 0;
     else
-        add_doubt(integrator, attempt->stiffness > 2 * telling * telling ? 1 : 0.5);
+        count_stiffness(integrator, attempt->stiffness > 2 * threshold * threshold ? 1 : 0.5);
 }
 
 static void review_implicit(psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
     psi_history_t *history = &integrator->history;
-    if (history->kind_age % STEPS_BETWEEN_LOOKS != 0)
+    if (history->steps_since_switch % STEPS_BETWEEN_CHECKS != 0)
         return;
     ps_ode_method_t method = explicit_method(problem);
-    double reach = telling_reach(problem, method);
-    double even_rate = 0.7 * reach * cost_of(problem, history->method) / history->step;
-    double rate = psi_fastest_rate(integrator, even_rate);
-    history->doubt = rate < even_rate ? history->doubt + 1 : 0;
-    if (history->doubt < 2)
+    double reach = stiffness_threshold(problem, method);
+    double break_even_rate = 0.7 * reach * cost_of(problem, history->method) / history->step;
+    double rate = psi_spectral_radius(integrator, break_even_rate);
+    history->stiffness_counter = rate < break_even_rate ? history->stiffness_counter + 1 : 0;
+    if (history->stiffness_counter < 2)
         return;
-    if (history->kind_age > LASTING_STEPS)
-        history->false_alarms = 0;
-    else if (history->false_alarms < PSI_MOST_FALSE_ALARMS)
-        history->false_alarms++;
+    if (history->steps_since_switch > LASTING_STEPS)
+        history->failed_switches = 0;
+    else if (history->failed_switches < PSI_MAX_FAILED_SWITCHES)
+        history->failed_switches++;
     history->step = fmin(history->step, reach / rate);
-    history->anchored = false;
-    change_kind(integrator, method);
+    history->reuses_jacobian = false;
+    switch_method(integrator, method);
 }
 
 static bool varies_order(const psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
-    return !problem->steppers[problem->method] && integrator->history.method >= PS_ODE_RADAU5;
+    return !problem->steppers[problem->method] &&
+           psi_current_stepper(integrator)->family != PS_ODE_AUTOMATIC;
 }
 
 /* A higher order pays only while Newton's method can keep up with its longer steps. */
 static void review_order(psi_integrator_t *integrator, const psi_attempt_t *attempt)
 {
     psi_history_t *history = &integrator->history;
+    const psi_stepper_t *stepper = psi_current_stepper(integrator);
+    const psi_stepper_t *highest = integrator->problem->steppers[radau_method(integrator->problem)];
     history->newton_rate = fmax(attempt->newton_rate, history->newton_rate / 2);
-    if (history->method < radau_method(integrator->problem) &&
-        history->method_age >= SETTLING_STEPS && history->newton_rate <= 0.02)
-        change_method(history, history->method + 1);
+    if (stepper->order < highest->order && history->steps_with_method >= SETTLING_STEPS &&
+        history->newton_rate <= 0.02)
+        change_method(history, stepper->higher);
 }
 
 void psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *attempt)
 {
-    integrator->history.method_age++;
-    integrator->history.kind_age++;
+    integrator->history.steps_with_method++;
+    integrator->history.steps_since_switch++;
     if (varies_order(integrator))
         review_order(integrator, attempt);
     if (!psi_may_switch(integrator->problem))
         return;
-    if (psi_current_stepper(integrator)->factors > 0)
+    if (psi_is_implicit(integrator))
         review_implicit(integrator);
     else
         review_explicit(integrator, attempt);
@@ -167,9 +174,9 @@ void psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *atte
  * about accuracy, so an implicit method tries the same length again. */
 static void review_unstable(psi_integrator_t *integrator, const psi_attempt_t *attempt)
 {
-    double excess = sqrt(attempt->stiffness) / psi_current_stepper(integrator)->stable_reach;
-    add_doubt(integrator, fmin(fmax(log10(excess), 1.5), 4));
-    if (psi_current_stepper(integrator)->factors > 0) {
+    double excess = sqrt(attempt->stiffness) / psi_current_stepper(integrator)->stability_boundary;
+    count_stiffness(integrator, fmin(fmax(log10(excess), 1.5), 4));
+    if (psi_is_implicit(integrator)) {
         integrator->history.step = fabs(attempt->step);
         integrator->history.rejected = false;
     }
@@ -180,11 +187,12 @@ void psi_review_rejected(psi_integrator_t *integrator, const psi_attempt_t *atte
 {
     psi_history_t *history = &integrator->history;
     const psi_stepper_t *stepper = psi_current_stepper(integrator);
-    bool fresh = history->anchor_time == integrator->time;
+    bool fresh = history->jacobian_time == integrator->time;
     if (cause == PS_ECONVERGE && fresh && varies_order(integrator) &&
-        history->method > PS_ODE_RADAU5)
-        change_method(history, history->method - 1);
-    bool unstable = attempt->stiffness > 2 * stepper->stable_reach * stepper->stable_reach;
+        stepper->lower != PS_ODE_AUTOMATIC)
+        change_method(history, stepper->lower);
+    bool unstable =
+        attempt->stiffness > 2 * stepper->stability_boundary * stepper->stability_boundary;
     if (unstable && psi_may_switch(integrator->problem))
         review_unstable(integrator, attempt);
 }

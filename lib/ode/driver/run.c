@@ -5,6 +5,7 @@
 #include "ode/driver/events.h"
 #include "ode/driver/method_switch.h"
 #include "ode/driver/step.h"
+#include "ode/driver/workspace.h"
 #include "ode/equations.h"
 #include "ode/methods/step_size.h"
 
@@ -52,10 +53,10 @@ static ps_status_t make_consistent(psi_integrator_t *integrator)
     integrator->history.can_extrapolate = false;
     PSI_TRY(psi_make_consistent(integrator));
     integrator->history.consistent = true;
-    integrator->has_derivative = !psi_cut_dips(problem, state);
+    integrator->has_derivative = !psi_clip_negatives(problem, state);
     for (size_t i = 0; i < problem->size; i++)
         move[i] -= state[i];
-    return psi_look_at_events(integrator, psi_weighted_norm(problem, move, state, state) < 100);
+    return psi_evaluate_events(integrator, psi_weighted_norm(problem, move, state, state) < 100);
 }
 
 /* If f is not what it was when the last call ended, the caller has changed the equations. */
@@ -77,15 +78,15 @@ static ps_status_t refresh(psi_integrator_t *integrator)
 {
     integrator->system.has_jacobian = false;
     PSI_TRY(check_signs(integrator));
-    PSI_TRY(psi_look_at_events(integrator, false));
-    if (integrator->problem->may_be_algebraic && psi_current_stepper(integrator)->factors > 0)
+    PSI_TRY(psi_evaluate_events(integrator, false));
+    if (integrator->problem->may_be_algebraic && psi_is_implicit(integrator))
         return keep_consistent(integrator);
     integrator->has_derivative = false;
     return PS_OK;
 }
 
 /* Fill the outputs up to the present time. */
-static void write_outputs(const psi_integrator_t *integrator, psi_run_t *run)
+static void write_outputs(const psi_integrator_t *integrator, psi_integration_t *run)
 {
     const psi_problem_t *problem = integrator->problem;
     for (; run->outputs_done < run->output_count; run->outputs_done++) {
@@ -96,13 +97,13 @@ static void write_outputs(const psi_integrator_t *integrator, psi_run_t *run)
             (problem->fixed_step == 0 || ahead > psi_level_slack(problem, integrator->time)))
             return;
         if (ahead < 0)
-            psi_segment_value(problem, &integrator->segment, time, row);
+            psi_interpolate(problem, &integrator->interpolant, time, row);
         else
             memcpy(row, integrator->state, problem->size * sizeof *row);
     }
 }
 
-ps_status_t psi_begin_run(psi_integrator_t *integrator, psi_run_t *run)
+ps_status_t psi_begin_run(psi_integrator_t *integrator, psi_integration_t *run)
 {
     PSI_TRY(psi_prepare(integrator));
     if (integrator->history.method == PS_ODE_AUTOMATIC)
@@ -125,10 +126,10 @@ static void exchange(double **first, double **second)
 static void commit(psi_integrator_t *integrator, const psi_attempt_t *attempt, double end)
 {
     psi_history_t *history = &integrator->history;
-    bool is_implicit = psi_current_stepper(integrator)->factors > 0;
-    psi_segment_t spare = integrator->segment;
-    integrator->segment = integrator->trial_segment;
-    integrator->trial_segment = spare;
+    const psi_stepper_t *stepper = psi_current_stepper(integrator);
+    psi_interpolant_t spare = integrator->interpolant;
+    integrator->interpolant = integrator->trial_interpolant;
+    integrator->trial_interpolant = spare;
     exchange(&integrator->state, &integrator->trial);
     exchange(&integrator->derivative, &integrator->trial_derivative);
     integrator->has_derivative = attempt->has_derivative;
@@ -137,24 +138,24 @@ static void commit(psi_integrator_t *integrator, const psi_attempt_t *attempt, d
     integrator->time = end;
     integrator->events.at_start = false;
     integrator->counters[PS_ODE_STEPS]++;
-    integrator->counters[PS_ODE_IMPLICIT_STEPS] += is_implicit;
-    history->can_extrapolate = is_implicit && !psi_current_stepper(integrator)->interpolate;
+    integrator->counters[PS_ODE_IMPLICIT_STEPS] += stepper->is_implicit;
+    history->can_extrapolate = stepper->is_implicit && !stepper->interpolate;
+    if (stepper->commit && history->method_started)
+        stepper->commit(integrator);
 }
 
 static void plan_next(psi_integrator_t *integrator, const psi_attempt_t *attempt)
 {
     if (attempt->controlled) {
-        psi_plan_after_acceptance(integrator, attempt);
+        psi_current_stepper(integrator)->control->accept(integrator, attempt);
         psi_review_accepted(integrator, attempt);
         return;
     }
     integrator->level += (int64_t)integrator->history.direction;
-    integrator->history.anchored = attempt->new_anchor != NULL;
-    if (attempt->new_anchor)
-        memcpy(integrator->anchor, attempt->new_anchor, integrator->stride * sizeof(double));
+    integrator->history.reuses_jacobian = false;
 }
 
-static void record_step(const psi_integrator_t *integrator, psi_run_t *run)
+static void record_step(const psi_integrator_t *integrator, psi_integration_t *run)
 {
     size_t size = integrator->problem->size, row = run->steps++;
     if (run->step_times)
@@ -162,12 +163,12 @@ static void record_step(const psi_integrator_t *integrator, psi_run_t *run)
     if (run->step_states)
         memcpy(run->step_states + row * size, integrator->state, size * sizeof(double));
     if (run->interpolants)
-        psi_export_segment(integrator->problem, &integrator->segment,
-                           run->interpolants + row * PSI_TERMS * size);
+        psi_export_interpolant(integrator->problem, &integrator->interpolant,
+                               run->interpolants + row * PSI_TERMS * size);
 }
 
 /* Fixed steps keep their levels when they turn round. */
-static ps_status_t face(psi_integrator_t *integrator, double direction)
+static ps_status_t set_direction(psi_integrator_t *integrator, double direction)
 {
     psi_history_t *history = &integrator->history;
     *history = (psi_history_t){
@@ -179,7 +180,7 @@ static ps_status_t face(psi_integrator_t *integrator, double direction)
 static void keep_nonnegative(psi_integrator_t *integrator, psi_attempt_t *attempt)
 {
     const psi_problem_t *problem = integrator->problem;
-    psi_cut_dips(problem, integrator->trial);
+    psi_clip_negatives(problem, integrator->trial);
     for (size_t k = 0; k < problem->nonnegative_count; k++) {
         size_t i = problem->nonnegative[k];
         if (integrator->state[i] == 0 || integrator->trial[i] == 0)
@@ -187,19 +188,19 @@ static void keep_nonnegative(psi_integrator_t *integrator, psi_attempt_t *attemp
     }
 }
 
-static ps_status_t take_step(psi_integrator_t *integrator, psi_run_t *run)
+static ps_status_t take_step(psi_integrator_t *integrator, psi_integration_t *run)
 {
     const psi_problem_t *problem = integrator->problem;
     psi_attempt_t attempt;
     if (integrator->history.direction != run->direction)
-        PSI_TRY(face(integrator, run->direction));
+        PSI_TRY(set_direction(integrator, run->direction));
     PSI_TRY(problem->fixed_step > 0 ? psi_find_fixed_step(integrator, run, &attempt)
                                     : psi_find_adaptive_step(integrator, run, &attempt));
     if (problem->nonnegative_count > 0)
         keep_nonnegative(integrator, &attempt);
     double end = attempt.end;
-    integrator->trial_segment.start = integrator->time;
-    integrator->trial_segment.step = end - integrator->time;
+    integrator->trial_interpolant.start = integrator->time;
+    integrator->trial_interpolant.step = end - integrator->time;
     ps_status_t status = problem->event_count > 0 ? psi_scan_events(integrator, &end) : PS_OK;
     if (status < 0)
         return status;
@@ -211,13 +212,12 @@ static ps_status_t take_step(psi_integrator_t *integrator, psi_run_t *run)
         return PS_EVENT;
     }
     plan_next(integrator, &attempt);
-    bool next_call_compares =
-        problem->may_be_algebraic && psi_current_stepper(integrator)->factors > 0;
+    bool next_call_compares = problem->may_be_algebraic && psi_is_implicit(integrator);
     return next_call_compares && !integrator->has_derivative ? psi_find_derivative(integrator)
                                                              : PS_OK;
 }
 
-static ps_status_t take_steps(psi_integrator_t *integrator, psi_run_t *run,
+static ps_status_t take_steps(psi_integrator_t *integrator, psi_integration_t *run,
                               psi_progress_t *progress)
 {
     bool records = run->step_times || run->step_states || run->interpolants;
@@ -235,7 +235,8 @@ static ps_status_t take_steps(psi_integrator_t *integrator, psi_run_t *run,
     return PS_OK;
 }
 
-ps_status_t psi_continue_run(psi_integrator_t *integrator, psi_run_t *run, psi_progress_t *progress)
+ps_status_t psi_continue_run(psi_integrator_t *integrator, psi_integration_t *run,
+                             psi_progress_t *progress)
 {
     return with_time(integrator, take_steps(integrator, run, progress));
 }

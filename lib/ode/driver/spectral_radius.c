@@ -16,7 +16,7 @@ static double diagonal_rate(const psi_integrator_t *integrator, double enough)
     const double *values =
         integrator->system.jacobian + (problem->force ? problem->pattern.entries : 0);
     for (size_t i = 0; i < problem->equations; i++) {
-        psi_row_t row = psi_pattern_row(&problem->pattern, i);
+        psi_matrix_row_t row = psi_pattern_row(&problem->pattern, i);
         size_t entry = row.columns ? 0 : i - row.first_column;
         while (entry < row.count && psi_row_column(&row, entry) != i)
             entry++;
@@ -48,7 +48,7 @@ static void apply_jacobian(const psi_integrator_t *integrator, double factor, co
 }
 
 /* The power method, read over two steps so that a complex pair counts too. */
-double psi_fastest_rate(psi_integrator_t *integrator, double enough)
+double psi_spectral_radius(psi_integrator_t *integrator, double enough)
 {
     double rate = diagonal_rate(integrator, enough);
     if (rate > enough)

@@ -6,6 +6,6 @@
 
 /* An estimate of the spectral radius of M^-1 J, for a diagonal M without zeros and the Jacobian
  * that the system holds.  It may stop at any value above `enough`. */
-double psi_fastest_rate(psi_integrator_t *integrator, double enough);
+double psi_spectral_radius(psi_integrator_t *integrator, double enough);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "ode/driver/diagnose.h"
 #include "ode/driver/method_switch.h"
+#include "ode/driver/workspace.h"
 #include "ode/equations.h"
 #include "ode/methods/step_size.h"
 
@@ -14,7 +15,7 @@ enum {
 ps_status_t psi_find_derivative(psi_integrator_t *integrator)
 {
     size_t size = integrator->problem->size;
-    bool is_implicit = psi_current_stepper(integrator)->factors > 0;
+    bool is_implicit = psi_is_implicit(integrator);
     ps_status_t status = psi_evaluate(integrator, is_implicit ? integrator->rhs : integrator->slope,
                                       integrator->time, integrator->state, integrator->derivative);
     integrator->has_derivative =
@@ -33,7 +34,7 @@ double psi_level_slack(const psi_problem_t *problem, double time)
     return 1e-6 * step + fmin(2 * DBL_EPSILON * fabs(time), step / 4);
 }
 
-bool psi_is_over(const psi_integrator_t *integrator, const psi_run_t *run, double time,
+bool psi_is_over(const psi_integrator_t *integrator, const psi_integration_t *run, double time,
                  int64_t level)
 {
     if (integrator->problem->fixed_step == 0)
@@ -46,7 +47,8 @@ bool psi_is_over(const psi_integrator_t *integrator, const psi_run_t *run, doubl
            (level_time(integrator, level + (int64_t)direction) - run->end) * direction > slack;
 }
 
-static bool needs_interpolant(const psi_integrator_t *integrator, const psi_run_t *run, double end)
+static bool needs_interpolant(const psi_integrator_t *integrator, const psi_integration_t *run,
+                              double end)
 {
     if (run->outputs_done < run->output_count &&
         (run->output_times[run->outputs_done] - end) * run->direction < 0)
@@ -55,8 +57,8 @@ static bool needs_interpolant(const psi_integrator_t *integrator, const psi_run_
            psi_is_over(integrator, run, end, integrator->level + (int64_t)run->direction);
 }
 
-/* A dip below zero is an error of that size. */
-static void count_dips(const psi_integrator_t *integrator, psi_attempt_t *attempt)
+/* A value below zero is an error of that size. */
+static void count_negatives(const psi_integrator_t *integrator, psi_attempt_t *attempt)
 {
     const psi_problem_t *problem = integrator->problem;
     for (size_t k = 0; k < problem->nonnegative_count; k++) {
@@ -69,19 +71,23 @@ static void count_dips(const psi_integrator_t *integrator, psi_attempt_t *attemp
 }
 
 /* PS_OK with an error above 1 is a rejection too. */
-static ps_status_t try_step(psi_integrator_t *integrator, psi_run_t *run, psi_attempt_t *attempt)
+static ps_status_t try_step(psi_integrator_t *integrator, psi_integration_t *run,
+                            psi_attempt_t *attempt)
 {
     const psi_stepper_t *stepper = psi_current_stepper(integrator);
     if (run->attempts++ == integrator->problem->step_limit)
         return psi_explain_step_limit(integrator);
     if (!integrator->has_derivative && stepper->needs_derivative)
         PSI_TRY(psi_find_derivative(integrator));
-    integrator->trial_segment.terms = 0;
+    if (stepper->reset && !integrator->history.method_started)
+        stepper->reset(integrator);
+    integrator->history.method_started = true;
+    integrator->trial_interpolant.terms = 0;
     ps_status_t status = stepper->attempt(integrator, attempt);
     if (status == PS_OK && !(attempt->error < INFINITY))
         status = PS_EOVERFLOW;
     if (status == PS_OK && attempt->controlled)
-        count_dips(integrator, attempt);
+        count_negatives(integrator, attempt);
     if (status == PS_OK && attempt->error <= 1 && stepper->interpolate &&
         needs_interpolant(integrator, run, attempt->end))
         status = stepper->interpolate(integrator, attempt);
@@ -90,7 +96,7 @@ static ps_status_t try_step(psi_integrator_t *integrator, psi_run_t *run, psi_at
     return status;
 }
 
-ps_status_t psi_find_fixed_step(psi_integrator_t *integrator, psi_run_t *run,
+ps_status_t psi_find_fixed_step(psi_integrator_t *integrator, psi_integration_t *run,
                                 psi_attempt_t *attempt)
 {
     double step = run->direction * integrator->problem->fixed_step;
@@ -106,7 +112,7 @@ ps_status_t psi_find_fixed_step(psi_integrator_t *integrator, psi_run_t *run,
 }
 
 /* Stretch a step a little rather than leave a sliver before the end. */
-static void plan_attempt(const psi_integrator_t *integrator, const psi_run_t *run,
+static void plan_attempt(const psi_integrator_t *integrator, const psi_integration_t *run,
                          psi_attempt_t *attempt)
 {
     double time = integrator->time, shortest = psi_shortest_step(time);
@@ -121,7 +127,8 @@ static void plan_attempt(const psi_integrator_t *integrator, const psi_run_t *ru
 }
 
 /* Over a span that is only rounding, M / h would overflow or drown the algebraic equations. */
-static bool stands_still(psi_integrator_t *integrator, const psi_run_t *run, psi_attempt_t *attempt)
+static bool is_negligible_span(psi_integrator_t *integrator, const psi_integration_t *run,
+                               psi_attempt_t *attempt)
 {
     double time = integrator->time, span = run->end - time;
     if (fabs(span) >
@@ -129,8 +136,9 @@ static bool stands_still(psi_integrator_t *integrator, const psi_run_t *run, psi
         return false;
     size_t bytes = integrator->stride * sizeof(double);
     memcpy(integrator->trial, integrator->state, bytes);
-    memcpy(integrator->trial_segment.coefficients, integrator->state, bytes);
-    integrator->trial_segment.terms = 1;
+    memcpy(integrator->trial_interpolant.coefficients, integrator->state, bytes);
+    integrator->trial_interpolant.terms = 1;
+    integrator->history.method_started = false; /* this step is not the method's */
     *attempt = (psi_attempt_t){.step = span, .end = run->end};
     return true;
 }
@@ -151,11 +159,11 @@ static ps_status_t check_limits(psi_integrator_t *integrator)
     return problem->may_exceed_rounding ? psi_check_rounding(integrator) : PS_OK;
 }
 
-ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_run_t *run,
+ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_integration_t *run,
                                    psi_attempt_t *attempt)
 {
     PSI_TRY(check_limits(integrator));
-    if (stands_still(integrator, run, attempt))
+    if (is_negligible_span(integrator, run, attempt))
         return PS_OK;
     if (integrator->history.step == 0) {
         if (!integrator->has_derivative)
@@ -172,7 +180,7 @@ ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_run_t *run,
         if (singular == MOST_SINGULAR_TRIES ||
             (cause == PS_EOVERFLOW && psi_nears_overflow(integrator)))
             return give_up(integrator, cause, attempt->step);
-        psi_plan_after_rejection(integrator, attempt, cause);
+        psi_current_stepper(integrator)->control->reject(integrator, attempt, cause);
         psi_review_rejected(integrator, attempt, cause);
         if (fabs(attempt->nominal) <= 1.05 * psi_shortest_step(integrator->time) &&
             !psi_try_implicit(integrator, attempt))

@@ -1,4 +1,4 @@
-#include "ode/integrator.h"
+#include "ode/driver/workspace.h"
 
 #include "core/memory.h"
 #include "ode/driver/events.h"
@@ -61,11 +61,11 @@ void psi_restart(psi_integrator_t *integrator)
     integrator->has_derivative = false;
 }
 
-void psi_reconsider(psi_integrator_t *integrator)
+void psi_reset_method(psi_integrator_t *integrator)
 {
     psi_restart(integrator);
     integrator->history.method = PS_ODE_AUTOMATIC;
-    integrator->segment.terms = 0;
+    integrator->interpolant.terms = 0;
 }
 
 void psi_start(psi_integrator_t *integrator, double time, const double *y, void *user)
@@ -78,32 +78,36 @@ void psi_start(psi_integrator_t *integrator, double time, const double *y, void 
     integrator->user = user;
     integrator->last_method = PS_ODE_AUTOMATIC;
     integrator->last_step = 0;
-    psi_reconsider(integrator);
+    psi_reset_method(integrator);
 }
 
 void psi_release_workspace(psi_integrator_t *integrator)
 {
     psi_free_system(&integrator->system);
-    psi_destroy_factors(integrator->mass_factors);
+    psi_destroy_solver(integrator->mass_solver);
     free(integrator->work_block);
-    integrator->mass_factors = NULL;
+    integrator->mass_solver = NULL;
     integrator->work_block = NULL;
 }
 
-static ps_status_t allocate_work(psi_integrator_t *integrator, size_t stepper_vectors)
+static ps_status_t allocate_work(psi_integrator_t *integrator, psi_needs_t needs)
 {
     size_t stride = integrator->stride;
-    integrator->work_vectors = COMMON_VECTORS + stepper_vectors;
-    double *first = allocate_vectors(&integrator->work_block, integrator->work_vectors, stride);
+    integrator->work_vectors = COMMON_VECTORS + needs.vectors;
+    size_t state_vectors = (needs.state_size / sizeof(double) + stride) / stride;
+    double *first =
+        allocate_vectors(&integrator->work_block, integrator->work_vectors + state_vectors, stride);
     if (!first)
         return PS_ENOMEM;
-    integrator->anchor = first;
+    integrator->jacobian_state = first;
     integrator->derivative = first + stride;
     integrator->trial_derivative = first + 2 * stride;
     integrator->scratch = first + 3 * stride;
-    integrator->segment.coefficients = integrator->scratch + PSI_SCRATCH_VECTORS * stride;
-    integrator->trial_segment.coefficients = integrator->segment.coefficients + PSI_TERMS * stride;
+    integrator->interpolant.coefficients = integrator->scratch + PSI_SCRATCH_VECTORS * stride;
+    integrator->trial_interpolant.coefficients =
+        integrator->interpolant.coefficients + PSI_TERMS * stride;
     integrator->work = first + COMMON_VECTORS * stride;
+    integrator->method_state = first + integrator->work_vectors * stride;
     return PS_OK;
 }
 
@@ -111,13 +115,14 @@ static ps_status_t allocate_workspace(psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
     psi_needs_t needs = psi_method_needs(problem);
-    PSI_TRY(allocate_work(integrator, needs.vectors));
-    if (needs.factors == 0)
+    PSI_TRY(allocate_work(integrator, needs));
+    integrator->system.solver_count = needs.solvers;
+    if (needs.solvers == 0)
         return psi_factorize_mass(integrator);
     /* A large problem that never turns stiff should not pay for n^2 entries. */
     bool can_wait = psi_may_switch(problem) && psi_chosen_solver(problem) == PSI_DENSE &&
                     problem->equations > LARGEST_EAGER_MATRIX;
-    return can_wait ? PS_OK : psi_set_up_system(integrator);
+    return can_wait ? PS_OK : psi_allocate_system(integrator);
 }
 
 ps_status_t psi_prepare(psi_integrator_t *integrator)
@@ -138,6 +143,6 @@ void psi_clean_padding(psi_integrator_t *integrator)
     for (size_t i = integrator->problem->size; i < stride; i++) {
         integrator->trial[i] = 0;
         for (size_t vector = 0; vector < integrator->work_vectors; vector++)
-            integrator->anchor[vector * stride + i] = 0;
+            integrator->jacobian_state[vector * stride + i] = 0;
     }
 }

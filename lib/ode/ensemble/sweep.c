@@ -1,10 +1,10 @@
-/* Many solutions of one problem.  Each worker has an integrator, and claims members in turn.  With
- * a progress callback they work in rounds, between which a member may be left half done, so that
- * the caller's thread can report however long a member takes. */
-#include "core/minmax.h"
+/* Many solutions of one problem.  Each worker has an integrator, and claims members in turn.  A
+ * member may be left half done between two time slices, so that the caller's thread can report
+ * however long it takes. */
 #include "ode/api/handle.h"
 
 #include "core/memory.h"
+#include "core/parallel_for.h"
 #include "ode/driver/run.h"
 
 #include <math.h>
@@ -14,7 +14,7 @@
 
 typedef struct {
     psi_integrator_t *integrator;
-    psi_run_t run;
+    psi_integration_t run;
     size_t member;
     bool working;
     size_t failed_member; /* the lowest, or SIZE_MAX */
@@ -32,8 +32,7 @@ typedef struct {
 
     size_t worker_count;
     worker_t *workers;
-    bool in_rounds, first_round;
-    atomic_size_t next, finished;
+    bool reports;
 } sweep_t;
 
 static void fill_with_nan(double *values, size_t count)
@@ -44,7 +43,7 @@ static void fill_with_nan(double *values, size_t count)
 
 static void finish_member(sweep_t *sweep, worker_t *worker, ps_status_t status)
 {
-    const psi_run_t *run = &worker->run;
+    const psi_integration_t *run = &worker->run;
     size_t size = sweep->problem->size, member = worker->member;
     fill_with_nan(run->output_states + run->outputs_done * size,
                   (run->output_count - run->outputs_done) * size);
@@ -59,7 +58,6 @@ static void finish_member(sweep_t *sweep, worker_t *worker, ps_status_t status)
         snprintf(worker->message, sizeof worker->message, "%s", ps_last_error());
     }
     worker->working = false;
-    sweep->finished++;
 }
 
 static ps_status_t begin_member(const sweep_t *sweep, worker_t *worker)
@@ -67,51 +65,52 @@ static ps_status_t begin_member(const sweep_t *sweep, worker_t *worker)
     const psi_problem_t *problem = sweep->problem;
     size_t member = worker->member, count = sweep->time_count;
     worker->working = true;
-    worker->run = (psi_run_t){.end = sweep->times[count - 1],
-                              .output_count = count,
-                              .output_times = sweep->times,
-                              .output_states = sweep->states + member * count * problem->size};
+    worker->run =
+        (psi_integration_t){.end = sweep->times[count - 1],
+                            .output_count = count,
+                            .output_times = sweep->times,
+                            .output_states = sweep->states + member * count * problem->size};
     worker->integrator->has_state = false; /* so that nothing of the last member is remembered */
     psi_start(worker->integrator, sweep->start, sweep->initial_states + member * problem->size,
               sweep->users ? sweep->users[member] : problem->user);
     return psi_begin_run(worker->integrator, &worker->run);
 }
 
-static int end_round(double fraction, void *user)
+static int end_slice(double fraction, void *user)
 {
     (void)fraction;
     (void)user;
     return 1;
 }
 
-/* The first round ends with the first member, so that even a short sweep reports. */
-static ps_status_t work(void *context, size_t index, size_t thread)
+/* Without a progress callback the steps do not read the clock. */
+static ps_status_t solve_member(void *context, psi_block_t *block, psi_time_slice_t *slice)
 {
-    (void)thread;
     sweep_t *sweep = context;
-    worker_t *worker = &sweep->workers[index];
-    psi_progress_t timer = {.function = sweep->in_rounds ? end_round : NULL,
-                            .due = psi_seconds_now() + PSI_REPORT_SECONDS};
-    while (worker->working || (worker->member = sweep->next++) < sweep->members) {
-        ps_status_t status = worker->working ? PS_OK : begin_member(sweep, worker);
-        if (status == PS_OK)
-            status = psi_continue_run(worker->integrator, &worker->run, &timer);
-        if (status == PS_STOPPED || (status == PS_ECALLBACK && psi_poll() != PS_OK))
-            break; /* it is not the member that has failed */
-        finish_member(sweep, worker, status);
-        if (sweep->first_round || psi_progress_report(&timer, 0) == PS_STOPPED)
-            break;
+    worker_t *worker = &sweep->workers[block->task];
+    if (sweep->reports)
+        psi_slice_read_clock(slice);
+    psi_progress_t timer = {.function = sweep->reports ? end_slice : NULL, .due = slice->deadline};
+    worker->member = block->first;
+    ps_status_t status = worker->working ? PS_OK : begin_member(sweep, worker);
+    if (status == PS_OK)
+        status = psi_continue_run(worker->integrator, &worker->run, &timer);
+    if (status == PS_STOPPED || (status == PS_ECALLBACK && psi_poll() != PS_OK)) {
+        slice->over = true; /* it is not the member that has failed */
+        return PS_OK;
     }
+    finish_member(sweep, worker, status);
+    block->first++;
     return PS_OK;
 }
 
-static void abandon_rest(sweep_t *sweep)
+static void abandon_rest(sweep_t *sweep, size_t first)
 {
     size_t size = sweep->problem->size, row = sweep->time_count * size;
     for (size_t k = 0; k < sweep->worker_count; k++)
         if (sweep->workers[k].working)
             finish_member(sweep, &sweep->workers[k], PS_STOPPED);
-    for (size_t member = sweep->next; member < sweep->members; member++) {
+    for (size_t member = first; member < sweep->members; member++) {
         sweep->statuses[member] = PS_STOPPED;
         fill_with_nan(sweep->states + member * row, row);
         if (sweep->ends) {
@@ -134,26 +133,19 @@ static ps_status_t first_failure(const sweep_t *sweep)
     return psi_fail(sweep->statuses[member], "member %zu: %s", member, lowest->message);
 }
 
-static ps_status_t run_sweep(ps_ode_t *ode, sweep_t *sweep)
+static ps_status_t run_sweep(sweep_t *sweep, psi_parallel_for_t *loop)
 {
-    PSI_WATCH(&ode->progress, PSI_RESUMABLE);
+    PSI_WATCH(loop->progress, PSI_RESUMABLE);
     for (size_t k = 0; k < sweep->worker_count; k++) {
         sweep->workers[k].failed_member = SIZE_MAX;
         PSI_TRY(psi_create_integrator(&sweep->workers[k].integrator, sweep->problem));
         PSI_TRY(psi_prepare(sweep->workers[k].integrator));
     }
-    sweep->in_rounds = sweep->first_round = ode->progress.function != NULL;
-    for (;; sweep->first_round = false) {
-        psi_pool_run(ode->pool, sweep->worker_count, work, sweep);
-        if (sweep->finished == sweep->members)
-            return first_failure(sweep);
-        ps_status_t status =
-            psi_progress_report(&ode->progress, (double)sweep->finished / sweep->members);
-        if (status != PS_OK) {
-            abandon_rest(sweep);
-            return status;
-        }
-    }
+    ps_status_t status = psi_parallel_for(loop);
+    if (status == PS_OK)
+        return first_failure(sweep);
+    abandon_rest(sweep, loop->claimed);
+    return status;
 }
 
 static ps_status_t check_sweep(const sweep_t *sweep)
@@ -179,7 +171,6 @@ ps_status_t ps_ode_sweep(ps_ode_t *ode, double start, size_t members, const doub
     PSI_REQUIRE_POINTER(times);
     PSI_REQUIRE_POINTER(states);
     PSI_REQUIRE_POINTER(statuses);
-    size_t threads = psi_pool_threads(ode->pool);
     sweep_t sweep = {&ode->problem,
                      start,
                      members,
@@ -190,14 +181,24 @@ ps_status_t ps_ode_sweep(ps_ode_t *ode, double start, size_t members, const doub
                      states,
                      ends,
                      statuses,
-                     .worker_count = psi_min_size(members, threads)};
+                     .reports = ode->progress.function != NULL};
     PSI_TRY(check_sweep(&sweep));
     if (members == 0)
         return PS_OK;
+    psi_parallel_for_t loop = {.pool = ode->pool,
+                               .progress = &ode->progress,
+                               .to = 1,
+                               .count = members,
+                               .least_block = 1,
+                               .largest_block = 1,
+                               .reports_early = sweep.reports,
+                               .work = solve_member,
+                               .context = &sweep};
+    sweep.worker_count = psi_parallel_tasks(&loop);
     sweep.workers = psi_allocate(sweep.worker_count, sizeof *sweep.workers);
     if (!sweep.workers)
         return PS_ENOMEM;
-    ps_status_t status = run_sweep(ode, &sweep);
+    ps_status_t status = run_sweep(&sweep, &loop);
     for (size_t k = 0; k < sweep.worker_count; k++)
         psi_destroy_integrator(sweep.workers[k].integrator);
     free(sweep.workers);

@@ -26,7 +26,7 @@ static ps_status_t color(const psi_pattern_t *pattern, const size_t *starts, con
     *count = 0;
     for (size_t j = 0, work = 0; j < pattern->size; j++) {
         for (size_t k = starts[j]; k < starts[j + 1]; k++) {
-            psi_row_t row = psi_pattern_row(pattern, rows[k]);
+            psi_matrix_row_t row = psi_pattern_row(pattern, rows[k]);
             PSI_TRY(psi_poll_work(&work, row.count));
             for (size_t entry = 0; entry < row.count; entry++)
                 if (psi_row_column(&row, entry) < j)

@@ -21,7 +21,7 @@ static inline size_t psi_next_in_group(size_t count, const size_t *groups, size_
 
 /* The row's entry in this group, or at least row->count if it has none. */
 static inline size_t psi_entry_in_group(size_t count, const size_t *groups, size_t group,
-                                        const psi_row_t *row)
+                                        const psi_matrix_row_t *row)
 {
     if (!groups)
         return psi_next_in_group(count, NULL, 0, group, row->first_column) - row->first_column;

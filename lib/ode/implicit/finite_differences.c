@@ -8,6 +8,7 @@
 #include "core/progress.h"
 #include "ode/equations.h"
 #include "ode/implicit/coloring.h"
+#include "ode/methods/stepper.h"
 
 #include <math.h>
 #include <string.h>
@@ -32,7 +33,7 @@ typedef struct {
 double psi_size_of_terms(const psi_problem_t *problem, const double *values, const double *y,
                          const double *f, size_t i)
 {
-    psi_row_t row = psi_pattern_row(&problem->pattern, i);
+    psi_matrix_row_t row = psi_pattern_row(&problem->pattern, i);
     double terms = f ? fabs(f[psi_first_equation(problem) + i]) : 0;
     for (size_t first = 0; first < problem->size; first += problem->equations) {
         for (size_t k = 0; k < row.count; k++)
@@ -56,10 +57,10 @@ static double fine_increment(const differences_t *differences, size_t j)
 static double coarse_increment(const differences_t *differences, size_t j)
 {
     const psi_problem_t *problem = differences->integrator->problem;
-    bool exacting = problem->may_be_algebraic || problem->method == PS_ODE_RODAS5P ||
-                    problem->method == PS_ODE_LINEARIZED_EULER;
-    return exacting ? differences->root_epsilon * differences->typical
-                    : differences->needed_share * problem->absolute[j];
+    const psi_stepper_t *stepper = problem->steppers[problem->method];
+    bool needs_accuracy = problem->may_be_algebraic || (stepper && stepper->needs_exact_jacobian);
+    return needs_accuracy ? differences->root_epsilon * differences->typical
+                          : differences->needed_share * problem->absolute[j];
 }
 
 /* Away from zero, so that a positive quantity stays positive, unless `sense` is -1.  False if
@@ -104,7 +105,7 @@ static void store_quotients(const differences_t *differences, size_t first, size
     double *values = system->jacobian + (first > 0 ? problem->pattern.entries : 0);
     size_t offset = psi_first_equation(problem);
     for (size_t i = 0; i < problem->equations; i++) {
-        psi_row_t row = psi_pattern_row(&problem->pattern, i);
+        psi_matrix_row_t row = psi_pattern_row(&problem->pattern, i);
         size_t entry = psi_entry_in_group(system->group_count, system->groups, group, &row);
         if (entry >= row.count)
             continue;

@@ -39,7 +39,7 @@ bool psi_find_bad_entry(const psi_problem_t *problem, const double *values, size
 {
     for (size_t first = 0; first < problem->size; first += problem->equations) {
         for (*row = 0; *row < problem->equations; ++*row) {
-            psi_row_t entries = psi_pattern_row(&problem->pattern, *row);
+            psi_matrix_row_t entries = psi_pattern_row(&problem->pattern, *row);
             size_t bad = psi_find_nonfinite(entries.count, values + entries.first);
             if (bad < entries.count) {
                 *column = first + psi_row_column(&entries, bad);
@@ -57,8 +57,10 @@ ps_status_t psi_evaluate_jacobian(psi_integrator_t *integrator, double t, const 
     psi_system_t *system = &integrator->system;
     integrator->counters[PS_ODE_JACOBIANS]++;
     system->has_jacobian = false;
-    for (size_t k = 0; k < PSI_MAX_FACTORS; k++)
+    for (size_t k = 0; k < PSI_MAX_SOLVERS; k++)
         system->shifts[k].real = 0;
+    if (!system->solvers[0]->needs_matrix)
+        return PS_OK;
     if (psi_has_jacobian(integrator->problem))
         return psi_call_jacobian(integrator, t, y, system->jacobian);
     return psi_difference_jacobian(integrator, t, y, f);

@@ -1,10 +1,10 @@
 #include "ode/implicit/linear_system.h"
 
 #include "core/memory.h"
+#include "linalg/direct/create.h"
 #include "ode/equations.h"
 #include "ode/implicit/coloring.h"
 #include "ode/implicit/jacobian.h"
-#include "ode/methods/registry.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,11 +36,11 @@ double psi_implicit_cost(const psi_problem_t *problem)
 
 void psi_free_system(psi_system_t *system)
 {
-    for (size_t k = 0; k < PSI_MAX_FACTORS; k++)
-        psi_destroy_factors(system->factors[k]);
+    for (size_t k = 0; k < PSI_MAX_SOLVERS; k++)
+        psi_destroy_solver(system->solvers[k]);
     free(system->jacobian);
     free(system->groups);
-    *system = (psi_system_t){0};
+    *system = (psi_system_t){.solver_count = system->solver_count};
 }
 
 static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *problem)
@@ -48,10 +48,9 @@ static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *pr
     PSI_TRY(psi_allocate_jacobian(problem, &system->jacobian));
     psi_pencil_t pencil = {&problem->mass, &problem->pattern, system->jacobian,
                            problem->force ? system->jacobian + problem->pattern.entries : NULL};
-    size_t count = psi_method_needs(problem).factors;
-    for (size_t k = 0; k < count; k++)
-        PSI_TRY(
-            psi_create_factors(&system->factors[k], psi_chosen_solver(problem), &pencil, k > 0));
+    for (size_t k = 0; k < system->solver_count; k++)
+        PSI_TRY(psi_create_direct_solver(&system->solvers[k], psi_chosen_solver(problem), &pencil,
+                                         k > 0));
     if (!psi_has_jacobian(problem))
         PSI_TRY(psi_group_columns(&problem->pattern, &system->group_count, &system->groups));
     bool costly = psi_factors_are_costly(problem);
@@ -60,7 +59,7 @@ static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *pr
     return PS_OK;
 }
 
-ps_status_t psi_set_up_system(psi_integrator_t *integrator)
+ps_status_t psi_allocate_system(psi_integrator_t *integrator)
 {
     if (integrator->system.jacobian)
         return PS_OK;
@@ -73,18 +72,19 @@ ps_status_t psi_set_up_system(psi_integrator_t *integrator)
 ps_status_t psi_update_jacobian(psi_integrator_t *integrator)
 {
     psi_history_t *history = &integrator->history;
-    if (history->anchored && integrator->system.has_jacobian)
+    if (history->reuses_jacobian && integrator->system.has_jacobian)
         return PS_OK;
     if (!integrator->system.jacobian)
-        PSI_TRY(psi_set_up_system(integrator));
+        PSI_TRY(psi_allocate_system(integrator));
     const double *f = NULL;
-    if (!history->anchored) {
-        memcpy(integrator->anchor, integrator->state, integrator->stride * sizeof(double));
-        history->anchor_time = integrator->time;
-        history->anchored = true;
+    if (!history->reuses_jacobian) {
+        memcpy(integrator->jacobian_state, integrator->state, integrator->stride * sizeof(double));
+        history->jacobian_time = integrator->time;
+        history->reuses_jacobian = true;
         f = integrator->derivative;
     }
-    PSI_TRY(psi_evaluate_jacobian(integrator, history->anchor_time, integrator->anchor, f));
+    PSI_TRY(
+        psi_evaluate_jacobian(integrator, history->jacobian_time, integrator->jacobian_state, f));
     integrator->system.has_jacobian = true;
     return PS_OK;
 }
@@ -109,7 +109,8 @@ static void reduce(const psi_integrator_t *integrator, const double *part, doubl
 
 /* The system s x_q - x_v = r_q, -K x_q + (s M - D) x_v = r_v has half the size without x_v:
  *     (s^2 M - s D - K) x_q = r_v + (s M - D) r_q,    x_v = s x_q - r_q. */
-void psi_solve_second_order(psi_integrator_t *integrator, size_t index, psi_planes_t x)
+ps_status_t psi_solve_second_order(psi_integrator_t *integrator, size_t index,
+                                   psi_split_complex_t x)
 {
     size_t n = integrator->problem->equations;
     psi_complex_t shift = integrator->system.shifts[index];
@@ -117,7 +118,8 @@ void psi_solve_second_order(psi_integrator_t *integrator, size_t index, psi_plan
     reduce(integrator, x.real, shift.real, x.imaginary, -shift.imaginary, real);
     if (imaginary)
         reduce(integrator, x.imaginary, shift.real, x.real, shift.imaginary, imaginary);
-    psi_solve(integrator->system.factors[index], (psi_planes_t){real, imaginary});
+    PSI_TRY(psi_solve(integrator->system.solvers[index], (psi_split_complex_t){real, imaginary},
+                      PSI_LINEAR_TOLERANCE));
     for (size_t i = 0; i < n; i++) {
         x.real[n + i] = shift.real * real[i] - x.real[i];
         x.real[i] = real[i];
@@ -127,4 +129,5 @@ void psi_solve_second_order(psi_integrator_t *integrator, size_t index, psi_plan
         x.imaginary[n + i] = shift.real * imaginary[i] + shift.imaginary * real[i] - x.imaginary[i];
         x.imaginary[i] = imaginary[i];
     }
+    return PS_OK;
 }

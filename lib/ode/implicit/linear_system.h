@@ -4,6 +4,9 @@
 
 #include "ode/integrator.h"
 
+/* The error that a linear solve may leave, in tolerances: well below that of Newton's method. */
+#define PSI_LINEAR_TOLERANCE 0.005
+
 psi_layout_t psi_chosen_solver(const psi_problem_t *problem);
 
 /* Roughly how many explicit steps cost as much as an implicit one. */
@@ -14,16 +17,17 @@ static inline bool psi_factors_are_costly(const psi_problem_t *problem)
     return psi_implicit_cost(problem) > 10;
 }
 
-/* Allocate the Jacobian and the factors, unless they are there.  A failure leaves neither. */
-ps_status_t psi_set_up_system(psi_integrator_t *integrator);
+/* Allocate the Jacobian and the solvers, unless they are there.  A failure leaves neither. */
+ps_status_t psi_allocate_system(psi_integrator_t *integrator);
 void psi_free_system(psi_system_t *system);
 
-/* Have the Jacobian at the anchor, after moving that to the state if it is no longer good. */
+/* Have the Jacobian at the Jacobian's state, after moving that to the state if it is no longer
+ * good. */
 ps_status_t psi_update_jacobian(psi_integrator_t *integrator);
 
-/* Factors 0 are real, and the others complex.  Nothing is done if they hold this shift already. */
-static inline ps_status_t psi_factorize_system(psi_integrator_t *integrator, size_t index,
-                                               psi_complex_t shift)
+/* Solver 0 is real, and the others complex.  Nothing is done if it has this shift already. */
+static inline ps_status_t psi_set_up_shift(psi_integrator_t *integrator, size_t index,
+                                           psi_complex_t shift)
 {
     psi_system_t *system = &integrator->system;
     psi_complex_t *held = &system->shifts[index];
@@ -31,19 +35,21 @@ static inline ps_status_t psi_factorize_system(psi_integrator_t *integrator, siz
         return PS_OK;
     integrator->counters[PS_ODE_FACTORIZATIONS]++;
     held->real = 0;
-    PSI_TRY(psi_factorize(system->factors[index], shift));
+    PSI_TRY(psi_set_up_solver(system->solvers[index], shift));
     *held = shift;
     return PS_OK;
 }
 
-void psi_solve_second_order(psi_integrator_t *integrator, size_t index, psi_planes_t x);
+ps_status_t psi_solve_second_order(psi_integrator_t *integrator, size_t index,
+                                   psi_split_complex_t x);
 
-static inline void psi_solve_system(psi_integrator_t *integrator, size_t index, psi_planes_t x)
+/* Replace x by the solution.  An iterative solver may fail with PS_ECONVERGE. */
+static inline ps_status_t psi_solve_system(psi_integrator_t *integrator, size_t index,
+                                           psi_split_complex_t x)
 {
     if (integrator->problem->force)
-        psi_solve_second_order(integrator, index, x);
-    else
-        psi_solve(integrator->system.factors[index], x);
+        return psi_solve_second_order(integrator, index, x);
+    return psi_solve(integrator->system.solvers[index], x, PSI_LINEAR_TOLERANCE);
 }
 
 #endif

@@ -6,11 +6,11 @@ typedef double pair_t __attribute__((vector_size(16), aligned(8), may_alias));
 
 /* target = partial + factor slope, two lanes at a time.  In a small mechanical system the positions
  * then need not wait for the newest forces, and successive evaluations overlap. */
-PSI_INLINE void add_in_pairs(double *target, psi_pack_t partial, double factor,
+PSI_INLINE void add_in_pairs(double *target, psi_doubles_t partial, double factor,
                              const volatile double *slope)
 {
     PSI_UNROLL
-    for (size_t lane = 0; lane < PSI_PACK_LANES; lane += 2)
+    for (size_t lane = 0; lane < PSI_DOUBLE_LANES; lane += 2)
         *(volatile pair_t *)(target + lane) =
             (pair_t){psi_add_scalar_product(partial[lane], factor, slope[lane]),
                      psi_add_scalar_product(partial[lane + 1], factor, slope[lane + 1])};
@@ -23,9 +23,10 @@ PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *
     const double *slopes = integrator->work, *state = integrator->state;
     const double *weights = tableau->a[stage], *newest = slopes + (stage - 1) * stride;
     double factor = step * weights[stage - 1];
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t older = psi_add_weighted(psi_splat(0), weights, stage - 1, slopes + i, stride);
-        psi_pack_t partial = psi_add_scaled(psi_load(state + i), step, older);
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t older =
+            psi_add_weighted(psi_broadcast(0), weights, stage - 1, slopes + i, stride);
+        psi_doubles_t partial = psi_add_scaled(psi_load(state + i), step, older);
         if (__builtin_constant_p(stride))
             add_in_pairs(argument + i, partial, factor, newest + i);
         else
@@ -51,7 +52,7 @@ PSI_INLINE ps_status_t evaluate_stages(psi_integrator_t *integrator, const psi_a
 
 PSI_INLINE void copy_vector(double *target, const double *source, size_t stride)
 {
-    PSI_FOR_PACKS (i, stride)
+    PSI_FOR_VECTORS (i, stride)
         psi_store(target + i, psi_load_value(source + i, stride));
 }
 
@@ -62,16 +63,16 @@ PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *atte
 {
     const double *slopes = integrator->work, *argument = slopes + MAX_SLOPES * stride;
     size_t last = tableau->stages - 1;
-    psi_pack_t errors[2] = {0}, rise = {0}, run = {0};
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t end = psi_load(integrator->trial + i);
-        psi_pack_t weights = psi_error_weights(integrator, i, end);
+    psi_doubles_t errors[2] = {0}, rise = {0}, run = {0};
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t end = psi_load(integrator->trial + i);
+        psi_doubles_t weights = psi_error_weights(integrator, i, end);
         for (size_t row = 0; row < tableau->estimates; row++) {
-            psi_pack_t sum =
-                psi_add_weighted(psi_splat(0), tableau->error[row], last + 2, slopes + i, stride);
+            psi_doubles_t sum = psi_add_weighted(psi_broadcast(0), tableau->error[row], last + 2,
+                                                 slopes + i, stride);
             errors[row] = psi_add_square(errors[row], attempt->step * sum * weights);
         }
-        psi_pack_t gap =
+        psi_doubles_t gap =
             psi_load(slopes + (last + 1) * stride + i) - psi_load(slopes + last * stride + i);
         rise = psi_add_square(rise, attempt->step * gap * weights);
         run = psi_add_square(run, weights * (end - psi_load(argument + i)));
@@ -108,11 +109,11 @@ PSI_INLINE ps_status_t interpolate(psi_integrator_t *integrator, const psi_attem
     PSI_TRY(evaluate_stages(integrator, attempt, tableau, tableau->stages + 1, tableau->slopes,
                             stride));
     const double *slopes = integrator->work;
-    double *coefficients = integrator->trial_segment.coefficients;
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t first = psi_load(slopes + i), sums[PSI_TERMS - 2] = {0};
+    double *coefficients = integrator->trial_interpolant.coefficients;
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t first = psi_load(slopes + i), sums[PSI_TERMS - 2] = {0};
         for (size_t j = 1; j < tableau->slopes; j++) {
-            psi_pack_t difference = psi_load(slopes + j * stride + i) - first;
+            psi_doubles_t difference = psi_load(slopes + j * stride + i) - first;
             for (size_t row = 0; row + 2 < tableau->terms; row++)
                 sums[row] = psi_add_scaled(sums[row], tableau->dense[row][j], difference);
         }
@@ -121,11 +122,11 @@ PSI_INLINE ps_status_t interpolate(psi_integrator_t *integrator, const psi_attem
         for (size_t row = 0; row + 2 < tableau->terms; row++)
             psi_store(coefficients + (row + 2) * stride + i, attempt->step * sums[row]);
     }
-    integrator->trial_segment.terms = tableau->terms;
+    integrator->trial_interpolant.terms = tableau->terms;
     return psi_require_finite(coefficients + (tableau->terms - 1) * stride, stride);
 }
 
-#define DEFINE_STEPPER(method, title, reach)                                                  \
+#define DEFINE_STEPPER(method, title, accuracy, boundary)                                     \
     static ps_status_t attempt_##method(psi_integrator_t *integrator, psi_attempt_t *attempt) \
     {                                                                                         \
         return PSI_WITH_STRIDE(attempt_step, integrator, attempt, &(method));                 \
@@ -135,15 +136,17 @@ PSI_INLINE ps_status_t interpolate(psi_integrator_t *integrator, const psi_attem
     {                                                                                         \
         return interpolate(integrator, attempt, &(method), integrator->stride);               \
     }                                                                                         \
-    const psi_stepper_t PSI_KERNEL_TABLE(psi_##method) = {.name = (title),                    \
-                                                          .adaptive = (reach) > 0,            \
-                                                          .needs_derivative = true,           \
-                                                          .vectors = MAX_SLOPES + 1,          \
-                                                          .stable_reach = (reach),            \
-                                                          .attempt = attempt_##method,        \
-                                                          .interpolate = interpolate_##method}
+    const psi_stepper_t PSI_KERNEL_TABLE(psi_##method) = {                                    \
+        .name = (title),                                                                      \
+        .order = (accuracy),                                                                  \
+        .control = (boundary) > 0 ? &psi_predictive_control : NULL,                           \
+        .needs_derivative = true,                                                             \
+        .vectors = MAX_SLOPES + 1,                                                            \
+        .stability_boundary = (boundary),                                                     \
+        .attempt = attempt_##method,                                                          \
+        .interpolate = interpolate_##method}
 
-DEFINE_STEPPER(euler, "explicit Euler", 0);
-DEFINE_STEPPER(rk4, "RK4", 0);
-DEFINE_STEPPER(tsit5, "Tsit5", 3.5);
-DEFINE_STEPPER(dop853, "DOP853", 6.3);
+DEFINE_STEPPER(euler, "explicit Euler", 1, 0);
+DEFINE_STEPPER(rk4, "RK4", 4, 0);
+DEFINE_STEPPER(tsit5, "Tsit5", 5, 3.5);
+DEFINE_STEPPER(dop853, "DOP853", 8, 6.3);

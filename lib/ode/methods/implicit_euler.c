@@ -30,9 +30,9 @@ static ps_status_t iterate(psi_integrator_t *integrator, const psi_attempt_t *at
     if (psi_find_nonfinite(problem->size, correction) < problem->size)
         return PS_EOVERFLOW;
     PSI_TRY(psi_evaluate_jacobian(integrator, attempt->end, trial, correction));
-    PSI_TRY(psi_factorize_system(integrator, 0, (psi_complex_t){1 / attempt->step, 0}));
+    PSI_TRY(psi_set_up_shift(integrator, 0, (psi_complex_t){1 / attempt->step, 0}));
     psi_add_mass_product(problem, -1 / attempt->step, change, correction);
-    psi_solve_system(integrator, 0, (psi_planes_t){correction, NULL});
+    PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){correction, NULL}));
     for (size_t i = 0; i < problem->size; i++) {
         change[i] += correction[i];
         trial[i] += correction[i];
@@ -66,21 +66,26 @@ static ps_status_t interpolate(psi_integrator_t *integrator, const psi_attempt_t
 {
     (void)attempt;
     size_t stride = integrator->stride;
-    double *coefficients = integrator->trial_segment.coefficients;
+    double *coefficients = integrator->trial_interpolant.coefficients;
     memcpy(coefficients, integrator->state, stride * sizeof(double));
     memcpy(coefficients + stride, integrator->work + CHANGE * stride, stride * sizeof(double));
-    integrator->trial_segment.terms = 2;
+    integrator->trial_interpolant.terms = 2;
     return PS_OK;
 }
 
 const psi_stepper_t psi_linearized_euler = {.name = "linearised implicit Euler",
+                                            .order = 1,
+                                            .is_implicit = true,
+                                            .needs_exact_jacobian = true,
                                             .vectors = VECTORS,
-                                            .factors = 1,
+                                            .solvers = 1,
                                             .attempt = attempt_linearized,
                                             .interpolate = interpolate};
 
 const psi_stepper_t psi_implicit_euler = {.name = "implicit Euler",
+                                          .order = 1,
+                                          .is_implicit = true,
                                           .vectors = VECTORS,
-                                          .factors = 1,
+                                          .solvers = 1,
                                           .attempt = attempt_full,
                                           .interpolate = interpolate};

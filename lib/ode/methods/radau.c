@@ -32,12 +32,12 @@ PSI_INLINE double *set_of(const psi_integrator_t *integrator, const tableau_t *t
     return integrator->work + set * tableau->stages * stride;
 }
 
-PSI_INLINE void transform(const double (*matrix)[MAX_STAGES], size_t stages, const psi_pack_t *x,
-                          psi_pack_t *result)
+PSI_INLINE void transform(const double (*matrix)[MAX_STAGES], size_t stages, const psi_doubles_t *x,
+                          psi_doubles_t *result)
 {
     PSI_UNROLL
     for (size_t row = 0; row < stages; row++) {
-        psi_pack_t sum = matrix[row][0] * x[0];
+        psi_doubles_t sum = matrix[row][0] * x[0];
         PSI_UNROLL
         for (size_t j = 1; j < stages; j++)
             if (matrix[row][j] != 0)
@@ -46,31 +46,31 @@ PSI_INLINE void transform(const double (*matrix)[MAX_STAGES], size_t stages, con
     }
 }
 
-PSI_INLINE void load_set(psi_pack_t *packs, const double *set, size_t stages, size_t stride)
+PSI_INLINE void load_set(psi_doubles_t *vectors, const double *set, size_t stages, size_t stride)
 {
     PSI_UNROLL
     for (size_t j = 0; j < stages; j++)
-        packs[j] = psi_load(set + j * stride);
+        vectors[j] = psi_load(set + j * stride);
 }
 
-PSI_INLINE void store_set(double *set, const psi_pack_t *packs, size_t stages, size_t stride)
+PSI_INLINE void store_set(double *set, const psi_doubles_t *vectors, size_t stages, size_t stride)
 {
     PSI_UNROLL
     for (size_t j = 0; j < stages; j++)
-        psi_store(set + j * stride, packs[j]);
+        psi_store(set + j * stride, vectors[j]);
 }
 
 /* Guess z by continuing the last interpolant, or as zero if that is absent or too short. */
 PSI_INLINE void predict(const psi_integrator_t *integrator, const psi_attempt_t *attempt,
                         const tableau_t *tableau, size_t stride)
 {
-    const psi_segment_t *last = &integrator->segment;
+    const psi_interpolant_t *last = &integrator->interpolant;
     double ratio = integrator->history.can_extrapolate ? attempt->step / last->step : INFINITY;
     size_t stages = tableau->stages, terms = ratio < 11 ? last->terms : 0;
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t z[MAX_STAGES] = {0}, w[MAX_STAGES], at_end = {0};
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t z[MAX_STAGES] = {0}, w[MAX_STAGES], at_end = {0};
         for (size_t k = terms; k-- > 1;) {
-            psi_pack_t coefficient = psi_load(last->coefficients + k * stride + i);
+            psi_doubles_t coefficient = psi_load(last->coefficients + k * stride + i);
             at_end += coefficient;
             PSI_UNROLL
             for (size_t j = 0; j < stages; j++)
@@ -96,15 +96,15 @@ PSI_INLINE void form_residual(const psi_integrator_t *integrator, const tableau_
     bool has_mass = integrator->problem->mass.values;
     double *slopes = set_of(integrator, tableau, SLOPES, stride);
     double *residual = set_of(integrator, tableau, CORRECTIONS, stride);
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t f[MAX_STAGES], sum[MAX_STAGES], w[MAX_STAGES];
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t f[MAX_STAGES], sum[MAX_STAGES], w[MAX_STAGES];
         load_set(f, slopes + i, stages, stride);
         transform(tableau->inverse_basis, stages, f, sum);
         load_set(w, set_of(integrator, tableau, TRANSFORMED, stride) + i, stages, stride);
         PSI_UNROLL
         for (size_t j = 0; j < stages; j++) {
             psi_complex_t eigenvalue = tableau->eigenvalues[(j + 1) / 2];
-            psi_pack_t product = eigenvalue.real * w[j];
+            psi_doubles_t product = eigenvalue.real * w[j];
             if (j > 0)
                 product = j % 2 ? psi_add_scaled(product, -eigenvalue.imaginary, w[j + 1])
                                 : psi_add_scaled(product, eigenvalue.imaginary, w[j - 1]);
@@ -127,18 +127,18 @@ PSI_INLINE double apply_corrections(const psi_integrator_t *integrator, const ta
     double *values = set_of(integrator, tableau, STAGE_VALUES, stride);
     double *transformed = set_of(integrator, tableau, TRANSFORMED, stride);
     const double *corrections = set_of(integrator, tableau, CORRECTIONS, stride);
-    psi_pack_t sum = {0};
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t w[MAX_STAGES], z[MAX_STAGES], start = psi_load(integrator->state + i);
+    psi_doubles_t sum = {0};
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t w[MAX_STAGES], z[MAX_STAGES], start = psi_load(integrator->state + i);
         PSI_UNROLL
         for (size_t j = 0; j < stages; j++)
             w[j] = psi_load(transformed + j * stride + i) + psi_load(corrections + j * stride + i);
         store_set(transformed + i, w, stages, stride);
         transform(tableau->basis, stages, w, z);
-        psi_pack_t weights = psi_error_weights(integrator, i, start + z[stages - 1]);
+        psi_doubles_t weights = psi_error_weights(integrator, i, start + z[stages - 1]);
         PSI_UNROLL
         for (size_t j = 0; j < stages; j++) {
-            psi_pack_t value = start + z[j];
+            psi_doubles_t value = start + z[j];
             sum = psi_add_square(sum, weights * (value - psi_load(values + j * stride + i)));
             psi_store(values + j * stride + i, value);
         }
@@ -159,10 +159,10 @@ PSI_INLINE ps_status_t iterate(psi_integrator_t *integrator, const psi_attempt_t
                              psi_stage_time(integrator, attempt, tableau->c[j]),
                              values + j * stride, slopes + j * stride));
     form_residual(integrator, tableau, 1 / attempt->step, stride);
-    psi_solve_system(integrator, 0, (psi_planes_t){corrections, NULL});
+    PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){corrections, NULL}));
     for (size_t pair = 1; 2 * pair < tableau->stages; pair++) {
         double *real = corrections + (2 * pair - 1) * stride;
-        psi_solve_system(integrator, pair, (psi_planes_t){real, real + stride});
+        PSI_TRY(psi_solve_system(integrator, pair, (psi_split_complex_t){real, real + stride}));
     }
     *change = apply_corrections(integrator, tableau, stride);
     return isfinite(*change) ? PS_OK : PS_EOVERFLOW;
@@ -174,9 +174,9 @@ typedef struct {
 } newton_t;
 
 typedef enum {
-    GO_ON,
+    ITERATING,
     CONVERGED,
-    HOPELESS
+    DIVERGED
 } verdict_t;
 
 /* The error that remains is about rate / (1 - rate) times the latest change.  The rate is always
@@ -189,7 +189,7 @@ PSI_INLINE verdict_t judge(const psi_integrator_t *integrator, newton_t *newton,
     double tolerance = psi_max(newton_tolerance, rounding);
     newton->change = change;
     if (++newton->iterations == 1)
-        return change == 0 ? CONVERGED : GO_ON;
+        return change == 0 ? CONVERGED : ITERATING;
     double rate = change / previous;
     if (change <= rounding && change <= 1e-3)
         return CONVERGED;
@@ -199,24 +199,24 @@ PSI_INLINE verdict_t judge(const psi_integrator_t *integrator, newton_t *newton,
         return CONVERGED;
     /* An algebraic equation passes the rounding of its largest term on to its smallest. */
     bool noisy = change <= rounding || (problem->may_be_algebraic && change < 0.3);
-    if (rate > 0.7 && noisy && integrator->history.anchor_time == integrator->time)
+    if (rate > 0.7 && noisy && integrator->history.jacobian_time == integrator->time)
         return CONVERGED;
     if (newton->iterations == newton->limit)
-        return HOPELESS;
+        return DIVERGED;
     if (!controlled)
-        return GO_ON;
+        return ITERATING;
     double reachable = change;
     for (int more = newton->iterations; more <= newton->limit; more++)
         reachable *= rate;
-    return rate < 0.99 && reachable <= tolerance * (1 - rate) ? GO_ON : HOPELESS;
+    return rate < 0.99 && reachable <= tolerance * (1 - rate) ? ITERATING : DIVERGED;
 }
 
 PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, psi_attempt_t *attempt,
                                     const tableau_t *tableau, size_t stride)
 {
     newton_t newton = {.limit = attempt->controlled ? (int)(5 * tableau->stages - 1) / 2 : 50};
-    verdict_t verdict = GO_ON;
-    while (verdict == GO_ON) {
+    verdict_t verdict = ITERATING;
+    while (verdict == ITERATING) {
         double change;
         PSI_TRY(iterate(integrator, attempt, tableau, &change, stride));
         verdict = judge(integrator, &newton, change, attempt->controlled);
@@ -231,8 +231,8 @@ PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, psi_attempt_t 
 PSI_INLINE void finish_step(psi_integrator_t *integrator, const tableau_t *tableau, size_t stride)
 {
     size_t stages = tableau->stages;
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t w[MAX_STAGES], terms[MAX_STAGES + 1] = {0};
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t w[MAX_STAGES], terms[MAX_STAGES + 1] = {0};
         load_set(w, set_of(integrator, tableau, TRANSFORMED, stride) + i, stages, stride);
         transform(tableau->basis, stages, w, terms + 1);
         psi_store(integrator->trial + i, psi_load(integrator->state + i) + terms[stages]);
@@ -249,20 +249,22 @@ PSI_INLINE void finish_step(psi_integrator_t *integrator, const tableau_t *table
                 terms[j] = psi_add_scaled(terms[j], -tableau->c[k - 1], terms[j + 1]);
         }
         terms[0] = psi_load(integrator->state + i);
-        store_set(integrator->trial_segment.coefficients + i, terms, stages + 1, stride);
+        store_set(integrator->trial_interpolant.coefficients + i, terms, stages + 1, stride);
     }
-    integrator->trial_segment.terms = stages + 1;
+    integrator->trial_interpolant.terms = stages + 1;
 }
 
 /* e = (gamma M / h - J)^-1 (f - M u'(t0)), left in the first vector of `work`. */
-PSI_INLINE double filtered_defect(psi_integrator_t *integrator, const psi_attempt_t *attempt,
-                                  const double *f, size_t stride)
+PSI_INLINE ps_status_t filter_defect(psi_integrator_t *integrator, psi_attempt_t *attempt,
+                                     const double *f, size_t stride)
 {
     psi_add_mass_term(integrator, f, -1 / attempt->step,
-                      integrator->trial_segment.coefficients + stride, integrator->work, stride);
-    psi_solve_system(integrator, 0, (psi_planes_t){integrator->work, NULL});
-    return psi_error_norm(integrator, integrator->work, stride) /
-           (estimate_allowance * estimate_allowance);
+                      integrator->trial_interpolant.coefficients + stride, integrator->work,
+                      stride);
+    PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){integrator->work, NULL}));
+    attempt->error = psi_error_norm(integrator, integrator->work, stride) /
+                     (estimate_allowance * estimate_allowance);
+    return PS_OK;
 }
 
 /* A stiff component that starts off its slow course inflates the estimate at any length of step.
@@ -273,12 +275,12 @@ PSI_INLINE ps_status_t estimate(psi_integrator_t *integrator, psi_attempt_t *att
     double *work = integrator->work, interior;
     const psi_history_t *history = &integrator->history;
     attempt->error_order = tableau->stages + 1;
-    attempt->error = filtered_defect(integrator, attempt, integrator->derivative, stride);
+    PSI_TRY(filter_defect(integrator, attempt, integrator->derivative, stride));
     if (attempt->error > 1 && (history->rejected || history->ideal_step == 0)) {
-        PSI_FOR_PACKS (i, stride)
+        PSI_FOR_VECTORS (i, stride)
             psi_store(work + i, psi_load(work + i) + psi_load(integrator->state + i));
         PSI_TRY(psi_evaluate(integrator, integrator->rhs, integrator->time, work, work + stride));
-        attempt->error = filtered_defect(integrator, attempt, work + stride, stride);
+        PSI_TRY(filter_defect(integrator, attempt, work + stride, stride));
     }
     if (!(attempt->error <= 1))
         return PS_OK;
@@ -295,7 +297,7 @@ PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t 
     double rate = 1 / attempt->nominal;
     for (size_t k = 0; 2 * k < tableau->stages; k++) {
         psi_complex_t eigenvalue = tableau->eigenvalues[k];
-        PSI_TRY(psi_factorize_system(
+        PSI_TRY(psi_set_up_shift(
             integrator, k, (psi_complex_t){rate * eigenvalue.real, rate * eigenvalue.imaginary}));
     }
     predict(integrator, attempt, tableau, stride);
@@ -307,18 +309,23 @@ PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t 
     return estimate(integrator, attempt, tableau, stride);
 }
 
-#define DEFINE_STEPPER(method, title, stages)                                                 \
+#define DEFINE_STEPPER(method, title, stages, below, above)                                   \
     static ps_status_t attempt_##method(psi_integrator_t *integrator, psi_attempt_t *attempt) \
     {                                                                                         \
         return PSI_WITH_STRIDE(attempt_step, integrator, attempt, &(method));                 \
     }                                                                                         \
     const psi_stepper_t PSI_KERNEL_TABLE(psi_##method) = {.name = (title),                    \
-                                                          .adaptive = true,                   \
+                                                          .order = 2 * (stages)-1,            \
+                                                          .is_implicit = true,                \
+                                                          .family = PS_ODE_RADAU,             \
+                                                          .lower = (below),                   \
+                                                          .higher = (above),                  \
+                                                          .control = &psi_predictive_control, \
                                                           .needs_derivative = true,           \
                                                           .vectors = (size_t)SETS * (stages), \
-                                                          .factors = ((stages) + 1) / 2,      \
+                                                          .solvers = ((stages) + 1) / 2,      \
                                                           .attempt = attempt_##method}
 
-DEFINE_STEPPER(radau5, "Radau5", 3);
-DEFINE_STEPPER(radau9, "Radau9", 5);
-DEFINE_STEPPER(radau13, "Radau13", 7);
+DEFINE_STEPPER(radau5, "Radau5", 3, PS_ODE_AUTOMATIC, PS_ODE_RADAU9);
+DEFINE_STEPPER(radau9, "Radau9", 5, PS_ODE_RADAU5, PS_ODE_RADAU13);
+DEFINE_STEPPER(radau13, "Radau13", 7, PS_ODE_RADAU9, PS_ODE_AUTOMATIC);

@@ -23,9 +23,11 @@ bool psi_may_choose(const psi_problem_t *problem, ps_ode_method_t method)
     const psi_stepper_t *stepper = problem->steppers[method];
     if (problem->steppers[problem->method])
         return method == problem->method;
-    if (problem->method == PS_ODE_RADAU)
-        return method >= PS_ODE_RADAU5 && method <= PS_ODE_RADAU13;
-    return stepper && stepper->adaptive && (stepper->factors > 0 || psi_may_switch(problem));
+    if (!stepper || !stepper->control)
+        return false;
+    if (problem->method == PS_ODE_AUTOMATIC || problem->method == PS_ODE_STIFF)
+        return stepper->is_implicit || psi_may_switch(problem);
+    return stepper->family == problem->method;
 }
 
 psi_needs_t psi_method_needs(const psi_problem_t *problem)
@@ -36,7 +38,8 @@ psi_needs_t psi_method_needs(const psi_problem_t *problem)
             continue;
         const psi_stepper_t *stepper = problem->steppers[method];
         needs.vectors = psi_max_size(stepper->vectors, needs.vectors);
-        needs.factors = psi_max_size(stepper->factors, needs.factors);
+        needs.state_size = psi_max_size(stepper->state_size, needs.state_size);
+        needs.solvers = psi_max_size(stepper->solvers, needs.solvers);
     }
     return needs;
 }
@@ -47,7 +50,7 @@ ps_status_t psi_check_method(const psi_problem_t *problem)
     if (!stepper && problem->fixed_step > 0)
         return psi_fail(PS_EINVAL, "a fixed step needs one particular method, such as RK4, and not "
                                    "an automatic choice");
-    if (stepper && !stepper->adaptive && problem->fixed_step == 0)
+    if (stepper && !stepper->control && problem->fixed_step == 0)
         return psi_fail(PS_EINVAL, "%s needs a fixed step, and none is set", stepper->name);
     return PS_OK;
 }

@@ -5,7 +5,7 @@
 #include "ode/methods/stepper.h"
 
 typedef struct {
-    size_t vectors, factors;
+    size_t vectors, state_size, solvers;
 } psi_needs_t;
 
 /* Fill the problem's table for this processor. */
@@ -24,11 +24,6 @@ bool psi_may_choose(const psi_problem_t *problem, ps_ode_method_t method);
 static inline bool psi_may_switch(const psi_problem_t *problem)
 {
     return problem->method == PS_ODE_AUTOMATIC && !problem->may_be_algebraic;
-}
-
-static inline const psi_stepper_t *psi_current_stepper(const psi_integrator_t *integrator)
-{
-    return integrator->problem->steppers[integrator->history.method];
 }
 
 #endif

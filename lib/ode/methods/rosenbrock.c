@@ -47,7 +47,7 @@ PSI_INLINE ps_status_t find_time_derivative(psi_integrator_t *integrator,
     double later = fraction < 1 ? time + fraction * attempt->step : attempt->end;
     PSI_TRY(psi_evaluate(integrator, integrator->rhs, later, integrator->state, result));
     double scale = 1 / (later - time);
-    PSI_FOR_PACKS (i, stride)
+    PSI_FOR_VECTORS (i, stride)
         psi_store(result + i, scale * (psi_load_value(result + i, stride) -
                                        psi_load(integrator->derivative + i)));
     return PS_OK;
@@ -61,12 +61,12 @@ PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *
     double *work = integrator->work, rate = 1 / step;
     const double *state = integrator->state;
     size_t older = stage > 0 ? stage - 1 : 0;
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t change =
-            psi_add_weighted(psi_splat(0), tableau->a[stage], older, work + i, stride);
-        psi_pack_t coupling =
-            psi_add_weighted(psi_splat(0), tableau->g[stage], stage, work + i, stride);
-        psi_pack_t terms = {0};
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t change =
+            psi_add_weighted(psi_broadcast(0), tableau->a[stage], older, work + i, stride);
+        psi_doubles_t coupling =
+            psi_add_weighted(psi_broadcast(0), tableau->g[stage], stage, work + i, stride);
+        psi_doubles_t terms = {0};
         if (stage > 0)
             psi_store(work + ARGUMENT * stride + i,
                       psi_add_scaled(psi_load(state + i) + change, tableau->a[stage][older],
@@ -88,18 +88,18 @@ PSI_INLINE void form_stage(const psi_integrator_t *integrator, const tableau_t *
 PSI_INLINE void apply_inverse(const double *inverse, const volatile double *f, double *x,
                               size_t stride)
 {
-    psi_pack_t sums[2][LARGEST_TINY / PSI_PACK_LANES] = {0};
+    psi_doubles_t sums[2][LARGEST_TINY / PSI_DOUBLE_LANES] = {0};
     PSI_UNROLL
     for (size_t j = 0; j < stride; j++) {
-        psi_pack_t factor = psi_splat(f[j]) + psi_splat(x[j]);
-        PSI_FOR_PACKS (i, stride) {
-            psi_pack_t *sum = &sums[j % 2][i / PSI_PACK_LANES],
-                       column = psi_load(inverse + j * stride + i);
+        psi_doubles_t factor = psi_broadcast(f[j]) + psi_broadcast(x[j]);
+        PSI_FOR_VECTORS (i, stride) {
+            psi_doubles_t *sum = &sums[j % 2][i / PSI_DOUBLE_LANES],
+                          column = psi_load(inverse + j * stride + i);
             *sum = psi_add_product(*sum, factor, column);
         }
     }
-    PSI_FOR_PACKS (i, stride)
-        psi_store(x + i, sums[0][i / PSI_PACK_LANES] + sums[1][i / PSI_PACK_LANES]);
+    PSI_FOR_VECTORS (i, stride)
+        psi_store(x + i, sums[0][i / PSI_DOUBLE_LANES] + sums[1][i / PSI_DOUBLE_LANES]);
 }
 
 /* `tiny` says that the stride is a constant, M is the identity, and the factors are the inverse. */
@@ -107,7 +107,7 @@ PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, const psi_atte
                                     const tableau_t *tableau, bool tiny, size_t stride)
 {
     double *work = integrator->work, step = attempt->step;
-    const double *inverse = integrator->system.factors[0]->entries.real;
+    const double *inverse = integrator->system.solvers[0]->inverse;
     bool has_mass = !tiny && integrator->problem->mass.values;
     PSI_UNROLL
     for (size_t stage = 0; stage < tableau->stages; stage++) {
@@ -122,9 +122,9 @@ PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, const psi_atte
             apply_inverse(inverse, f, increment, stride);
             continue;
         }
-        PSI_FOR_PACKS (i, stride)
+        PSI_FOR_VECTORS (i, stride)
             psi_store(increment + i, psi_load(increment + i) + psi_load(f + i));
-        psi_solve_system(integrator, 0, (psi_planes_t){increment, NULL});
+        PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){increment, NULL}));
     }
     return PS_OK;
 }
@@ -133,25 +133,25 @@ PSI_INLINE ps_status_t solve_stages(psi_integrator_t *integrator, const psi_atte
 PSI_INLINE void finish_step(psi_integrator_t *integrator, const tableau_t *tableau, size_t stride)
 {
     const double *work = integrator->work;
-    double *coefficients = integrator->trial_segment.coefficients;
+    double *coefficients = integrator->trial_interpolant.coefficients;
     size_t last = tableau->stages - 1;
-    PSI_FOR_PACKS (i, stride) {
-        psi_pack_t start = psi_load(integrator->state + i);
-        psi_pack_t change = psi_add_weighted(psi_load(work + last * stride + i), tableau->a[last],
-                                             last, work + i, stride);
+    PSI_FOR_VECTORS (i, stride) {
+        psi_doubles_t start = psi_load(integrator->state + i);
+        psi_doubles_t change = psi_add_weighted(psi_load(work + last * stride + i),
+                                                tableau->a[last], last, work + i, stride);
         psi_store(integrator->trial + i, start + change);
         psi_store(coefficients + i, start);
-        psi_pack_t carried = change;
+        psi_doubles_t carried = change;
         PSI_UNROLL
         for (size_t row = 0; row < DENSE_ROWS; row++) {
-            psi_pack_t sum = psi_add_weighted(psi_splat(0), tableau->dense[row], tableau->stages,
-                                              work + i, stride);
+            psi_doubles_t sum = psi_add_weighted(psi_broadcast(0), tableau->dense[row],
+                                                 tableau->stages, work + i, stride);
             psi_store(coefficients + (row + 1) * stride + i, sum + carried);
             carried = -sum;
         }
         psi_store(coefficients + (DENSE_ROWS + 1) * stride + i, carried);
     }
-    integrator->trial_segment.terms = DENSE_ROWS + 2;
+    integrator->trial_interpolant.terms = DENSE_ROWS + 2;
 }
 
 PSI_INLINE ps_status_t take_stages(psi_integrator_t *integrator, psi_attempt_t *attempt,
@@ -180,10 +180,9 @@ PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t 
 {
     const psi_problem_t *problem = integrator->problem;
     PSI_TRY(psi_update_jacobian(integrator));
-    PSI_TRY(psi_factorize_system(integrator, 0,
-                                 (psi_complex_t){1 / (tableau->gamma * attempt->step), 0}));
-    bool plain =
-        integrator->system.factors[0]->is_inverse && !problem->force && !problem->mass.values;
+    PSI_TRY(
+        psi_set_up_shift(integrator, 0, (psi_complex_t){1 / (tableau->gamma * attempt->step), 0}));
+    bool plain = integrator->system.solvers[0]->inverse && !problem->force && !problem->mass.values;
     if (plain && integrator->stride == PSI_PADDING)
         return take_stages(integrator, attempt, tableau, true, PSI_PADDING);
     if (plain && integrator->stride == LARGEST_TINY)
@@ -197,8 +196,11 @@ static ps_status_t attempt_rodas5p(psi_integrator_t *integrator, psi_attempt_t *
 }
 
 const psi_stepper_t PSI_KERNEL_TABLE(psi_rodas5p) = {.name = "Rodas5P",
-                                                     .adaptive = true,
+                                                     .order = 5,
+                                                     .is_implicit = true,
+                                                     .needs_exact_jacobian = true,
+                                                     .control = &psi_predictive_control,
                                                      .needs_derivative = true,
                                                      .vectors = VECTORS,
-                                                     .factors = 1,
+                                                     .solvers = 1,
                                                      .attempt = attempt_rodas5p};

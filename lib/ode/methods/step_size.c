@@ -2,7 +2,6 @@
 
 #include "core/minmax.h"
 #include "ode/equations.h"
-#include "ode/methods/registry.h"
 
 #include <string.h>
 
@@ -29,7 +28,7 @@ static double rough_power(double x, double power)
 static void divide_roughly(const psi_integrator_t *integrator, const double *f, double *slope)
 {
     const psi_problem_t *problem = integrator->problem;
-    bool divided = psi_current_stepper(integrator)->factors == 0 || !problem->mass.values;
+    bool divided = !psi_is_implicit(integrator) || !problem->mass.values;
     for (size_t i = 0; i < problem->size; i++) {
         double mass = divided ? 1 : psi_mass_of(problem, i);
         slope[i] = mass > 0 ? f[i] / mass : 0;
@@ -42,7 +41,7 @@ static ps_status_t measure_curvature(psi_integrator_t *integrator, const double 
 {
     const psi_problem_t *problem = integrator->problem;
     double *moved = integrator->trial, *change = integrator->trial_derivative;
-    bool is_implicit = psi_current_stepper(integrator)->factors > 0;
+    bool is_implicit = psi_is_implicit(integrator);
     for (size_t i = 0; i < problem->size; i++)
         moved[i] = integrator->state[i] + step * slope[i];
     ps_status_t status = psi_evaluate(integrator, is_implicit ? integrator->rhs : integrator->slope,
@@ -67,7 +66,7 @@ ps_status_t psi_choose_first_step(psi_integrator_t *integrator, double end)
     history->step = problem->first_step;
     if (history->step > 0)
         return PS_OK;
-    double *slope = integrator->trial_segment.coefficients, curvature;
+    double *slope = integrator->trial_interpolant.coefficients, curvature;
     double span = psi_min(fabs(end - integrator->time), longest_step);
     divide_roughly(integrator, integrator->derivative, slope);
     double rate = problem->precision *
@@ -83,7 +82,7 @@ ps_status_t psi_choose_first_step(psi_integrator_t *integrator, double end)
 
 /* Aim at the step that would just meet the tolerance.  While that is shrinking, expect it to go on
  * doing so (Gustafsson, ACM Trans. Math. Softw. 20, 1994). */
-void psi_plan_after_acceptance(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+static void accept(psi_integrator_t *integrator, const psi_attempt_t *attempt)
 {
     psi_history_t *history = &integrator->history;
     double length = fabs(attempt->nominal), planned = history->step;
@@ -95,8 +94,9 @@ void psi_plan_after_acceptance(psi_integrator_t *integrator, const psi_attempt_t
     next = psi_max(psi_min(next, growth * length), 0.2 * length);
     history->ideal_step = psi_min(ideal, 2 * length);
     history->rejected = false;
-    history->anchored = attempt->keeps_jacobian;
-    if (history->anchored && next > 0.95 * length && next < integrator->system.hold_ratio * length)
+    history->reuses_jacobian = attempt->keeps_jacobian;
+    if (history->reuses_jacobian && next > 0.95 * length &&
+        next < integrator->system.hold_ratio * length)
         next = length;
     if (length < 0.5 * planned) { /* cut short to land, which says little about longer steps */
         history->ideal_step = 0;
@@ -105,8 +105,7 @@ void psi_plan_after_acceptance(psi_integrator_t *integrator, const psi_attempt_t
     history->step = psi_min(next, longest_step);
 }
 
-void psi_plan_after_rejection(psi_integrator_t *integrator, const psi_attempt_t *attempt,
-                              ps_status_t cause)
+static void reject(psi_integrator_t *integrator, const psi_attempt_t *attempt, ps_status_t cause)
 {
     psi_history_t *history = &integrator->history;
     double factor = cause == PS_ECONVERGE ? 0.5 : 0.25;
@@ -116,6 +115,8 @@ void psi_plan_after_rejection(psi_integrator_t *integrator, const psi_attempt_t 
     }
     history->step = factor * fabs(attempt->step);
     history->rejected = true;
-    if (history->anchor_time != integrator->time)
-        history->anchored = false;
+    if (history->jacobian_time != integrator->time)
+        history->reuses_jacobian = false;
 }
+
+const psi_step_control_t psi_predictive_control = {accept, reject};

@@ -12,12 +12,10 @@ static inline double psi_shortest_step(double time)
     return 4 * DBL_EPSILON * fabs(time) + 0x1p-960;
 }
 
-/* Each sets history.step.  The first needs the derivative, and history.direction. */
+/* Set history.step.  It needs the derivative, and history.direction. */
 ps_status_t psi_choose_first_step(psi_integrator_t *integrator, double end);
-void psi_plan_after_acceptance(psi_integrator_t *integrator, const psi_attempt_t *attempt);
 
-/* `cause` is PS_OK if the error was too large. */
-void psi_plan_after_rejection(psi_integrator_t *integrator, const psi_attempt_t *attempt,
-                              ps_status_t cause);
+/* The control of the one-step methods. */
+extern const psi_step_control_t psi_predictive_control;
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "shape/model.h"
 
-/* Give a shape that has its operands and fields the parts of their boundaries that remain. */
-ps_status_t psi_shape_trim_operands(ps_shape_t *shape);
+/* Give a shape that has its operands and level sets the parts of their boundaries that remain. */
+ps_status_t psi_shape_split_operands(ps_shape_t *shape);
 
 #endif

@@ -2,14 +2,14 @@
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "geometry/corner.h"
+#include "shape/build/find_corners.h"
 
 #include <stdlib.h>
 
 typedef struct {
     const ps_shape_t *shape;
     double tolerance;
-    psi_index_t starts;
+    psi_box_tree_t starts;
     bool *used;
     psi_piece_t *ordered;
     size_t count;
@@ -47,9 +47,9 @@ static bool find_next_leniently(const joiner_t *joiner, const psi_piece_t *piece
                                 size_t *next)
 {
     const ps_shape_t *shape = joiner->shape;
-    double reach =
-        shape->field_count > 0 ? psi_box_size(shape->bounds) / 64 : 0x1p28 * joiner->tolerance;
-    return find_next(joiner, piece, first, 32 * joiner->tolerance, next) ||
+    double reach = shape->level_set_count > 0 ? psi_box_size(shape->bounds) / 64
+                                              : PSI_SHALLOW_JOIN_RADIUS * joiner->tolerance;
+    return find_next(joiner, piece, first, PSI_JOIN_RADIUS * joiner->tolerance, next) ||
            find_next(joiner, piece, first, reach, next);
 }
 
@@ -75,7 +75,7 @@ static psi_piece_t with_end(const psi_piece_t *piece, psi_point_t end)
     psi_piece_t segment = psi_segment(piece->start, end);
     segment.rounding = piece->rounding;
     segment.wall = piece->wall;
-    segment.field = piece->field;
+    segment.level_set = piece->level_set;
     segment.role = piece->role;
     segment.ends_loop = piece->ends_loop;
     return segment;
@@ -93,9 +93,9 @@ static ps_status_t close_gap(const joiner_t *joiner, psi_piece_t *piece, psi_pie
     }
     bool is_exact = piece->role == PSI_PIECE_WALL;
     double error = is_exact ? psi_max(stray(piece, next->start), stray(next, next->start)) : 0;
-    if (error > 64 * joiner->tolerance ||
+    if (error > PSI_WALL_SLACK * joiner->tolerance ||
         (psi_is_same(piece->start, next->start) && !psi_piece_is_closed(piece)))
-        return joiner->shape->field_count > 0 ? PS_OK : refuse(piece);
+        return joiner->shape->level_set_count > 0 ? PS_OK : refuse(piece);
     *piece = with_end(piece, next->start);
     piece->rounding = psi_max(piece->rounding, 2 * error);
     return PS_OK;
@@ -118,7 +118,7 @@ static ps_status_t add_loop(joiner_t *joiner, size_t first)
     tail->ends_loop = true;
     if (next == first)
         return close_gap(joiner, tail, head);
-    return joiner->shape->field_count > 0 ? PS_OK : refuse(tail);
+    return joiner->shape->level_set_count > 0 ? PS_OK : refuse(tail);
 }
 
 static ps_status_t join(joiner_t *joiner)
@@ -128,7 +128,7 @@ static ps_status_t join(joiner_t *joiner)
     joiner->ordered = psi_allocate(shape->piece_count + 1, sizeof *joiner->ordered);
     if (!joiner->used || !joiner->ordered)
         return PS_ENOMEM;
-    PSI_TRY(psi_index_build(&joiner->starts, shape->piece_count, start_box, shape));
+    PSI_TRY(psi_box_tree_build(&joiner->starts, shape->piece_count, start_box, shape));
     for (size_t i = 0; i < shape->piece_count; i++)
         if (!joiner->used[i] && shape->pieces[i].role < PSI_PIECE_PLUG)
             PSI_TRY(add_loop(joiner, i));
@@ -138,7 +138,7 @@ static ps_status_t join(joiner_t *joiner)
     return PS_OK;
 }
 
-ps_status_t psi_shape_join_loops(ps_shape_t *shape, double tolerance)
+ps_status_t psi_shape_stitch_loops(ps_shape_t *shape, double tolerance)
 {
     joiner_t joiner = {.shape = shape, .tolerance = tolerance};
     ps_status_t status = join(&joiner);

@@ -6,6 +6,6 @@
 
 /* Order the pieces of the boundary so that each ends exactly where the next starts.  Each loop
  * begins with its earliest piece, and pieces that are not part of the boundary go last. */
-ps_status_t psi_shape_join_loops(ps_shape_t *shape, double tolerance);
+ps_status_t psi_shape_stitch_loops(ps_shape_t *shape, double tolerance);
 
 #endif

@@ -1,9 +1,11 @@
-/* Gathers the operands, their walls and their callbacks.  trim.c works out the boundary. */
+/* Gathers the operands, their walls and their callbacks.  boolean_split.c works out the boundary.
+ */
 #include "shape/build/compose.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
 #include "shape/build/boolean_split.h"
+#include "shape/build/finish.h"
 
 #include <stdlib.h>
 
@@ -22,33 +24,33 @@ static ps_status_t add_operand(ps_shape_t *shape, const ps_shape_t *source, bool
     if (psi_shape_is_periodic(source))
         return psi_fail(PS_EINVAL, "a periodic shape cannot be intersected or cut");
     psi_operand_t *operand = &operands->items[operands->count];
-    *operand = (psi_operand_t){NULL, cut, shape->field_count, shape->wall_count};
-    PSI_TRY(psi_shape_copy(source, &operand->shape));
+    *operand = (psi_operand_t){NULL, cut, shape->level_set_count, shape->wall_count};
+    PSI_TRY(psi_shape_retain(source, &operand->shape));
     operands->count++;
     operands->kept_count += !cut;
     if (source->operands.depth >= operands->depth)
         operands->depth = source->operands.depth + 1;
-    shape->field_count += source->field_count;
+    shape->level_set_count += source->level_set_count;
     shape->wall_count += source->wall_count;
     shape->bounds = cut ? shape->bounds : psi_box_intersection(shape->bounds, source->bounds);
     PSI_TRY(
-        psi_check_limit("the nesting of shapes with callbacks", operands->depth, PSI_MAX_DEPTH));
-    PSI_TRY(psi_check_limit("the number of callbacks", shape->field_count, PSI_MAX_FIELDS));
+        psi_check_limit("the nesting of shapes with callbacks", operands->depth, PSI_MAX_NESTING));
+    PSI_TRY(psi_check_limit("the number of callbacks", shape->level_set_count, PSI_MAX_LEVEL_SETS));
     return psi_check_limit("the number of walls", shape->wall_count, PSI_MAX_WALLS);
 }
 
-static ps_status_t gather_fields(ps_shape_t *shape)
+static ps_status_t gather_level_sets(ps_shape_t *shape)
 {
-    shape->fields = psi_allocate(shape->field_count, sizeof *shape->fields);
-    if (!shape->fields)
+    shape->level_sets = psi_allocate(shape->level_set_count, sizeof *shape->level_sets);
+    if (!shape->level_sets)
         return PS_ENOMEM;
     for (size_t i = 0; i < shape->operands.count; i++) {
         const psi_operand_t *operand = &shape->operands.items[i];
-        for (size_t j = 0; j < operand->shape->field_count; j++) {
-            psi_field_t *field = &shape->fields[operand->first_field + j];
-            *field = operand->shape->fields[j];
-            field->wall += (int32_t)operand->first_wall;
-            field->weight *= operand->cut ? -1 : 1;
+        for (size_t j = 0; j < operand->shape->level_set_count; j++) {
+            psi_level_set_t *level_set = &shape->level_sets[operand->first_level_set + j];
+            *level_set = operand->shape->level_sets[j];
+            level_set->wall += (int32_t)operand->first_wall;
+            level_set->weight *= operand->cut ? -1 : 1;
         }
     }
     return PS_OK;
@@ -61,9 +63,9 @@ static psi_box_t cut_box(const void *context, size_t item)
     const ps_shape_t *source = operand->shape;
     if (!operand->cut)
         return PSI_EMPTY_BOX;
-    double margin = 64 * source->tolerance;
-    for (size_t i = 0; i < source->field_count; i++)
-        margin = psi_max(margin, source->fields[i].size / 1024);
+    double margin = PSI_WALL_SLACK * source->tolerance;
+    for (size_t i = 0; i < source->level_set_count; i++)
+        margin = psi_max(margin, source->level_sets[i].size / 1024);
     return psi_box_grown(source->bounds, margin);
 }
 
@@ -91,10 +93,10 @@ static ps_status_t fill_composition(ps_shape_t *shape, const void *context)
     PSI_TRY(add_operand(shape, recipe->base, false));
     for (size_t i = 0; i < recipe->count; i++)
         PSI_TRY(add_operand(shape, recipe->others[i], recipe->cut));
-    PSI_TRY(gather_fields(shape));
-    PSI_TRY(psi_index_build(&operands->cut_index, operands->count, cut_box, operands));
-    PSI_TRY(psi_shape_trim_operands(shape));
-    if (shape->field_count == 0)
+    PSI_TRY(gather_level_sets(shape));
+    PSI_TRY(psi_box_tree_build(&operands->cut_index, operands->count, cut_box, operands));
+    PSI_TRY(psi_shape_split_operands(shape));
+    if (shape->level_set_count == 0)
         forget_operands(operands);
     return PS_OK;
 }

@@ -1,4 +1,4 @@
-#include "geometry/corner.h"
+#include "shape/build/find_corners.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
@@ -43,7 +43,7 @@ double psi_joint_turn(const psi_piece_t *before, const psi_piece_t *after)
     psi_point_t arriving = psi_piece_normal(before, before->end);
     psi_point_t turn = psi_multiply(psi_conjugate(arriving), psi_piece_normal(after, after->start));
     /* A slight kink can pass for smooth, but the tip of a needle must not pass for a cleft. */
-    bool is_exact = before->field == PSI_NONE && after->field == PSI_NONE;
+    bool is_exact = before->level_set == PSI_NONE && after->level_set == PSI_NONE;
     double least = turn.x < 0 && is_exact ? 0 : 0x1p-30;
     double error = direction_error(before, least) + direction_error(after, least);
     if (turn.x > 0)
@@ -74,9 +74,10 @@ static psi_corner_t make_corner(const psi_piece_t *before, const psi_piece_t *af
     psi_corner_t corner = {.point = after->start,
                            .normals = {arriving, leaving},
                            .bisector = psi_add(arriving, leaving),
-                           .zone = 4 * tolerance,
+                           .zone = PSI_HIT_RADIUS * tolerance,
                            .reentrant = turn < 0};
-    corner.is_spike = turn > 0 && before->field != PSI_NONE && before->field == after->field;
+    corner.is_spike =
+        turn > 0 && before->level_set != PSI_NONE && before->level_set == after->level_set;
     if (fabs(turn) > PSI_PI / 2) {
         corner.bisector = psi_scale(turn, psi_right(psi_subtract(leaving, arriving)));
         double by_angle = corner.zone / fabs(psi_cross(arriving, leaving));
@@ -101,7 +102,7 @@ static ps_status_t add_plug(ps_shape_t *shape, int32_t corner, int32_t wall)
                         .end = tip,
                         .guards = {psi_right(normal), psi_left(normal)},
                         .wall = wall,
-                        .field = PSI_NONE,
+                        .level_set = PSI_NONE,
                         .corners = {corner, corner},
                         .role = PSI_PIECE_PLUG};
     return psi_shape_add_piece(shape, &plug);
@@ -114,17 +115,17 @@ static ps_status_t find_turn(const ps_shape_t *shape, const psi_piece_t *before,
 {
     bool meet = psi_is_near(before->end, after->start, shape->tolerance);
     *turn = meet ? psi_joint_turn(before, after) : 0;
-    if (before->field == PSI_NONE || before->field != after->field)
+    if (before->level_set == PSI_NONE || before->level_set != after->level_set)
         return PS_OK;
     if (fabs(*turn) <= 3) {
         *turn = 0;
         return PS_OK;
     }
     psi_point_t onward = psi_right(psi_piece_normal(before, before->end));
-    double reach = shape->fields[before->field].size * 0x1p-16;
+    double reach = shape->level_sets[before->level_set].size * 0x1p-16;
     bool is_cleft;
-    PSI_TRY(
-        psi_shape_holds(shape, psi_along(before->end, reach, onward), PSI_RIM_EITHER, &is_cleft));
+    PSI_TRY(psi_shape_holds(shape, psi_along(before->end, reach, onward), PSI_BOUNDARY_EITHER,
+                            &is_cleft));
     *turn = is_cleft ? -PSI_PI : PSI_PI;
     return PS_OK;
 }
@@ -143,10 +144,10 @@ static ps_status_t examine_joint(ps_shape_t *shape, psi_piece_t *before, psi_pie
     int32_t number = (int32_t)shape->corner_count++;
     corners[number] = make_corner(before, after, turn, shape->tolerance);
     before->corners[1] = after->corners[0] = number;
-    if (before->field != PSI_NONE)
-        shape->fields[before->field].has_corners = true;
-    if (after->field != PSI_NONE)
-        shape->fields[after->field].has_corners = true;
+    if (before->level_set != PSI_NONE)
+        shape->level_sets[before->level_set].has_corners = true;
+    if (after->level_set != PSI_NONE)
+        shape->level_sets[after->level_set].has_corners = true;
     return turn > PSI_PI - 0x1p-10 ? add_plug(shape, number, after->wall) : PS_OK;
 }
 
@@ -168,38 +169,18 @@ ps_status_t psi_shape_link_corners(ps_shape_t *shape)
     for (int32_t number = 0; number < count; number++) {
         PSI_TRY(psi_poll_round((size_t)number));
         psi_corner_t *corner = &shape->corners[number];
-        psi_search_t search = {.box = psi_box_around(corner->point, 4 * shape->tolerance)};
+        psi_search_t search = {
+            .box = psi_box_around(corner->point, PSI_HIT_RADIUS * shape->tolerance)};
         int32_t least = count;
         for (size_t i; psi_search_next(&shape->index, &search, &i);) {
             int32_t other = shape->pieces[i].corners[0], ahead = (other - number + count) % count;
             if (other != PSI_NONE && ahead > 0 && ahead < least &&
-                psi_is_near(shape->corners[other].point, corner->point, 4 * shape->tolerance)) {
+                psi_is_near(shape->corners[other].point, corner->point,
+                            PSI_HIT_RADIUS * shape->tolerance)) {
                 least = ahead;
                 corner->to_twin = other - number;
             }
         }
     }
     return PS_OK;
-}
-
-bool psi_corner_admits(const psi_corner_t *corner, psi_point_t direction)
-{
-    double first = psi_dot(direction, corner->normals[0]);
-    double second = psi_dot(direction, corner->normals[1]);
-    double least = -PSI_PARALLEL * psi_norm(direction);
-    if (corner->reentrant)
-        return psi_max(first, second) >= least;
-    return psi_dot(direction, corner->bisector) > least &&
-           (psi_min(first, second) >= least ||
-            fabs(psi_cross(direction, corner->bisector)) <= -least);
-}
-
-/* Rounding can break a ring of corners that only nearly coincide, hence the count. */
-bool psi_twin_admits(const psi_corner_t *corner, psi_point_t direction)
-{
-    const psi_corner_t *twin = corner + corner->to_twin;
-    for (int tried = 0; twin != corner && tried < 1024; twin += twin->to_twin, tried++)
-        if (psi_corner_admits(twin, direction))
-            return true;
-    return false;
 }

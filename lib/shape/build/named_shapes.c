@@ -1,6 +1,6 @@
 /* The named shapes that are made of segments and arcs. */
 #include "core/memory.h"
-#include "shape/build/compose.h"
+#include "shape/build/finish.h"
 #include "shape/build/polygon_path.h"
 
 #include <stdlib.h>
@@ -147,23 +147,4 @@ ps_status_t ps_shape_create_regular_polygon(ps_shape_t **shape, size_t sides, do
 {
     return psi_shape_build(shape, fill_regular_polygon,
                            &(recipe_t){{radius}, {center_x, center_y}, sides});
-}
-
-static ps_status_t fill_sinai(ps_shape_t *shape, const void *context)
-{
-    const recipe_t *recipe = context;
-    PSI_TRY(check_recipe(recipe, (const char *[3]){"the side", "the radius"}));
-    psi_box_t box = psi_box_around(recipe->center, recipe->sizes[0] / 2);
-    ps_shape_t *square;
-    PSI_TRY(ps_shape_create_rectangle(&square, box.low.x, box.low.y, box.high.x, box.high.y));
-    double disc[] = {recipe->center.x, recipe->center.y, recipe->sizes[1]};
-    ps_status_t status = psi_fill_with_discs(shape, &(psi_discs_t){square, 1, disc});
-    ps_shape_destroy(square);
-    return status;
-}
-
-ps_status_t ps_shape_create_sinai(ps_shape_t **shape, double side, double radius, double center_x,
-                                  double center_y)
-{
-    return psi_shape_build(shape, fill_sinai, &(recipe_t){{side, radius}, {center_x, center_y}, 0});
 }

@@ -1,6 +1,7 @@
 #include "shape/build/polygon_path.h"
 
 #include "geometry/intersections.h"
+#include "shape/build/finish.h"
 
 /* Nearer to a whole turn, the circle is so much larger than its chord that rounding moves it. */
 static const double largest_turn = PSI_TURN - 1e-6;
@@ -68,13 +69,13 @@ static bool is_joint(const loop_t *loop, size_t before, size_t after, psi_point_
         return false;
     const psi_piece_t *arriving = &loop->shape->pieces[before];
     const psi_piece_t *leaving = &loop->shape->pieces[after];
-    if (psi_is_near(point, leaving->start, 8 * loop->tolerance))
+    if (psi_is_near(point, leaving->start, PSI_MERGE_RADIUS * loop->tolerance))
         return true;
     psi_point_t halfway = psi_midpoint(point, leaving->start);
-    return !psi_is_near(point, leaving->end, 8 * loop->tolerance) &&
-           !psi_is_near(point, arriving->start, 8 * loop->tolerance) &&
-           psi_piece_touches(arriving, halfway, 8 * loop->tolerance) &&
-           psi_piece_touches(leaving, halfway, 8 * loop->tolerance);
+    return !psi_is_near(point, leaving->end, PSI_MERGE_RADIUS * loop->tolerance) &&
+           !psi_is_near(point, arriving->start, PSI_MERGE_RADIUS * loop->tolerance) &&
+           psi_piece_touches(arriving, halfway, PSI_MERGE_RADIUS * loop->tolerance) &&
+           psi_piece_touches(leaving, halfway, PSI_MERGE_RADIUS * loop->tolerance);
 }
 
 static ps_status_t refuse_crossing(void *context, size_t first, size_t second, psi_point_t point)
@@ -112,8 +113,8 @@ ps_status_t psi_fill_path(ps_shape_t *shape, const void *recipe)
         loop.tolerance = psi_max(loop.tolerance, shape->pieces[i].rounding);
         area += psi_piece_swept_area(&shape->pieces[i], shape->pieces[0].start);
     }
-    PSI_TRY(psi_find_contacts(shape->piece_count, shape->pieces, NULL, loop.tolerance,
-                              refuse_crossing, &loop));
+    PSI_TRY(psi_find_intersections(shape->piece_count, shape->pieces, NULL, loop.tolerance,
+                                   refuse_crossing, &loop));
     if (area < 0)
         reverse_loop(shape);
     shape->pieces[shape->piece_count - 1].ends_loop = true;

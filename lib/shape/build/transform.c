@@ -2,6 +2,7 @@
 #include "shape/build/transform.h"
 
 #include "core/memory.h"
+#include "shape/build/finish.h"
 
 static psi_similarity_t inverse(const psi_similarity_t *map)
 {
@@ -29,34 +30,35 @@ static psi_box_t mapped_box(psi_box_t box, const psi_similarity_t *map)
 }
 
 /* A callback's own rounding is not known, so it is given some thousands of units of it. */
-ps_status_t psi_field_place(psi_field_t *field)
+ps_status_t psi_level_set_place(psi_level_set_t *level_set)
 {
-    psi_similarity_t to_plane = inverse(&field->to_own);
+    psi_similarity_t to_plane = inverse(&level_set->to_own);
     double factor = psi_norm(to_plane.factor);
-    field->box = mapped_box(field->frame, &to_plane);
-    field->size = factor * psi_box_size(field->frame);
+    level_set->box = mapped_box(level_set->frame, &to_plane);
+    level_set->size = factor * psi_box_size(level_set->frame);
     double magnitude =
-        psi_max(psi_box_magnitude(field->box), factor * psi_box_magnitude(field->frame));
-    magnitude = psi_max(magnitude, psi_magnitude(field->to_own.from));
-    field->rounding = 0x1p-41 * field->size + 4 * PSI_ROUNDING * magnitude;
-    return psi_check_extent(field->box, 1e-8);
+        psi_max(psi_box_magnitude(level_set->box), factor * psi_box_magnitude(level_set->frame));
+    magnitude = psi_max(magnitude, psi_magnitude(level_set->to_own.from));
+    level_set->rounding = 0x1p-41 * level_set->size + 4 * PSI_ROUNDING * magnitude;
+    return psi_check_extent(level_set->box, 1e-8);
 }
 
-static ps_status_t map_fields(ps_shape_t *shape, const ps_shape_t *original,
-                              const psi_similarity_t *map)
+static ps_status_t map_level_sets(ps_shape_t *shape, const ps_shape_t *original,
+                                  const psi_similarity_t *map)
 {
-    shape->fields = psi_duplicate(original->fields, original->field_count, sizeof *shape->fields);
-    if (!shape->fields)
+    shape->level_sets =
+        psi_duplicate(original->level_sets, original->level_set_count, sizeof *shape->level_sets);
+    if (!shape->level_sets)
         return PS_ENOMEM;
-    shape->field_count = original->field_count;
+    shape->level_set_count = original->level_set_count;
     shape->bounds = mapped_box(original->bounds, map);
     double factor = psi_norm(map->factor);
-    for (size_t i = 0; i < shape->field_count; i++) {
-        psi_field_t *field = &shape->fields[i];
-        field->to_own = pulled_back(&field->to_own, map);
-        field->resolution *= factor;
-        field->hessian_bound /= factor * factor;
-        PSI_TRY(psi_field_place(field));
+    for (size_t i = 0; i < shape->level_set_count; i++) {
+        psi_level_set_t *level_set = &shape->level_sets[i];
+        level_set->to_own = pulled_back(&level_set->to_own, map);
+        level_set->resolution *= factor;
+        level_set->hessian_bound /= factor * factor;
+        PSI_TRY(psi_level_set_place(level_set));
     }
     return PS_OK;
 }
@@ -75,8 +77,8 @@ static ps_status_t share_operands(psi_operands_t *operands, const psi_operands_t
     operands->depth = original->depth;
     operands->to_own = pulled_back(&original->to_own, map);
     for (; operands->count < original->count; operands->count++)
-        PSI_TRY(psi_shape_copy(original->items[operands->count].shape,
-                               &operands->items[operands->count].shape));
+        PSI_TRY(psi_shape_retain(original->items[operands->count].shape,
+                                 &operands->items[operands->count].shape));
     return PS_OK;
 }
 
@@ -87,7 +89,7 @@ static ps_status_t fill_mapped(ps_shape_t *shape, const ps_shape_t *original,
     PSI_TRY(psi_check_extent(mapped_box(original->bounds, map), 1e-11));
     shape->wall_count = original->wall_count;
     for (int i = 0; i < 2; i++)
-        shape->lattice[i] = psi_multiply(map->factor, original->lattice[i]);
+        shape->lattice.basis[i] = psi_multiply(map->factor, original->lattice.basis[i]);
     for (size_t i = 0; i < original->piece_count; i++) {
         const psi_piece_t *source = &original->pieces[i];
         psi_piece_t piece = psi_piece_mapped(source, map);
@@ -99,8 +101,8 @@ static ps_status_t fill_mapped(ps_shape_t *shape, const ps_shape_t *original,
         if (piece.role != PSI_PIECE_PLUG)
             PSI_TRY(psi_shape_add_piece(shape, &piece));
     }
-    if (original->field_count > 0)
-        PSI_TRY(map_fields(shape, original, map));
+    if (original->level_set_count > 0)
+        PSI_TRY(map_level_sets(shape, original, map));
     if (original->operands.count > 0)
         PSI_TRY(share_operands(&shape->operands, &original->operands, map));
     return PS_OK;

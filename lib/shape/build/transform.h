@@ -4,7 +4,7 @@
 
 #include "shape/model.h"
 
-/* Derive a field's box, size and rounding from its frame and its map. */
-ps_status_t psi_field_place(psi_field_t *field);
+/* Derive a level set's box, size and rounding from its frame and its map. */
+ps_status_t psi_level_set_place(psi_level_set_t *level_set);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "core/progress.h"
 
-/* The shortest arc that is split, as a share of the field's size. */
+/* The shortest arc that is split, as a share of the level set's size. */
 static const double shortest_arc = 0x1p-24;
 
 /* A wall as rough as noise would be split without end. */
@@ -17,7 +17,7 @@ psi_piece_t psi_traced_arc(psi_point_t start, psi_point_t middle, psi_point_t en
     psi_piece_t arc =
         psi_arc(start, end, 2 * psi_angle(psi_multiply(psi_conjugate(first), second)));
     arc.role = PSI_PIECE_TRACED;
-    arc.field = 0;
+    arc.level_set = 0;
     return arc;
 }
 
@@ -26,20 +26,21 @@ static ps_status_t add_segment(ps_shape_t *shape, psi_point_t start, psi_point_t
 {
     psi_piece_t segment = psi_segment(start, end);
     segment.role = role;
-    segment.field = 0;
+    segment.level_set = 0;
     return psi_shape_add_piece(shape, &segment);
 }
 
 /* Does the wall pass within the allowed error of the arc's two quarter points? */
-static ps_status_t follows_wall(const psi_field_t *field, const psi_piece_t *arc, bool *follows)
+static ps_status_t follows_wall(const psi_level_set_t *level_set, const psi_piece_t *arc,
+                                bool *follows)
 {
-    double error = psi_max(PSI_TRACING_ERROR * field->size, field->rounding);
+    double error = psi_max(PSI_TRACING_ERROR * level_set->size, level_set->rounding);
     *follows = arc->span < 0.25;
-    for (int probe = 0; probe < 4 && *follows; probe++) {
-        psi_point_t point = psi_piece_point(arc, probe & 2 ? 0.75 : 0.25);
-        double value, side = probe & 1 ? error : -error;
-        PSI_TRY(
-            psi_field_call(field, psi_along(point, side, psi_piece_normal(arc, point)), &value));
+    for (int sampler = 0; sampler < 4 && *follows; sampler++) {
+        psi_point_t point = psi_piece_point(arc, sampler & 2 ? 0.75 : 0.25);
+        double value, side = sampler & 1 ? error : -error;
+        PSI_TRY(psi_level_set_call(level_set, psi_along(point, side, psi_piece_normal(arc, point)),
+                                   &value));
         *follows = (value >= 0) == (side > 0);
     }
     return PS_OK;
@@ -49,18 +50,18 @@ static ps_status_t follows_wall(const psi_field_t *field, const psi_piece_t *arc
 static ps_status_t fit(ps_shape_t *shape, psi_point_t start, psi_point_t end, int depth)
 {
     PSI_TRY(psi_poll());
-    const psi_field_t *field = shape->fields;
+    const psi_level_set_t *level_set = shape->level_sets;
     double chord = psi_distance(start, end);
     psi_point_t middle = psi_midpoint(start, end);
     bool found = false, follows;
-    if (depth < 24 && chord > psi_max(shortest_arc * field->size, 64 * field->rounding) &&
+    if (depth < 24 && chord > psi_max(shortest_arc * level_set->size, 64 * level_set->rounding) &&
         shape->piece_count < MOST_REFINED_PIECES)
-        PSI_TRY(psi_field_project(field, psi_left(psi_unit(psi_subtract(end, start))), chord,
-                                  &middle, &found));
+        PSI_TRY(psi_level_set_project(level_set, psi_left(psi_unit(psi_subtract(end, start))),
+                                      chord, &middle, &found));
     if (!found)
         return add_segment(shape, start, end, PSI_PIECE_TRACED);
     psi_piece_t arc = psi_traced_arc(start, middle, end);
-    PSI_TRY(follows_wall(field, &arc, &follows));
+    PSI_TRY(follows_wall(level_set, &arc, &follows));
     if (follows)
         return psi_shape_add_piece(shape, &arc);
     PSI_TRY(fit(shape, start, middle, depth + 1));
@@ -81,7 +82,7 @@ static size_t merge_repeats(size_t count, psi_station_t *stations, double distan
 
 ps_status_t psi_shape_fit_loop(ps_shape_t *shape, size_t count, psi_station_t *stations)
 {
-    count = merge_repeats(count, stations, 8 * shape->fields->rounding);
+    count = merge_repeats(count, stations, 8 * shape->level_sets->rounding);
     if (count < 3)
         return PS_OK;
     for (size_t i = 0; i < count; i++) {

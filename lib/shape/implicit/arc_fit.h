@@ -4,7 +4,7 @@
 
 #include "shape/model.h"
 
-/* How far an arc may stray from the wall, as a share of the field's size. */
+/* How far an arc may stray from the wall, as a share of the level set's size. */
 #define PSI_TRACING_ERROR 0x1p-27
 
 typedef struct {
@@ -12,10 +12,11 @@ typedef struct {
     bool along_frame; /* the way here from the station before follows the frame, not the wall */
 } psi_station_t;
 
-/* The piece of field 0 through three points, the second about halfway between the others. */
+/* The piece of level set 0 through three points, the second about halfway between the others. */
 psi_piece_t psi_traced_arc(psi_point_t start, psi_point_t middle, psi_point_t end);
 
-/* Add a loop through these points of the wall of a shape's only field.  It changes the array. */
+/* Add a loop through these points of the wall of a shape's only level set.  It changes the array.
+ */
 ps_status_t psi_shape_fit_loop(ps_shape_t *shape, size_t count, psi_station_t *stations);
 
 #endif

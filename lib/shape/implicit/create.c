@@ -1,47 +1,49 @@
 /* Shapes given by a function: the user's, or the cardioid's. */
 #include "core/memory.h"
+#include "shape/build/finish.h"
 #include "shape/build/transform.h"
 #include "shape/implicit/arc_fit.h"
 #include "shape/implicit/marching_squares.h"
 
 typedef struct {
-    psi_field_t field;
+    psi_level_set_t level_set;
     const double *bounds;
 } recipe_t;
 
 /* The frame lies just beyond the bounds, so that a wall on them is found, and an open side does not
  * coincide with a wall of another operand that has the same bounds. */
-static ps_status_t add_field(ps_shape_t *shape, psi_field_t field, const double *bounds)
+static ps_status_t add_level_set(ps_shape_t *shape, psi_level_set_t level_set, const double *bounds)
 {
     PSI_TRY(psi_read_bounds(bounds, &shape->bounds));
-    field.to_own = PSI_IDENTITY;
-    field.frame = shape->bounds;
-    field.weight = 1;
-    PSI_TRY(psi_field_place(&field));
-    if (field.resolution == 0)
-        field.resolution = field.size / 32;
-    if (field.resolution < field.size * 0x1p-20)
+    level_set.to_own = PSI_IDENTITY;
+    level_set.frame = shape->bounds;
+    level_set.weight = 1;
+    PSI_TRY(psi_level_set_place(&level_set));
+    if (level_set.resolution == 0)
+        level_set.resolution = level_set.size / 32;
+    if (level_set.resolution < level_set.size * 0x1p-20)
         return psi_fail(PS_ELIMIT, "the resolution is %g, but the least for these bounds is %g",
-                        field.resolution, field.size * 0x1p-20);
-    field.resolution = psi_min(field.resolution, field.size);
-    field.frame = psi_box_grown(field.frame, psi_max(field.size * 0x1p-20, 32 * field.rounding));
-    PSI_TRY(psi_field_place(&field));
-    shape->fields = psi_duplicate(&field, 1, sizeof field);
-    shape->field_count = shape->wall_count = 1;
-    return shape->fields ? PS_OK : PS_ENOMEM;
+                        level_set.resolution, level_set.size * 0x1p-20);
+    level_set.resolution = psi_min(level_set.resolution, level_set.size);
+    level_set.frame =
+        psi_box_grown(level_set.frame, psi_max(level_set.size * 0x1p-20, 32 * level_set.rounding));
+    PSI_TRY(psi_level_set_place(&level_set));
+    shape->level_sets = psi_duplicate(&level_set, 1, sizeof level_set);
+    shape->level_set_count = shape->wall_count = 1;
+    return shape->level_sets ? PS_OK : PS_ENOMEM;
 }
 
 static ps_status_t fill_implicit(ps_shape_t *shape, const void *context)
 {
     const recipe_t *recipe = context;
-    if (!recipe->field.function || !recipe->bounds)
+    if (!recipe->level_set.function || !recipe->bounds)
         return psi_fail(PS_EINVAL, "%s is NULL", recipe->bounds ? "function" : "bounds");
-    if (!(recipe->field.hessian_bound >= 0))
+    if (!(recipe->level_set.hessian_bound >= 0))
         return psi_fail(PS_EINVAL, "hessian_bound is %g, but must not be negative (INFINITY: none)",
-                        recipe->field.hessian_bound);
-    PSI_TRY(psi_check_nonnegative("the resolution", recipe->field.resolution));
-    PSI_TRY(add_field(shape, recipe->field, recipe->bounds));
-    return psi_shape_trace_field(shape);
+                        recipe->level_set.hessian_bound);
+    PSI_TRY(psi_check_nonnegative("the resolution", recipe->level_set.resolution));
+    PSI_TRY(add_level_set(shape, recipe->level_set, recipe->bounds));
+    return psi_shape_trace_level_set(shape);
 }
 
 ps_status_t ps_shape_create_implicit_detailed(ps_shape_t **shape, ps_boundary_fn function,
@@ -49,9 +51,9 @@ ps_status_t ps_shape_create_implicit_detailed(ps_shape_t **shape, ps_boundary_fn
                                               const double bounds[4], double hessian_bound,
                                               double resolution)
 {
-    psi_field_t field = {function, gradient, user, .resolution = resolution,
-                         .hessian_bound = hessian_bound};
-    return psi_shape_build(shape, fill_implicit, &(recipe_t){field, bounds});
+    psi_level_set_t level_set = {function, gradient, user, .resolution = resolution,
+                                 .hessian_bound = hessian_bound};
+    return psi_shape_build(shape, fill_implicit, &(recipe_t){level_set, bounds});
 }
 
 ps_status_t ps_shape_create_implicit(ps_shape_t **shape, ps_boundary_fn function, void *user,
@@ -92,8 +94,8 @@ static ps_status_t fill_unit_cardioid(ps_shape_t *shape, const void *recipe)
     (void)recipe;
     const int arcs = 2048;
     double top = 0.75 * sqrt(3);
-    psi_field_t field = {cardioid, cardioid_gradient, .hessian_bound = 48};
-    PSI_TRY(add_field(shape, field, (double[]){-0.25, -top, 2, top}));
+    psi_level_set_t level_set = {cardioid, cardioid_gradient, .hessian_bound = 48};
+    PSI_TRY(add_level_set(shape, level_set, (double[]){-0.25, -top, 2, top}));
     for (int i = 0; i < arcs; i++) {
         psi_piece_t arc =
             psi_traced_arc(cardioid_point((double)i / arcs), cardioid_point((i + 0.5) / arcs),

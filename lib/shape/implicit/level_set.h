@@ -3,11 +3,12 @@
 #define PSI_SHAPE_IMPLICIT_LEVEL_SET_H
 
 #include "core/status.h"
-#include "geometry/vec2.h"
+#include "geometry/box.h"
+#include "geometry/similarity.h"
 
 #include <physsim/shape.h>
 
-typedef struct {
+typedef struct psi_level_set {
     ps_boundary_fn function;
     ps_gradient_fn gradient; /* may be NULL */
     void *user;
@@ -21,27 +22,29 @@ typedef struct {
     int32_t wall;
     bool has_corners; /* it meets another wall, or has a cusp */
     bool jumps;       /* it is not continuous at its wall, so it has no normal */
-} psi_field_t;
+} psi_level_set_t;
 
 /* The callback's own value, and the weighted one, which is positive on the shape's side. */
-ps_status_t psi_field_call(const psi_field_t *field, psi_point_t point, double *value);
-ps_status_t psi_field_value(const psi_field_t *field, psi_point_t point, double *value);
+ps_status_t psi_level_set_call(const psi_level_set_t *level_set, psi_point_t point, double *value);
+ps_status_t psi_level_set_value(const psi_level_set_t *level_set, psi_point_t point, double *value);
 
 /* Of the weighted value. */
-ps_status_t psi_field_gradient(const psi_field_t *field, psi_point_t point, psi_point_t *gradient);
+ps_status_t psi_level_set_gradient(const psi_level_set_t *level_set, psi_point_t point,
+                                   psi_point_t *gradient);
 
 /* Positive where the wall focuses.  It is good to about nine digits with a gradient, and seven
  * without. */
-ps_status_t psi_field_curvature(const psi_field_t *field, psi_point_t point, double *curvature);
+ps_status_t psi_level_set_curvature(const psi_level_set_t *level_set, psi_point_t point,
+                                    double *curvature);
 
 /* The wall between a point inside and one outside, given the callback's own values there.
  * *jumps tells whether it changed there by a step. */
-ps_status_t psi_field_crossing(const psi_field_t *field, const psi_point_t ends[2],
-                               const double values[2], psi_point_t *crossing, bool *jumps);
+ps_status_t psi_level_set_crossing(const psi_level_set_t *level_set, const psi_point_t ends[2],
+                                   const double values[2], psi_point_t *crossing, bool *jumps);
 
 /* Move *point to the wall along a unit normal that points to the shape's side, if the wall is
  * within `reach`.  `found` may be NULL. */
-ps_status_t psi_field_project(const psi_field_t *field, psi_point_t normal, double reach,
-                              psi_point_t *point, bool *found);
+ps_status_t psi_level_set_project(const psi_level_set_t *level_set, psi_point_t normal,
+                                  double reach, psi_point_t *point, bool *found);
 
 #endif

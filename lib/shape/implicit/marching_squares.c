@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     ps_shape_t *shape;
-    psi_field_t *field;
+    psi_level_set_t *level_set;
     node_t cells;
     node_t bent;        /* the column and row that pass through `summit`, or zero */
     psi_point_t summit; /* the highest point seen */
@@ -42,7 +42,7 @@ static double grid_line(double low, double high, int line, int cells)
 
 static psi_point_t position(const grid_t *grid, node_t node)
 {
-    psi_box_t frame = grid->field->frame;
+    psi_box_t frame = grid->level_set->frame;
     psi_point_t point = {grid_line(frame.low.x, frame.high.x, node.i, grid->cells.i),
                          grid_line(frame.low.y, frame.high.y, node.j, grid->cells.j)};
     if (grid->bent.i > 0 && node.i == grid->bent.i)
@@ -69,7 +69,7 @@ static bool is_in_ring(const grid_t *grid, node_t node)
 
 static ps_status_t look_at(grid_t *grid, psi_point_t point, double *value)
 {
-    PSI_TRY(psi_field_call(grid->field, point, value));
+    PSI_TRY(psi_level_set_call(grid->level_set, point, value));
     grid->largest = psi_max(grid->largest, fabs(*value));
     if (*value > grid->highest) {
         grid->highest = *value;
@@ -112,13 +112,13 @@ static int nearest_inner_line(double low, double high, double coordinate, int ce
  * Then the nearest row and column are moved to pass through it. */
 static ps_status_t seek_thin_shape(grid_t *grid)
 {
-    psi_box_t frame = grid->field->frame;
-    double step = grid->field->size / USUAL_CELLS, value;
-    for (int round = 0; round < 4096 && step > grid->field->rounding; round++) {
+    psi_box_t frame = grid->level_set->frame;
+    double step = grid->level_set->size / USUAL_CELLS, value;
+    for (int round = 0; round < 4096 && step > grid->level_set->rounding; round++) {
         psi_point_t from = grid->summit;
         for (int eighth = 0; eighth < 8; eighth++) {
             psi_point_t point = psi_along(from, step, psi_direction_of_turns(eighth / 8.0));
-            if (psi_box_holds(psi_box_grown(frame, -grid->field->rounding), point))
+            if (psi_box_holds(psi_box_grown(frame, -grid->level_set->rounding), point))
                 PSI_TRY(look_at(grid, point, &value));
         }
         step /= psi_is_same(from, grid->summit) ? 2 : 1;
@@ -138,11 +138,11 @@ static ps_status_t add_station(grid_t *grid, const node_t edge[2], bool along_fr
     psi_point_t ends[2] = {position(grid, edge[0]), position(grid, edge[1])};
     psi_station_t station = {ends[0], along_frame};
     double values[2];
-    PSI_TRY(psi_field_call(grid->field, ends[0], &values[0]));
-    PSI_TRY(psi_field_call(grid->field, ends[1], &values[1]));
+    PSI_TRY(psi_level_set_call(grid->level_set, ends[0], &values[0]));
+    PSI_TRY(psi_level_set_call(grid->level_set, ends[1], &values[1]));
     if (values[0] >= 0 && values[1] < 0) {
         bool jumps;
-        PSI_TRY(psi_field_crossing(grid->field, ends, values, &station.point, &jumps));
+        PSI_TRY(psi_level_set_crossing(grid->level_set, ends, values, &station.point, &jumps));
         grid->jump_votes += jumps ? 1 : -1;
     }
     psi_station_t *stations = psi_grow(grid->stations, &grid->station_capacity,
@@ -165,7 +165,7 @@ static ps_status_t cross_cell(const grid_t *grid, node_t edge[2], bool *along_fr
     if (turns_right && !is_inside(grid, left)) {
         double value;
         psi_point_t center = psi_midpoint(position(grid, edge[0]), position(grid, right));
-        PSI_TRY(psi_field_call(grid->field, center, &value));
+        PSI_TRY(psi_level_set_call(grid->level_set, center, &value));
         turns_right = value >= 0;
     }
     if (turns_right) {
@@ -222,11 +222,11 @@ static ps_status_t trace(grid_t *grid)
     if (grid->highest < 0)
         PSI_TRY(seek_thin_shape(grid));
     int exponent = ilogb(psi_max(grid->largest, DBL_MIN));
-    grid->field->weight = ldexp(1, exponent > 1000 ? -1000 : -exponent);
+    grid->level_set->weight = ldexp(1, exponent > 1000 ? -1000 : -exponent);
     PSI_TRY(follow_row(grid, grid->cells.j / 2));
     for (int j = 0; j <= grid->cells.j; j++)
         PSI_TRY(follow_row(grid, j));
-    grid->field->jumps = grid->jump_votes > 0;
+    grid->level_set->jumps = grid->jump_votes > 0;
     return PS_OK;
 }
 
@@ -236,14 +236,14 @@ static int count_cells(double side, double spacing)
     return 2 * (int)ceil(psi_min(psi_max(side / spacing, FEWEST_CELLS), MOST_CELLS) / 2);
 }
 
-ps_status_t psi_shape_trace_field(ps_shape_t *shape)
+ps_status_t psi_shape_trace_level_set(ps_shape_t *shape)
 {
-    psi_field_t *field = shape->fields;
-    psi_point_t sides = psi_subtract(field->frame.high, field->frame.low);
-    double spacing = psi_min(field->size / USUAL_CELLS, field->resolution);
-    spacing = psi_max(spacing, field->size / MOST_CELLS);
+    psi_level_set_t *level_set = shape->level_sets;
+    psi_point_t sides = psi_subtract(level_set->frame.high, level_set->frame.low);
+    double spacing = psi_min(level_set->size / USUAL_CELLS, level_set->resolution);
+    spacing = psi_max(spacing, level_set->size / MOST_CELLS);
     grid_t grid = {.shape = shape,
-                   .field = field,
+                   .level_set = level_set,
                    .cells = {count_cells(sides.x, spacing), count_cells(sides.y, spacing)},
                    .highest = -INFINITY};
     grid.marks = psi_allocate((size_t)grid.cells.i + 3, (size_t)grid.cells.j + 3);

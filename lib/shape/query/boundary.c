@@ -1,6 +1,7 @@
 #include "shape/query/boundary.h"
 
 #include "geometry/arc_length.h"
+#include "shape/model.h"
 
 static size_t piece_at(const ps_shape_t *shape, double length)
 {
@@ -24,22 +25,16 @@ ps_status_t psi_boundary_site(const ps_shape_t *shape, double length, psi_site_t
         (psi_site_t){point, psi_piece_normal(piece, point), piece->wall, (int32_t)number, PSI_NONE};
     if (piece->role != PSI_PIECE_TRACED)
         return PS_OK;
-    const psi_field_t *field = &shape->fields[piece->field];
+    const psi_level_set_t *level_set = &shape->level_sets[piece->level_set];
     site->piece = PSI_NONE;
-    site->field = piece->field;
+    site->level_set = piece->level_set;
     psi_point_t gradient;
-    PSI_TRY(psi_field_project(field, site->normal, field->size * 0x1p-18, &site->point, NULL));
-    PSI_TRY(psi_field_gradient(field, site->point, &gradient));
+    PSI_TRY(psi_level_set_project(level_set, site->normal, level_set->size * 0x1p-18, &site->point,
+                                  NULL));
+    PSI_TRY(psi_level_set_gradient(level_set, site->point, &gradient));
     if (psi_norm(gradient) > 0)
         site->normal = psi_unit(gradient);
     return PS_OK;
-}
-
-double psi_piece_distance(const psi_piece_t *piece, psi_point_t point)
-{
-    double to_ends = psi_min(psi_distance(point, piece->start), psi_distance(point, piece->end));
-    return psi_min(psi_distance(point, psi_piece_point(piece, psi_piece_share(piece, point))),
-                   to_ends);
 }
 
 /* Widen the search until it holds a piece of the boundary, one of the site's wall if it can. */
@@ -74,8 +69,33 @@ double psi_boundary_length(const ps_shape_t *shape, const psi_site_t *site)
 ps_status_t psi_boundary_curvature(const ps_shape_t *shape, const psi_site_t *site,
                                    double *curvature)
 {
-    if (site->field != PSI_NONE)
-        return psi_field_curvature(&shape->fields[site->field], site->point, curvature);
+    if (site->level_set != PSI_NONE)
+        return psi_level_set_curvature(&shape->level_sets[site->level_set], site->point, curvature);
     *curvature = psi_piece_curvature(&shape->pieces[site->piece], site->point);
     return PS_OK;
+}
+
+psi_point_t psi_boundary_centroid(const ps_shape_t *shape)
+{
+    psi_point_t middle = psi_midpoint(shape->bounds.low, shape->bounds.high), sum = {0, 0};
+    for (size_t i = 0; i < shape->boundary_count; i++) {
+        const psi_piece_t *piece = &shape->pieces[i];
+        sum = psi_along(sum, piece->length / shape->perimeter,
+                        psi_subtract(psi_piece_centroid(piece), middle));
+    }
+    return sum;
+}
+
+psi_pieces_t psi_boundary_pieces(const ps_shape_t *shape)
+{
+    return (psi_pieces_t){shape->pieces, shape->boundary_count, shape->piece_count};
+}
+
+double psi_boundary_corner_zone(const ps_shape_t *shape, const psi_piece_t *piece)
+{
+    double zone = 0;
+    for (int end = 0; end < 2; end++)
+        if (piece->corners[end] != PSI_NONE)
+            zone = psi_max(zone, shape->corners[piece->corners[end]].zone);
+    return zone;
 }

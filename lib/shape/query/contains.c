@@ -2,8 +2,7 @@
 
 #include "core/call.h"
 #include "core/progress.h"
-#include "geometry/corner.h"
-#include "geometry/lattice.h"
+#include "shape/model.h"
 
 /* A point on the chord counts as moved a little to the right, and far less up.  Both tests below
  * ask this one question, so they cannot disagree about it. */
@@ -23,14 +22,14 @@ static bool is_between_chord_and_arc(const psi_piece_t *piece, psi_point_t point
 }
 
 /* The even-odd rule for the polygon of chords, turned over between each arc and its chord. */
-static bool boundary_holds(const ps_shape_t *shape, psi_point_t point, psi_rim_t rim)
+static bool boundary_holds(const ps_shape_t *shape, psi_point_t point, psi_boundary_rule_t rule)
 {
     bool inside = false;
     psi_search_t search = {.box = {point, point}};
     for (size_t i; psi_search_next(&shape->index, &search, &i);) {
         const psi_piece_t *piece = &shape->pieces[i];
-        if (rim != PSI_RIM_EITHER && psi_piece_touches(piece, point, shape->tolerance))
-            return rim == PSI_RIM_INSIDE;
+        if (rule != PSI_BOUNDARY_EITHER && psi_piece_touches(piece, point, shape->tolerance))
+            return rule == PSI_BOUNDARY_INSIDE;
         inside ^= is_between_chord_and_arc(piece, point);
     }
     search = (psi_search_t){.box = {point, {INFINITY, point.y}}};
@@ -42,38 +41,40 @@ static bool boundary_holds(const ps_shape_t *shape, psi_point_t point, psi_rim_t
     return inside;
 }
 
-static bool lattice_holds(const ps_shape_t *shape, psi_point_t point, psi_rim_t rim)
+static bool lattice_holds(const ps_shape_t *shape, psi_point_t point, psi_boundary_rule_t rule)
 {
     const psi_piece_t *disc = &shape->pieces[0];
-    psi_point_t shift = psi_lattice_shift(shape, psi_lattice_nearest(shape, point));
-    double slack = rim * psi_max(shape->tolerance, PSI_ROUNDING * psi_magnitude(point));
+    psi_point_t shift =
+        psi_lattice_shift(&shape->lattice, psi_lattice_nearest(&shape->lattice, point));
+    double slack = rule * psi_max(shape->tolerance, PSI_ROUNDING * psi_magnitude(point));
     return psi_distance(psi_subtract(point, shift), disc->anchor) + slack >= disc->radii[0];
 }
 
 typedef struct {
     psi_point_t point;
-    psi_rim_t rim;
-    ptrdiff_t forced_field; /* if this is a field of the shape, it is not called... */
-    bool forced_answer;     /* ...and this says whether it is >= 0 */
+    psi_boundary_rule_t rule;
+    ptrdiff_t forced_level_set; /* if this is a level set of the shape, it is not called... */
+    bool forced_answer;         /* ...and this says whether it is >= 0 */
 } question_t;
 
 static ps_status_t answer(const ps_shape_t *shape, const question_t *question, bool *inside);
 
-static ps_status_t field_holds(const psi_field_t *field, const question_t *question, bool *inside)
+static ps_status_t level_set_holds(const psi_level_set_t *level_set, const question_t *question,
+                                   bool *inside)
 {
-    double value = question->forced_field == 0 && question->forced_answer ? 0 : -1;
-    if (question->forced_field != 0 &&
-        psi_box_holds(field->frame, psi_map(&field->to_own, question->point)))
-        PSI_TRY(psi_field_call(field, question->point, &value));
+    double value = question->forced_level_set == 0 && question->forced_answer ? 0 : -1;
+    if (question->forced_level_set != 0 &&
+        psi_box_holds(level_set->frame, psi_map(&level_set->to_own, question->point)))
+        PSI_TRY(psi_level_set_call(level_set, question->point, &value));
     *inside = value >= 0;
     return PS_OK;
 }
 
 static ps_status_t operand_allows(const psi_operand_t *operand, question_t question, bool *allowed)
 {
-    question.forced_field -= (ptrdiff_t)operand->first_field;
+    question.forced_level_set -= (ptrdiff_t)operand->first_level_set;
     if (operand->cut)
-        question.rim = -question.rim;
+        question.rule = -question.rule;
     PSI_TRY(answer(operand->shape, &question, allowed));
     *allowed ^= operand->cut;
     return PS_OK;
@@ -95,23 +96,24 @@ static ps_status_t answer(const ps_shape_t *shape, const question_t *question, b
 {
     if (shape->operands.count > 0)
         return operands_hold(&shape->operands, *question, inside);
-    if (shape->field_count > 0)
-        return field_holds(shape->fields, question, inside);
-    *inside = psi_shape_is_periodic(shape) ? lattice_holds(shape, question->point, question->rim)
-                                           : boundary_holds(shape, question->point, question->rim);
+    if (shape->level_set_count > 0)
+        return level_set_holds(shape->level_sets, question, inside);
+    *inside = psi_shape_is_periodic(shape) ? lattice_holds(shape, question->point, question->rule)
+                                           : boundary_holds(shape, question->point, question->rule);
     return PS_OK;
 }
 
-ps_status_t psi_shape_holds(const ps_shape_t *shape, psi_point_t point, psi_rim_t rim, bool *inside)
+ps_status_t psi_shape_holds(const ps_shape_t *shape, psi_point_t point, psi_boundary_rule_t rule,
+                            bool *inside)
 {
-    return answer(shape, &(question_t){point, rim, PSI_NONE, false}, inside);
+    return answer(shape, &(question_t){point, rule, PSI_NONE, false}, inside);
 }
 
-ps_status_t psi_shape_holds_behind(const ps_shape_t *shape, size_t field, psi_point_t point,
+ps_status_t psi_shape_holds_behind(const ps_shape_t *shape, size_t level_set, psi_point_t point,
                                    bool *inside)
 {
-    question_t question = {point, PSI_RIM_EITHER, (ptrdiff_t)field,
-                           shape->fields[field].weight < 0};
+    question_t question = {point, PSI_BOUNDARY_EITHER, (ptrdiff_t)level_set,
+                           shape->level_sets[level_set].weight < 0};
     return answer(shape, &question, inside);
 }
 
@@ -133,31 +135,32 @@ static ps_status_t is_on_known_boundary(const ps_shape_t *shape, psi_point_t poi
     psi_search_t search = {.box = {point, point}};
     for (size_t i; !*on && psi_search_next(&shape->index, &search, &i);) {
         const psi_piece_t *piece = &shape->pieces[i];
-        bool touches = psi_piece_touches(piece, point, shape->tolerance / 2);
+        bool touches = psi_piece_touches(piece, point, PSI_ON_WALL * shape->tolerance);
         *on = (touches && piece->role == PSI_PIECE_WALL) || is_in_spike(shape, piece, point) ||
               (piece->corners[0] != PSI_NONE && psi_is_near(point, piece->start, shape->tolerance));
         if (!*on && touches && piece->role == PSI_PIECE_COVERED) {
             psi_point_t front = psi_along(point, shape->tolerance, psi_piece_normal(piece, point));
-            PSI_TRY(psi_shape_holds(shape, front, PSI_RIM_EITHER, on));
+            PSI_TRY(psi_shape_holds(shape, front, PSI_BOUNDARY_EITHER, on));
         }
     }
     return PS_OK;
 }
 
 /* A callback tells no distance, so a shape that has one is tried at neighbouring points.  Operands
- * whose rims only touch or coincide have points in common but leave no room there, so for them the
- * point itself proves nothing, and the neighbours avoid the directions that walls tend to have. */
+ * whose boundaries only touch or coincide have points in common but leave no room there, so for
+ * them the point itself proves nothing, and the neighbours avoid the directions that walls tend to
+ * have. */
 ps_status_t psi_shape_admits(const ps_shape_t *shape, psi_point_t point, bool *inside)
 {
     *inside = false;
     if (shape->operands.count == 0)
-        PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_INSIDE, inside));
-    if (*inside || shape->field_count == 0)
+        PSI_TRY(psi_shape_holds(shape, point, PSI_BOUNDARY_INSIDE, inside));
+    if (*inside || shape->level_set_count == 0)
         return PS_OK;
     for (int eighth = 0; eighth < 8 && !*inside; eighth++) {
         psi_point_t direction = psi_direction_of_turns((eighth + 0.29) / 8);
-        PSI_TRY(psi_shape_holds(shape, psi_along(point, shape->tolerance / 2, direction),
-                                PSI_RIM_EITHER, inside));
+        PSI_TRY(psi_shape_holds(shape, psi_along(point, PSI_ON_WALL * shape->tolerance, direction),
+                                PSI_BOUNDARY_EITHER, inside));
     }
     return *inside ? PS_OK : is_on_known_boundary(shape, point, inside);
 }
@@ -169,7 +172,7 @@ ps_status_t psi_shape_contains(const ps_shape_t *shape, size_t count, const doub
         bool holds;
         psi_point_t point = {points[2 * i], points[2 * i + 1]};
         PSI_TRY(psi_poll_round(i));
-        PSI_TRY(psi_shape_holds(shape, point, PSI_RIM_INSIDE, &holds));
+        PSI_TRY(psi_shape_holds(shape, point, PSI_BOUNDARY_INSIDE, &holds));
         inside[i] = holds;
     }
     return PS_OK;

@@ -1,14 +1,29 @@
-/* What the simulators need of a shape beyond its public functions. */
+/* The measures of a shape that its users need at every step. */
 #ifndef PSI_SHAPE_QUERY_SUMMARY_H
 #define PSI_SHAPE_QUERY_SUMMARY_H
 
+#include "geometry/lattice.h"
+#include "geometry/tolerances.h"
+#include "shape/limits.h"
+
 #include <physsim/shape.h>
 
-/* A copy to release with ps_shape_destroy().  Shapes never change, so it shares the original. */
-ps_status_t psi_shape_copy(const ps_shape_t *shape, ps_shape_t **copy);
+typedef struct {
+    psi_box_t bounds;
+    double size;      /* the longer side of the bounds */
+    double tolerance; /* the distance that counts as zero */
+    double area, perimeter;
+    size_t wall_count;
+    psi_lattice_t lattice; /* its basis is zero unless the shape is periodic */
+    bool is_periodic;
+    bool has_callbacks;
+    bool has_hidden_walls; /* a callback's wall runs on outside the shape, and can stop a flight
+                              there */
+} psi_shape_summary_t;
 
-/* ps_shape_contains() for points that are known to be finite, as part of a call in progress. */
-ps_status_t psi_shape_contains(const ps_shape_t *shape, size_t count, const double *points,
-                               uint8_t *inside);
+psi_shape_summary_t psi_shape_summary(const ps_shape_t *shape);
+
+/* PS_EINVAL unless the boundary is closed and has a normal, so that particles can bounce in it. */
+ps_status_t psi_shape_check_table(const ps_shape_t *shape);
 
 #endif

@@ -6,12 +6,13 @@
 
 #include "core/progress.h"
 #include "geometry/conic_roots.h"
-#include "geometry/corner.h"
+#include "shape/model.h"
 #include "shape/query/contains.h"
+#include "shape/raycast/hit_rules.h"
 #include "shape/raycast/implicit_refine.h"
 
 typedef struct {
-    psi_probe_t probe;
+    psi_sampler_t sampler;
     const ps_shape_t *shape;
     psi_memo_t *memo;
     psi_landing_t *landing;
@@ -36,9 +37,9 @@ static double safe_distance(const psi_sample_t *sample, double direction, double
 static const psi_corner_t *find_corner(const march_t *march, psi_point_t point)
 {
     const ps_shape_t *shape = march->shape;
-    psi_search_t search = {.box = psi_box_around(point, march->probe.field->size * 0x1p-20)};
+    psi_search_t search = {.box = psi_box_around(point, march->sampler.level_set->size * 0x1p-20)};
     for (size_t i;
-         march->probe.field->has_corners && psi_search_next(&shape->index, &search, &i);) {
+         march->sampler.level_set->has_corners && psi_search_next(&shape->index, &search, &i);) {
         const psi_corner_t *corner = psi_corner_at(shape, &shape->pieces[i], point);
         if (corner)
             return corner;
@@ -46,19 +47,20 @@ static const psi_corner_t *find_corner(const march_t *march, psi_point_t point)
     return NULL;
 }
 
-/* A field's wall may run on through the inside, where it belongs to a part that was cut away.  The
- * second look, just beyond, catches a shot at a corner where that part begins. */
+/* A level set's wall may run on through the inside, where it belongs to a part that was cut away.
+ * The second look, just beyond, catches a shot at a corner where that part begins. */
 static ps_status_t is_real(const march_t *march, const psi_sample_t *root, bool *real)
 {
     const ps_shape_t *shape = march->shape;
-    size_t field = (size_t)(march->probe.field - shape->fields);
+    size_t level_set = (size_t)(march->sampler.level_set - shape->level_sets);
     bool inside = false;
     if (shape->operands.count > 0)
-        PSI_TRY(psi_shape_holds_behind(shape, field, root->point, &inside));
-    psi_point_t heading = psi_curve_tangent(march->probe.curve, root->u);
+        PSI_TRY(psi_shape_holds_behind(shape, level_set, root->point, &inside));
+    psi_point_t heading = psi_curve_tangent(march->sampler.curve, root->u);
     if (inside && psi_norm(heading) > 0)
-        PSI_TRY(psi_shape_holds_behind(
-            shape, field, psi_along(root->point, shape->tolerance, psi_unit(heading)), &inside));
+        PSI_TRY(psi_shape_holds_behind(shape, level_set,
+                                       psi_along(root->point, shape->tolerance, psi_unit(heading)),
+                                       &inside));
     *real = !inside;
     return PS_OK;
 }
@@ -74,18 +76,18 @@ static psi_point_t normal_at(const psi_curve_t *curve, const psi_sample_t *root)
 
 static ps_status_t land(march_t *march, const psi_sample_t *root)
 {
-    const psi_field_t *field = march->probe.field;
+    const psi_level_set_t *level_set = march->sampler.level_set;
     const psi_corner_t *corner = find_corner(march, root->point);
-    psi_site_t site = {root->point, normal_at(march->probe.curve, root), field->wall, PSI_NONE,
-                       (int32_t)(field - march->shape->fields)};
-    bool passes = psi_clears_corner(corner, site.normal, march->probe.curve, root->u);
+    psi_site_t site = {root->point, normal_at(march->sampler.curve, root), level_set->wall,
+                       PSI_NONE, (int32_t)(level_set - march->shape->level_sets)};
+    bool passes = psi_clears_corner(corner, site.normal, march->sampler.curve, root->u);
     if (root->u == 0 && !corner)
-        PSI_TRY(psi_is_far_face(march->shape, &site, march->probe.curve, &passes));
+        PSI_TRY(psi_is_far_face(march->shape, &site, march->sampler.curve, &passes));
     if (!passes)
         PSI_TRY(is_real(march, root, &march->done));
     if (march->done && root->u < march->landing->u) {
         *march->landing = (psi_landing_t){.u = root->u, .site = site, .corner = corner};
-        *march->memo = (psi_memo_t){field, root->point, root->gradient, root->value};
+        *march->memo = (psi_memo_t){level_set, root->point, root->gradient, root->value};
     }
     return PS_OK;
 }
@@ -94,11 +96,11 @@ static ps_status_t cross(march_t *march, const psi_sample_t *front, const psi_sa
 {
     const psi_sample_t *start = &march->start;
     psi_sample_t root;
-    PSI_TRY(psi_probe_refine(&march->probe, *front, *back, &root));
-    double size = march->probe.field->size;
+    PSI_TRY(psi_sampler_refine(&march->sampler, *front, *back, &root));
+    double size = march->sampler.level_set->size;
     bool shallow = start->slope * (root.u - start->u) < 0x1p-20 * size * start->steepness;
     if (start->value == 0 && shallow && psi_is_near(start->point, root.point, size / 256))
-        PSI_TRY(psi_probe_refine_graze(&march->probe, start, &root));
+        PSI_TRY(psi_sampler_refine_graze(&march->sampler, start, &root));
     return land(march, &root);
 }
 
@@ -120,8 +122,8 @@ static double find_dip(const psi_sample_t *left, const psi_sample_t *right)
 }
 
 /* The parameter that still needs a look between two samples, or NaN. */
-static double find_doubt(const march_t *march, const psi_sample_t *left, const psi_sample_t *right,
-                         int *dips_left)
+static double next_sample(const march_t *march, const psi_sample_t *left, const psi_sample_t *right,
+                          int *dips_left)
 {
     double span = right->u - left->u;
     double from = left->u + safe_distance(left, 1, march->bound);
@@ -143,11 +145,11 @@ static double find_doubt(const march_t *march, const psi_sample_t *left, const p
 static ps_status_t examine(march_t *march, const psi_sample_t *left, const psi_sample_t *right,
                            int dips_left)
 {
-    double doubt = find_doubt(march, left, right, &dips_left);
-    if (!(doubt > left->u && doubt < right->u))
+    double next = next_sample(march, left, right, &dips_left);
+    if (!(next > left->u && next < right->u))
         return !left->behind && right->behind ? cross(march, left, right) : PS_OK;
     psi_sample_t middle;
-    PSI_TRY(psi_probe_sample(&march->probe, doubt, &middle));
+    PSI_TRY(psi_sampler_sample(&march->sampler, next, &middle));
     PSI_TRY(examine(march, left, &middle, dips_left));
     return march->done ? PS_OK : examine(march, &middle, right, dips_left);
 }
@@ -170,14 +172,14 @@ static double choose_step(const march_t *march, const psi_sample_t *previous,
 static ps_status_t take_first_sample(march_t *march, double u)
 {
     psi_sample_t *start = &march->start;
-    psi_point_t point = psi_curve_point(march->probe.curve, u);
+    psi_point_t point = psi_curve_point(march->sampler.curve, u);
     const psi_memo_t *memo = march->memo;
-    if (memo->field == march->probe.field && psi_is_same(memo->point, point)) {
-        *start = psi_probe_describe(&march->probe, u, point, memo->value, memo->gradient);
+    if (memo->level_set == march->sampler.level_set && psi_is_same(memo->point, point)) {
+        *start = psi_sampler_describe(&march->sampler, u, point, memo->value, memo->gradient);
         return PS_OK;
     }
-    PSI_TRY(psi_probe_sample(&march->probe, u, start));
-    return psi_probe_add_gradient(&march->probe, start);
+    PSI_TRY(psi_sampler_sample(&march->sampler, u, start));
+    return psi_sampler_add_gradient(&march->sampler, start);
 }
 
 /* A start within rounding of the wall is on it, and hits it at once if it heads out. */
@@ -191,7 +193,7 @@ static ps_status_t settle_start(march_t *march)
         march->done = march->landing->outside = !inside;
         return PS_OK;
     }
-    double speed = psi_norm(psi_curve_tangent(march->probe.curve, start->u));
+    double speed = psi_norm(psi_curve_tangent(march->sampler.curve, start->u));
     start->value = 0;
     start->behind = start->slope < -PSI_PARALLEL * start->steepness * speed;
     if (start->behind)
@@ -203,18 +205,18 @@ static ps_status_t settle_start(march_t *march)
 /* |g''| <= |Hessian| |curve'|^2 + |grad f| |curve''|. */
 static void set_steps(march_t *march, double from, double to)
 {
-    const psi_field_t *field = march->probe.field;
-    double speed = psi_curve_top_speed(march->probe.curve, from, to);
-    double hessian = field->hessian_bound * fabs(field->weight);
+    const psi_level_set_t *level_set = march->sampler.level_set;
+    double speed = psi_curve_top_speed(march->sampler.curve, from, to);
+    double hessian = level_set->hessian_bound * fabs(level_set->weight);
     march->bound = INFINITY;
-    march->shortest_step = field->resolution / speed;
+    march->shortest_step = level_set->resolution / speed;
     if (hessian == INFINITY)
         return;
     double steepest =
-        march->start.steepness + hessian * psi_min(speed * (to - from), 2 * field->size);
+        march->start.steepness + hessian * psi_min(speed * (to - from), 2 * level_set->size);
     march->bound =
-        hessian * speed * speed + steepest * psi_curve_top_acceleration(march->probe.curve);
-    march->shortest_step = psi_max(field->size * 0x1p-32, 4 * field->rounding) / speed;
+        hessian * speed * speed + steepest * psi_curve_top_acceleration(march->sampler.curve);
+    march->shortest_step = psi_max(level_set->size * 0x1p-32, 4 * level_set->rounding) / speed;
 }
 
 static ps_status_t march_between(march_t *march, double from, double to)
@@ -227,7 +229,7 @@ static ps_status_t march_between(march_t *march, double from, double to)
         PSI_TRY(psi_poll_round(step));
         double u =
             psi_max(left.u + choose_step(march, &previous, &left), left.u * (1 + DBL_EPSILON));
-        PSI_TRY(psi_probe_sample(&march->probe, psi_min(u, to), &right));
+        PSI_TRY(psi_sampler_sample(&march->sampler, psi_min(u, to), &right));
         PSI_TRY(examine(march, &left, &right, 6));
         previous = left;
         left = right;
@@ -243,15 +245,17 @@ static void insert_in_order(double *stops, int count, double value)
 }
 
 /* The curve's ends, and where it crosses the four lines of the frame, in order. */
-static int find_stops(const psi_field_t *field, const psi_curve_t *curve, double end, double *stops)
+static int find_stops(const psi_level_set_t *level_set, const psi_curve_t *curve, double end,
+                      double *stops)
 {
-    psi_point_t origin = psi_map(&field->to_own, curve->origin);
-    psi_point_t velocity = psi_multiply(field->to_own.factor, curve->velocity);
-    psi_point_t bend = psi_multiply(field->to_own.factor, curve->bend);
+    psi_point_t origin = psi_map(&level_set->to_own, curve->origin);
+    psi_point_t velocity = psi_multiply(level_set->to_own.factor, curve->velocity);
+    psi_point_t bend = psi_multiply(level_set->to_own.factor, curve->bend);
     int count = 1;
     stops[0] = 0;
     for (int side = 0; side < 4; side++) {
-        psi_point_t gap = psi_subtract(origin, side & 2 ? field->frame.high : field->frame.low);
+        psi_point_t gap =
+            psi_subtract(origin, side & 2 ? level_set->frame.high : level_set->frame.low);
         double terms[3] = {side & 1 ? gap.y : gap.x, side & 1 ? velocity.y : velocity.x,
                            side & 1 ? bend.y : bend.x},
                roots[2];
@@ -263,10 +267,10 @@ static int find_stops(const psi_field_t *field, const psi_curve_t *curve, double
     return count + 1;
 }
 
-ps_status_t psi_march(const ps_shape_t *shape, size_t field, const psi_curve_t *curve,
+ps_status_t psi_march(const ps_shape_t *shape, size_t level_set, const psi_curve_t *curve,
                       psi_memo_t *memo, psi_landing_t *landing)
 {
-    const psi_field_t *wall = &shape->fields[field];
+    const psi_level_set_t *wall = &shape->level_sets[level_set];
     march_t march = {{wall, curve, DBL_EPSILON * psi_box_magnitude(wall->box), 0},
                      shape,
                      memo,

@@ -4,7 +4,8 @@
 #include "shape/raycast/lattice_walk.h"
 
 #include "core/progress.h"
-#include "geometry/lattice.h"
+#include "shape/model.h"
+#include "shape/raycast/piece_hit.h"
 
 /* Only a flight that runs within rounding of a whole row of discs needs more. */
 enum {
@@ -54,7 +55,7 @@ static stretch_t make_stretch(const ps_shape_t *shape, const psi_curve_t *curve,
 {
     psi_point_t start = psi_curve_point(curve, from), end = psi_curve_point(curve, to);
     double length = psi_distance(start, end);
-    double rounding = 4 * shape->tolerance + PSI_ROUNDING * psi_magnitude(end);
+    double rounding = PSI_HIT_RADIUS * shape->tolerance + PSI_ROUNDING * psi_magnitude(end);
     double margin = shape->pieces[0].radii[0] + rounding, sag = psi_curve_sag(curve, from, to);
     psi_point_t direction = length > 0 ? psi_unit(psi_subtract(end, start)) : (psi_point_t){1, 0};
     /* A parabola strays only along its axis, which in a long fall is nearly along the chord. */
@@ -75,15 +76,16 @@ static psi_point_t within(const stretch_t *stretch, psi_point_t vector)
 static psi_point_t offset_of_disc(const ps_shape_t *shape, const stretch_t *stretch,
                                   psi_point_t cell)
 {
-    psi_point_t center = psi_add(shape->pieces[0].anchor, psi_lattice_shift(shape, cell));
+    psi_point_t center = psi_add(shape->pieces[0].anchor, psi_lattice_shift(&shape->lattice, cell));
     return psi_subtract(center, stretch->middle);
 }
 
 static bool may_hit(const ps_shape_t *shape, const stretch_t *stretch)
 {
-    psi_point_t near = psi_lattice_coordinates(shape, stretch->middle);
+    psi_point_t near = psi_lattice_coordinates(&shape->lattice, stretch->middle);
     psi_point_t offset = offset_of_disc(shape, stretch, (psi_point_t){rint(near.x), rint(near.y)});
-    psi_point_t basis[2] = {within(stretch, shape->lattice[0]), within(stretch, shape->lattice[1])};
+    psi_point_t basis[2] = {within(stretch, shape->lattice.basis[0]),
+                            within(stretch, shape->lattice.basis[1])};
     return square_holds_point(within(stretch, offset), basis);
 }
 
@@ -91,7 +93,7 @@ static ps_status_t try_disc(const ps_shape_t *shape, const psi_curve_t *curve, p
                             psi_landing_t *landing)
 {
     psi_curve_t local = *curve;
-    local.origin = psi_subtract(curve->origin, psi_lattice_shift(shape, cell));
+    local.origin = psi_subtract(curve->origin, psi_lattice_shift(&shape->lattice, cell));
     double earlier = landing->u;
     PSI_TRY(psi_cast_at_piece(shape, 0, &local, landing));
     if (landing->u < earlier) {
@@ -105,12 +107,13 @@ static ps_status_t try_disc(const ps_shape_t *shape, const psi_curve_t *curve, p
 static ps_status_t try_discs(const ps_shape_t *shape, const psi_curve_t *curve,
                              const stretch_t *stretch, psi_landing_t *landing)
 {
-    psi_point_t middle = psi_lattice_coordinates(shape, stretch->middle);
-    double area = psi_cross(shape->lattice[0], shape->lattice[1]), spreads[2];
+    psi_point_t middle = psi_lattice_coordinates(&shape->lattice, stretch->middle);
+    double area = psi_cross(shape->lattice.basis[0], shape->lattice.basis[1]), spreads[2];
     for (int i = 0; i < 2; i++)
-        spreads[i] = (stretch->reach * fabs(psi_cross(stretch->direction, shape->lattice[1 - i])) +
-                      stretch->width * fabs(psi_dot(stretch->direction, shape->lattice[1 - i]))) /
-                     area;
+        spreads[i] =
+            (stretch->reach * fabs(psi_cross(stretch->direction, shape->lattice.basis[1 - i])) +
+             stretch->width * fabs(psi_dot(stretch->direction, shape->lattice.basis[1 - i]))) /
+            area;
     psi_point_t first = {ceil(middle.x - spreads[0]), ceil(middle.y - spreads[1])};
     for (int j = 0; first.y + j <= middle.y + spreads[1]; j++) {
         for (int i = 0; first.x + i <= middle.x + spreads[0]; i++) {
@@ -126,7 +129,7 @@ static ps_status_t try_discs(const ps_shape_t *shape, const psi_curve_t *curve,
 ps_status_t psi_walk_lattice(const ps_shape_t *shape, const psi_curve_t *curve, double horizon,
                              psi_landing_t *landing)
 {
-    double spacing = psi_norm(shape->lattice[0]), length = spacing, from = 0;
+    double spacing = psi_norm(shape->lattice.basis[0]), length = spacing, from = 0;
     horizon = psi_min(horizon, curve->end);
     for (int stride = 0; stride < MOST_STRIDES && from < landing->u; stride++) {
         PSI_TRY(psi_poll_round((size_t)stride));

@@ -57,8 +57,8 @@ START_TEST(reference_orbits_are_followed_on_callbacks)
 }
 END_TEST
 
-REGISTER_LOOPS(reference, 3, reference_orbits_are_followed,
-               reference_orbits_are_followed_on_callbacks)
+REGISTER_UNLESS(lacks_instruction_set, reference, INSTRUCTION_SETS, reference_orbits_are_followed)
+REGISTER_LOOPS(reference_callbacks, 3, reference_orbits_are_followed_on_callbacks)
 
 START_TEST(the_inscribed_square_closes)
 {

@@ -1,7 +1,5 @@
-/* The sparse factorisation that chooses its own pivots, for real (_i = 0) and complex matrices. */
+/* Sparse matrices with no diagonal, for real (_i = 0) and complex right-hand sides. */
 #include "linalg/residuals.h"
-
-#include "linalg/pivoting.h"
 
 enum {
     SIZE = 120,
@@ -13,9 +11,9 @@ enum {
 static const int distances[WIDTH] = {1, 7, 30, 71, 113};
 
 typedef struct {
-    int starts[SIZE + 1], columns[ENTRIES], order[SIZE];
+    size_t starts[SIZE + 1], columns[ENTRIES];
     size_t parts;
-    double values[2 * ENTRIES];
+    double values[ENTRIES];
     double solution[2][SIZE], x[2][SIZE]; /* x starts as the right-hand side */
 } sparse_system_t;
 
@@ -25,29 +23,29 @@ static void draw_system(sparse_system_t *system, bool is_complex)
     *system = (sparse_system_t){.parts = 1 + is_complex};
     for (size_t k = 0; k < system->parts * SIZE; k++)
         system->solution[k / SIZE][k % SIZE] = draw(&seed);
-    for (size_t k = 0; k < system->parts * ENTRIES; k++)
+    for (size_t k = 0; k < ENTRIES; k++) {
+        size_t i = k / WIDTH, j = system->columns[k] = (i + (size_t)distances[k % WIDTH]) % SIZE;
         system->values[k] = draw(&seed);
-    for (int k = 0; k < ENTRIES; k++) {
-        int i = k / WIDTH, j = system->columns[k] = (i + distances[k % WIDTH]) % SIZE;
-        const double *value = &system->values[system->parts * (size_t)k];
-        double complex term = (value[0] + (is_complex ? I * value[1] : 0)) *
-                              (system->solution[0][j] + I * system->solution[1][j]);
-        system->x[0][i] += creal(term);
-        system->x[1][i] += cimag(term);
+        for (size_t part = 0; part < 2; part++)
+            system->x[part][i] -= system->values[k] * system->solution[part][j];
         system->starts[i + 1] = k + 1;
-        system->order[i] = 7 * i % SIZE;
     }
 }
 
+/* With a shift of zero, the matrix is minus the values. */
 static ps_status_t solve(sparse_system_t *system)
 {
-    psi_ordered_pattern_t pattern = {SIZE, system->starts, system->columns, system->order};
-    psi_pivoting_t *factors;
-    assert_ok(psi_create_pivoting(&factors, &pattern, system->parts == 2));
-    ps_status_t status = psi_factorize_pivoting(factors, system->values);
+    psi_pattern_t pattern;
+    assert_ok(psi_sparse_pattern(&pattern, SIZE, system->starts, ENTRIES, system->columns));
+    psi_matrix_t identity = {psi_banded_pattern(SIZE, 0, 0), NULL};
+    psi_pencil_t pencil = {&identity, &pattern, system->values, NULL};
+    psi_linear_solver_t *solver;
+    assert_ok(psi_create_direct_solver(&solver, PSI_SPARSE, &pencil, system->parts == 2));
+    ps_status_t status = psi_set_up_solver(solver, (psi_complex_t){0, 0});
     if (status == PS_OK)
-        psi_solve_pivoting(factors, (psi_planes_t){system->x[0], system->x[1]});
-    psi_destroy_pivoting(factors);
+        status = psi_solve(solver, (psi_split_complex_t){system->x[0], system->x[1]}, 0);
+    psi_destroy_solver(solver);
+    psi_free_pattern(&pattern);
     return status;
 }
 
@@ -62,8 +60,8 @@ START_TEST(the_units_of_the_unknowns_change_no_bit)
     sparse_system_t plain, scaled;
     draw_system(&plain, _i);
     scaled = plain;
-    for (size_t k = 0; k < scaled.parts * ENTRIES; k++)
-        scaled.values[k] *= unit_of(scaled.columns[k / scaled.parts]);
+    for (size_t k = 0; k < ENTRIES; k++)
+        scaled.values[k] *= unit_of((int)scaled.columns[k]);
     assert_ok(solve(&plain));
     assert_ok(solve(&scaled));
     for (size_t part = 0; part < plain.parts; part++)
@@ -78,10 +76,11 @@ START_TEST(a_column_of_zeros_is_singular)
 {
     sparse_system_t system;
     draw_system(&system, _i);
-    for (size_t k = 0; k < system.parts * ENTRIES; k++)
-        system.values[k] *= system.columns[k / system.parts] != 17;
+    for (size_t k = 0; k < ENTRIES; k++)
+        system.values[k] *= system.columns[k] != 17;
     assert_status(solve(&system), PS_ESINGULAR);
 }
 END_TEST
 
-REGISTER_LOOPS(pivoting, 2, the_units_of_the_unknowns_change_no_bit, a_column_of_zeros_is_singular)
+REGISTER_UNLESS(lacks_klu, pivoting, 2, the_units_of_the_unknowns_change_no_bit,
+                a_column_of_zeros_is_singular)

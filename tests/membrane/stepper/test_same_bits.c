@@ -160,7 +160,8 @@ START_TEST(the_thread_count_does_not_change_the_bits)
 }
 END_TEST
 
-REGISTER_LOOPS(random_shapes, 24, the_kernel_agrees_with_plain_steps_on_random_shapes)
+REGISTER_UNLESS(lacks_instruction_set, random_shapes, 24,
+                the_kernel_agrees_with_plain_steps_on_random_shapes)
 REGISTER_LOOPS(same_bits, 4, cutting_a_run_does_not_change_the_bits,
                the_instruction_set_does_not_change_the_bits,
                underflow_is_the_same_for_every_instruction_set,

@@ -43,7 +43,11 @@ static void shift_mass(ps_ode_t *ode)
     assert_ok(ps_ode_set_sparse_mass(ode, FULL_SIZE, starts, FULL_SIZE, columns, ones));
 }
 
-/* Without KLU, the sparse cases repeat the dense one. */
+static const char *lacks_solver(int factorization)
+{
+    return factorization >= SUPERNODAL ? lacks_klu(factorization) : NULL;
+}
+
 static ps_ode_t *start_coupled(int factorization, ps_ode_method_t method)
 {
     uint64_t seed = 1;
@@ -55,7 +59,7 @@ static ps_ode_t *start_coupled(int factorization, ps_ode_method_t method)
     assert_ok(ps_ode_set_constant_jacobian(ode, (size_t)FULL_SIZE * FULL_SIZE, coupling[0]));
     if (factorization == BANDED)
         assert_ok(ps_ode_set_linear_solver(ode, PS_ODE_SOLVER_BANDED));
-    if (factorization >= SUPERNODAL && ps_has_feature("klu"))
+    if (factorization >= SUPERNODAL)
         assert_ok(ps_ode_set_linear_solver(ode, PS_ODE_SOLVER_SPARSE));
     if (factorization == PIVOTING)
         shift_mass(ode);
@@ -108,9 +112,9 @@ START_TEST(a_stop_within_a_step_lets_it_finish)
 }
 END_TEST
 
-REGISTER_LOOPS(factorization_progress, FACTORIZATIONS,
-               a_failure_ends_a_factorization_and_the_run_goes_on_with_the_same_bits,
-               a_stop_within_a_step_lets_it_finish)
+REGISTER_UNLESS(lacks_solver, factorization_progress, FACTORIZATIONS,
+                a_failure_ends_a_factorization_and_the_run_goes_on_with_the_same_bits,
+                a_stop_within_a_step_lets_it_finish)
 
 /* If `user` is not NULL, it is slow, and says there that it has been called. */
 static int decay(double t, const double *y, double *dydt, void *user)

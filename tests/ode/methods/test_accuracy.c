@@ -67,8 +67,7 @@ END_TEST
 
 START_TEST(the_default_method_meets_the_tolerance_on_a_sparse_system)
 {
-    if (ps_has_feature("klu"))
-        check_problem(COUNT_OF(expected) - 1, (size_t)_i / 2, _i % 2);
+    check_problem(COUNT_OF(expected) - 1, (size_t)_i / 2, _i % 2);
 }
 END_TEST
 
@@ -122,8 +121,10 @@ START_TEST(a_late_start_and_a_purely_relative_tolerance_work)
 }
 END_TEST
 
-REGISTER_LOOPS(accuracy, INSTRUCTION_SETS, the_default_method_meets_the_tolerance)
-REGISTER_LOOPS(slow_accuracy, 6, the_default_method_meets_the_tolerance_on_a_sparse_system)
+REGISTER_UNLESS(lacks_instruction_set, accuracy, INSTRUCTION_SETS,
+                the_default_method_meets_the_tolerance)
+REGISTER_UNLESS(lacks_klu, slow_accuracy, 6,
+                the_default_method_meets_the_tolerance_on_a_sparse_system)
 REGISTER_LOOPS(implicit_accuracy, 6, every_implicit_method_solves_the_stiff_problems)
 REGISTER_LOOPS(units, PS_ODE_RADAU13 + 1, the_units_do_not_matter,
                a_late_start_and_a_purely_relative_tolerance_work)

@@ -1,0 +1,13 @@
+/* Sparse LU, which needs SuiteSparse KLU. */
+#ifndef PSI_LINALG_SPARSE_SPARSE_LU_H
+#define PSI_LINALG_SPARSE_SPARSE_LU_H
+
+#include "linalg/solver.h"
+
+/* PS_ENOTSUP, naming the package, if this build has no sparse solver. */
+ps_status_t psi_require_sparse_solver(void);
+
+ps_status_t psi_create_sparse_solver(psi_linear_solver_t **solver, const psi_pencil_t *pencil,
+                                     bool is_complex);
+
+#endif
