@@ -3,19 +3,16 @@
 from .billiard import rows as billiard
 from .comparison import Row
 from .membrane import rows as membrane
+from .models import rows as models
 from .ode import rows as ode
+from .shape import rows as shape
+from .spectrum import rows as spectrum
+from .traced import rows as traced
 
-ROWS: dict[str, Row] = ode.ROWS | billiard.ROWS | membrane.ROWS
+_PARTS = ode, models, traced, shape, billiard, membrane, spectrum
 
-TABLES = {
-    "ode/stiff": "Small stiff problems, from C",
-    "ode/large": "Large stiff problems, from C",
-    "ode/smooth": "Problems that are not stiff, from C",
-    "ode/python": "`solve_ivp` with Python callbacks",
-    "ode/numba": "`solve_ivp` with numba callbacks",
-    "billiard": "Billiards, per collision",
-    "membrane": "Membranes, per update of a free node (modes and memory in all)",
-}
+ROWS: dict[str, Row] = {name: row for part in _PARTS for name, row in part.ROWS.items()}
+TABLES = {group: title for part in _PARTS for group, title in part.TABLES.items()}
 
 
 def rows_under(name: str) -> list[str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from tools.headers import Parameter, Prototype, read_headers
-from tools.valid_arguments import may_be_null, valid_argument
+from tools.valid_arguments import STUB_RESULTS, may_be_null, valid_argument
 
 HEADERS = read_headers()
 ENUMS = {name for header in HEADERS for name in header.enums}
@@ -12,11 +12,6 @@ CALLBACKS = {item.name: item for header in HEADERS for item in header.callbacks}
 
 REALS = ["INFINITY", "-INFINITY", "0.0", "-1.0", "1e308", "-1e308", "5e-324"]
 INTEGERS = ["0", "-1", "INT64_MAX", "INT64_MIN", "INT64_C(1) << 61"]
-STUB_RESULTS = {
-    "ps_boundary_fn": "1 - x * x - y * y",
-    "ps_gradient_fn": "gradient[0] = -2 * x, gradient[1] = -2 * y, 0",
-    "ps_ode_rhs_fn": "dydt[0] = dydt[1] = 0",
-}
 
 
 def bad_arguments(function: Prototype, parameter: Parameter) -> Iterator[tuple[str, str]]:

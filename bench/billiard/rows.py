@@ -70,3 +70,5 @@ ROWS: dict[str, Row] = {
     "billiard/discs": _discs,
     "billiard/callbacks": _callbacks,
 }
+
+TABLES = {"billiard": "Billiards, per collision"}

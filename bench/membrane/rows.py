@@ -78,3 +78,5 @@ ROWS: dict[str, Row] = {
     "membrane/modes": _modes,
     **{f"membrane/roofs/{dtype}": partial(_roofs, dtype) for dtype in DTYPES},
 }
+
+TABLES = {"membrane": "Membranes, per update of a free node (modes and memory in all)"}

@@ -96,3 +96,11 @@ ROWS: dict[str, Row] = {
     **{f"ode/numba/{case.name}": partial(_with_numba_callbacks, case) for case in STIFF},
     **{f"ode/curves/{case.name}": partial(_curves, case) for case in STIFF},
 }
+
+TABLES = {
+    "ode/stiff": "Small stiff problems, from C",
+    "ode/large": "Large stiff problems, from C",
+    "ode/smooth": "Problems that are not stiff, from C",
+    "ode/python": "`solve_ivp` with Python callbacks",
+    "ode/numba": "`solve_ivp` with numba callbacks",
+}

@@ -12,6 +12,7 @@ from .errors import *  # noqa: F403
 from .membrane import *  # noqa: F403
 from .ode import *  # noqa: F403
 from .shape import *  # noqa: F403
+from .spectra import *  # noqa: F403
 
 if not _TYPE_CHECKING:
 

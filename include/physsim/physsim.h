@@ -7,6 +7,8 @@
 #include <physsim/core.h>
 #include <physsim/membrane.h>
 #include <physsim/ode.h>
+#include <physsim/ode_model.h>
 #include <physsim/shape.h>
+#include <physsim/spectrum.h>
 
 #endif

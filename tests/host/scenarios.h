@@ -7,6 +7,9 @@
 
 #include <physsim/physsim.h>
 
+/* Run a scenario once for each of its requests, with that one failing. */
+void fail_each_request(ps_status_t (*scenario)(void));
+
 ps_status_t shape_scenario(void);
 ps_status_t billiard_scenario(void);
 ps_status_t measure_scenario(void);

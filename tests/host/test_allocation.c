@@ -26,13 +26,18 @@ static bool run_with_failure(ps_status_t (*scenario)(void), long request)
     return injected;
 }
 
-START_TEST(each_failure_is_reported_and_leaks_nothing)
+void fail_each_request(ps_status_t (*scenario)(void))
 {
     wrap_klu();
     long request = 0;
-    while (run_with_failure(scenarios[_i], request))
+    while (run_with_failure(scenario, request))
         request++;
     ck_assert_int_gt(request, 3);
+}
+
+START_TEST(each_failure_is_reported_and_leaks_nothing)
+{
+    fail_each_request(scenarios[_i]);
 }
 END_TEST
 

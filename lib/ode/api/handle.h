@@ -13,6 +13,8 @@ struct ps_ode {
     psi_integrator_t *integrator;
     psi_pool_t *pool;
     psi_progress_t progress;
+    struct psi_ode_model *model; /* what the callbacks evaluate, if the handle owns it; or NULL */
+    void (*destroy_model)(struct psi_ode_model *model);
 };
 
 static inline ps_status_t psi_require_state(const ps_ode_t *ode)

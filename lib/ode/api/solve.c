@@ -22,6 +22,8 @@ static void free_handle(ps_ode_t *ode)
     free(problem->relative);
     free(problem->nonnegative);
     free(problem->events);
+    if (ode->model)
+        ode->destroy_model(ode->model);
     free(ode);
 }
 

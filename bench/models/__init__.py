@@ -1,0 +1,1 @@
+"""ODE models as formulas, from C."""
