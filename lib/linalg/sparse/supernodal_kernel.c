@@ -7,7 +7,7 @@
 #include "linalg/split_complex.h"
 
 enum {
-    PACKS = 4 /* of a column, summed at once */
+    VECTORS = 4 /* of a column, summed at once */
 };
 
 /* What elimination takes from a diagonal entry may be this many times the entry.  Unlike the size
@@ -47,15 +47,15 @@ PSI_INLINE void form_update(psi_supernodes_t *factors, const psi_supernode_t *no
                      psi_pivot_size(psi_get(own, k * height + j, is_complex), is_complex);
     }
     factors->headroom[node->rows[j]] -= taken;
-    for (size_t i = j; i < height; i += PACKS * PSI_DOUBLE_LANES) {
-        psi_complex_vector_t sums[PACKS] = {0};
+    for (size_t i = j; i < height; i += (size_t)VECTORS * PSI_DOUBLE_LANES) {
+        psi_complex_vector_t sums[VECTORS] = {0};
         for (size_t k = 0; k < count; k++)
-            for (size_t vector = 0; vector < PACKS; vector++)
+            for (size_t vector = 0; vector < VECTORS; vector++)
                 sums[vector] = psi_plus_multiple(
                     sums[vector], psi_get(multipliers, k, is_complex),
                     psi_get_vector(own, k * height + i + vector * PSI_DOUBLE_LANES, is_complex),
                     is_complex);
-        for (size_t vector = 0; vector < PACKS; vector++)
+        for (size_t vector = 0; vector < VECTORS; vector++)
             psi_put_vector(column, i + vector * PSI_DOUBLE_LANES, sums[vector], is_complex);
     }
 }
