@@ -1,10 +1,15 @@
-/* A piece of a boundary: a segment, or an arc of a circle or ellipse, with the shape on its left.
+/* A piece of a boundary, with the shape on its left: a segment, an arc of a circle or ellipse, or
+ * the graph of a polynomial.
  *
- * It lies on F = 0, and F > 0 on the shape's side.  With d = p - anchor,
+ * It lies on F = 0, and F > 0 on the shape's side.  With d = p - anchor, a conic has
  *     F(p) = level + linear.d - (bend[0] (axis.d)^2 + bend[1] (axis x d)^2) / 2.
  * An arc is anchored at its centre (linear = 0), unless it is so flat that the centre is far away.
  * Then, like a segment, it is anchored on itself (level = 0).  |grad F| is 1 on a segment or circle
- * and at most 1 on an ellipse. */
+ * and at most 1 on an ellipse.
+ *
+ * A polynomial gives the height over a chord, whose middle is the anchor:
+ *     F(p) = axis x d - sum height[k] s^k,  with s = axis.d / half.
+ * Its slope is at most 0.04 for |s| <= 1.  A part of it keeps the chord of the whole. */
 #ifndef PSI_GEOMETRY_PIECE_H
 #define PSI_GEOMETRY_PIECE_H
 
@@ -18,7 +23,8 @@
 #include <stdint.h>
 
 enum {
-    PSI_NONE = -1
+    PSI_NONE = -1,
+    PSI_PIECE_TERMS = 8
 };
 
 typedef enum {
@@ -34,6 +40,7 @@ typedef struct {
     psi_point_t anchor, linear, axis;
     double level, bend[2];
     double radii[2]; /* along the axis and across it, if anchored at the centre; otherwise 0 */
+    double half, height[PSI_PIECE_TERMS]; /* zero for a conic */
     psi_point_t start, end;
     psi_point_t guards[2]; /* unit vectors from each end into the piece, across its radius there */
     double span;           /* the eccentric angle covered: 0 for a segment, PSI_TURN if closed */
@@ -43,6 +50,7 @@ typedef struct {
     int32_t corners[2];      /* at the start and the end, or PSI_NONE */
     psi_role_t role;
     bool ends_loop;
+    bool two_sided; /* a face of a barrier, which has the shape behind it too */
 } psi_piece_t;
 
 psi_piece_t psi_segment(psi_point_t start, psi_point_t end);
@@ -66,9 +74,14 @@ static inline bool psi_piece_is_closed(const psi_piece_t *piece)
     return piece->span == PSI_TURN;
 }
 
+static inline bool psi_piece_is_polynomial(const psi_piece_t *piece)
+{
+    return piece->half > 0;
+}
+
 static inline bool psi_piece_is_straight(const psi_piece_t *piece)
 {
-    return piece->bend[0] == 0;
+    return piece->bend[0] == 0 && !psi_piece_is_polynomial(piece);
 }
 
 /* Q d, where Q is minus the Hessian of F. */

@@ -11,6 +11,7 @@ psi_shape_summary_t psi_shape_summary(const ps_shape_t *shape)
                                  .wall_count = shape->wall_count,
                                  .lattice = shape->lattice,
                                  .is_periodic = psi_shape_is_periodic(shape),
+                                 .is_fitted = shape->level_set_count > 0,
                                  .has_callbacks = shape->level_set_count > 0,
                                  .has_hidden_walls = shape->operands.count > 0};
 }

@@ -16,6 +16,7 @@ typedef struct {
     size_t wall_count;
     psi_lattice_t lattice; /* its basis is zero unless the shape is periodic */
     bool is_periodic;
+    bool is_fitted; /* some walls are fitted to a function or a curve */
     bool has_callbacks;
     bool has_hidden_walls; /* a callback's wall runs on outside the shape, and can stop a flight
                               there */

@@ -32,6 +32,8 @@ ps_status_t psi_shape_cast(const ps_shape_t *shape, const psi_curve_t *curve, do
                            psi_memo_t *memo, psi_landing_t *landing)
 {
     *landing = (psi_landing_t){.u = INFINITY};
+    psi_memo_t unused = {0};
+    memo = memo ? memo : &unused;
     if (psi_shape_is_periodic(shape))
         return psi_walk_lattice(shape, curve, horizon, landing);
     bool has_exact_pieces = shape->level_set_count == 0 || shape->operands.count > 0;
@@ -42,5 +44,16 @@ ps_status_t psi_shape_cast(const ps_shape_t *shape, const psi_curve_t *curve, do
             PSI_TRY(psi_cast_at_piece(shape, i, curve, landing));
     for (size_t i = 0; i < shape->level_set_count && !landing->outside; i++)
         PSI_TRY(psi_march(shape, i, curve, memo, landing));
+    return PS_OK;
+}
+
+ps_status_t psi_shape_find_exit(const ps_shape_t *shape, psi_point_t from, psi_point_t to,
+                                double *share, psi_site_t *site)
+{
+    psi_curve_t segment = {from, psi_subtract(to, from), .end = 1};
+    psi_landing_t landing;
+    PSI_TRY(psi_shape_cast(shape, &segment, INFINITY, NULL, &landing));
+    *share = landing.u;
+    *site = landing.site;
     return PS_OK;
 }
