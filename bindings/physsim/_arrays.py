@@ -27,6 +27,14 @@ def _fits(wanted: tuple[int | None, ...], found: tuple[int, ...]) -> bool:
     )
 
 
+def from_python_code(error: BaseException) -> bool:
+    """Whether a function written in Python, such as a signal handler, raised what was just caught.
+
+    Around a built-in call, that tells an exception to pass on from the call's own complaint.
+    """
+    return error.__traceback__ is not None and error.__traceback__.tb_next is not None
+
+
 def _convert(name: str, value: ArrayLike, dtype: Any) -> NDArray[Any]:
     try:
         given = np.asarray(value)
@@ -34,6 +42,8 @@ def _convert(name: str, value: ArrayLike, dtype: Any) -> NDArray[Any]:
             raise TypeError(f"found {given.dtype if given.ndim else repr(value)}")
         array = np.asarray(given, dtype, order="C")
     except (TypeError, ValueError, OverflowError) as error:
+        if from_python_code(error):
+            raise
         raise ArgumentError(f"{name} must hold real numbers: {error}") from None
     if array.dtype.kind in "iu" and not np.array_equal(array, given):
         raise ArgumentError(f"{name} must hold whole numbers that fit {array.dtype}")
@@ -99,7 +109,7 @@ def read_only(copy: FloatArray) -> FloatArray:
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Slices of a large array's rows, between which Python notices Ctrl-C."""
+    """Slices of a large array's rows, between which Python runs signal handlers."""
     stride = max(_BLOCK_VALUES // max(width, 1), 1)
     return (slice(first, first + stride) for first in range(0, rows, stride))
 

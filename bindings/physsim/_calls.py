@@ -1,104 +1,116 @@
-"""Calls into C, turning failures, callbacks' exceptions and Ctrl-C into Python exceptions."""
+"""Calls into C, turning failures and the exceptions of callbacks into Python exceptions.
 
-import _signal as signal  # type: ignore[import-not-found]  # `signal` adds 8 us a call for its enums
+A signal handler may raise after any call, so the `finally` blocks here make none.
+"""
+
 import ctypes
 import threading
-from collections.abc import Callable, Collection
-from types import FrameType
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, starmap
 from typing import Any, TypeVar
 
-from ._callbacks import TRAP_CODE, Callback, calling_threads, pending
+from ._callbacks import Callback
+from ._declarations import CONSTANTS, converted
 from ._library import error_for, library
-from ._unraisable import watch, watched_threads
-from .errors import ArgumentError, Error
+from ._trap import pending, this_thread, worker_errors
+from ._unraisable import install_hook, reachable_by_thread
+from .errors import ArgumentError, CallbackError, Error
 
 _Result = TypeVar("_Result")
+_STOPPED = CONSTANTS["PS_STOPPED"]
+
+
+def _checked(name: str, status: int) -> int:
+    if status < 0:
+        raise error_for(status)
+    if status == _STOPPED:
+        raise CallbackError(f"{name} stopped early, although no callback asked it to")
+    return status
 
 
 def call(name: str, *arguments: Any) -> int:
     """Call a C function that returns a status. If it may run a callback, do so within `guarded`."""
     try:
-        status: int = getattr(library, name)(*arguments)
+        status: int = getattr(library, name)(*converted(name, arguments))
     except ctypes.ArgumentError as error:
-        if "KeyboardInterrupt" in str(error):  # it came while ctypes was converting an argument
-            raise KeyboardInterrupt from None
         raise ArgumentError(f"{name}: {error}") from None
-    if status < 0:
-        raise error_for(status)
+    return _checked(name, status) if status else 0
+
+
+def call_then(then: Callable[[], object], name: str, *arguments: Any) -> int:
+    """`call`, and if C accepts it `then`, whatever a signal handler raises in between.
+
+    `then` must be a built-in function, or safe to repeat.
+    """
+    statuses: list[int] = []
+    done: list[object] = []
+    try:
+        # No signal handler runs between a built-in function's return and `extend`'s keeping it.
+        statuses.extend(starmap(getattr(library, name), [converted(name, arguments)]))
+        status = _checked(name, statuses[0])
+        done.extend(starmap(then, [()]))
+    except ctypes.ArgumentError as error:
+        raise ArgumentError(f"{name}: {error}") from None
+    except BaseException:
+        if statuses and statuses[0] >= 0 and not done:
+            then()
+        raise
     return status
 
 
-def _is_in_callback(frame: FrameType | None) -> bool:
-    """Whether an exception raised here would reach a callback's trap before any `guarded`."""
-    while frame and frame.f_code is not guarded.__code__:
-        frame = frame.f_back
-        if frame and frame.f_code is TRAP_CODE:
-            return True
-    return False
-
-
-def _defer_interrupts() -> Any:
-    """Make Ctrl-C end the C call, and return the handler to put back.
-
-    A KeyboardInterrupt raised as a callback starts, before its `try`, would be lost in ctypes.
-    """
-    previous = signal.getsignal(signal.SIGINT)
-    if not callable(previous):
-        return None
-
-    def handler(number: int, frame: FrameType | None) -> None:
-        try:
-            previous(number, frame)
-        except BaseException as error:
-            pending.setdefault(threading.get_ident(), error)
-            if _is_in_callback(frame):  # which may be slow, or never return
-                raise
-
+def to_completion(action: Callable[..., _Result], *arguments: Any) -> _Result:
+    """Run an action that is safe to repeat, and run it again if a signal handler cuts it short."""
     try:
-        signal.signal(signal.SIGINT, handler)
-    except ValueError:  # only the main thread hears signals
-        return None
-    return previous
+        return action(*arguments)
+    except BaseException as interruption:
+        if isinstance(interruption, Error) and interruption.status:  # C has refused it
+            raise
+        try:
+            action(*arguments)
+        except Error:
+            raise interruption from None
+        raise
 
 
-def _take_worker_error(callbacks: Collection[Callback]) -> BaseException | None:
-    errors = [item.worker_errors.pop() for item in callbacks for _ in item.worker_errors.copy()]
-    return errors[0] if errors else None
+def _take_worker_error(callbacks: Iterable[Sequence[Callback]]) -> BaseException | None:
+    errors = [callback.take_worker_error() for callback in chain(*callbacks)]
+    return next((error for error in errors if error is not None), None)
 
 
 def guarded(
-    callbacks: Collection[Callback], action: Callable[..., _Result], *arguments: Any
+    callbacks: Iterable[Sequence[Callback]], action: Callable[..., _Result], *arguments: Any
 ) -> _Result:
-    """Run an action whose C calls may run `callbacks`, or report their progress.
+    """Run an action whose C calls may run these groups of callbacks, or report their progress.
 
-    Ctrl-C or a callback's exception makes a C call fail at its next callback, and is raised when
-    the action is over. It never falls between two of the action's statements, so whatever C has
-    accepted, the action can record.
+    An exception in a callback, its own or a signal handler's, makes the C call fail, and is raised
+    here in place of that failure.
     """
-    thread, failure = threading.get_ident(), None
-    nested = thread in calling_threads
-    handler = None if nested else _defer_interrupts()
+    if Callback.any_compiled:
+        install_hook()
+    thread, outer = threading.get_ident(), this_thread.caller
+    outer_callbacks = reachable_by_thread[thread] if outer is not None else ()
+    raised = failure = None
+    this_thread.caller, reachable_by_thread[thread] = thread, callbacks
     try:
-        calling_threads.add(thread)
-        for callback in callbacks:
-            if callback.compiled:
-                watch(thread)
-                break
         result = action(*arguments)
-    except Error as error:
+    except BaseException as error:
         failure = error
     finally:
-        try:
-            if not nested:
-                calling_threads.discard(thread)
-                watched_threads.discard(thread)
-            if handler is not None:
-                signal.signal(signal.SIGINT, handler)
-        finally:
-            raised = pending.pop(thread, None)
-    if failure is None and raised is None:
-        return result
+        this_thread.caller, reachable_by_thread[thread] = outer, outer_callbacks
+        if outer is None:
+            del reachable_by_thread[thread]
+        if thread in pending:
+            raised = pending[thread]
+            del pending[thread]
     try:
-        raise next(e for e in (raised, _take_worker_error(callbacks), failure) if e is not None)
-    finally:
-        del raised, failure  # or a cycle through this frame would keep a large simulator alive
+        if failure is not None and (raised is None or not isinstance(failure, Error)):
+            if raised is not None and raised is not failure:  # a second signal
+                failure.__context__ = raised
+            raised = failure
+        if worker_errors and (on_worker := _take_worker_error(callbacks)) is not None:
+            raised = on_worker if raised is None or isinstance(raised, Error) else raised
+        if raised is not None:
+            raise raised
+        return result
+    finally:  # or a cycle through this frame would keep a large simulator alive
+        raised = failure = on_worker = None

@@ -1,11 +1,10 @@
 """Recognises numba cfuncs, ctypes pointers and scipy LowLevelCallables, and checks their types."""
 
 import ctypes
-import pkgutil
 import re
-from contextlib import suppress
 from typing import Any
 
+from ._cfunc_pickles import portable_cfunc
 from ._declarations import plain_type, pointee_type
 from .errors import ArgumentError
 
@@ -24,19 +23,9 @@ def is_function(value: Any) -> bool:
     return callable(value) or is_compiled(value)
 
 
-class _Name(str):
-    def __reduce__(self) -> tuple[Any, ...]:
-        return pkgutil.resolve_name, (str(self),)
-
-
 def portable(value: Any) -> Any:
-    """What to pickle in place of a value. A cfunc goes by name, as a plain function does."""
-    if _is_cfunc(value) and hasattr(value, "__wrapped__"):
-        name = f"{value.__wrapped__.__module__}:{value.__wrapped__.__qualname__}"
-        with suppress(ValueError, ImportError, AttributeError):
-            if pkgutil.resolve_name(name) is value:
-                return _Name(name)
-    return value
+    """What to pickle in place of a value, which may be a cfunc."""
+    return portable_cfunc(value) if _is_cfunc(value) and hasattr(value, "__wrapped__") else value
 
 
 def _capsule_field(name: str, capsule: object, *arguments: bytes) -> int | None:

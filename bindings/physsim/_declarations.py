@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from .errors import ArgumentError
+
 
 def _read_table(name: str) -> dict[str, Any]:
     files = (resources.files(__package__) / "_prototypes").iterdir()
@@ -56,51 +58,69 @@ def pointee_type(c_type: str) -> Any:
     return ctypes.c_void_p if target.endswith("*") else _SCALARS.get(target)
 
 
-class _Parameter:
-    """An entry of `argtypes` that converts with a function."""
-
-    def __init__(self, convert: Callable[[Any], Any]) -> None:
-        self.from_param = convert
+_Converter = Callable[[Any], Any]
 
 
-def _integer_parameter(scalar: Any) -> _Parameter:
+def _integer_converter(name: str, scalar: Any) -> _Converter:
+    bits = 8 * ctypes.sizeof(scalar)
+    least = -(1 << bits - 1) if scalar(-1).value < 0 else 0
+    end = least + (1 << bits)
+
     def convert(value: Any) -> Any:
-        result = scalar(operator.index(value))
-        if result.value != value:  # ctypes would wrap around in silence
-            raise ValueError(f"{value} is out of range")
-        return result
+        if not hasattr(value, "__index__"):
+            raise ArgumentError(f"{name}: {value!r} is not a whole number")
+        if not least <= value < end:  # ctypes would wrap around in silence
+            raise ArgumentError(f"{name}: {value} is out of range")
+        return operator.index(value)
 
-    return _Parameter(convert)
+    return convert
 
 
-def _pointer_parameter(c_type: str) -> _Parameter:
+def _pointer_converter(name: str, c_type: str) -> _Converter:
     pointee = pointee_type(c_type)
     dtype = None if pointee is None else np.dtype(pointee)
     written = not c_type.startswith("const ")
-
-    plain, byref, first_byte = ctypes.c_void_p.from_param, ctypes.byref, ctypes.c_char.from_buffer
+    byref, first_byte = ctypes.byref, ctypes.c_char.from_buffer
 
     def convert(value: Any) -> Any:
         if not isinstance(value, np.ndarray):
-            return plain(value)
+            return value
         flags = value.flags
         if flags.carray and value.dtype is dtype and value.size:  # quicker than value.ctypes
             return byref(first_byte(value.data))
         # void * may be a strided window, whose stride is passed beside it.
         laid_out = dtype is None or (value.dtype == dtype and flags.c_contiguous)
         if not (laid_out and flags.aligned and (flags.writeable or not written)):
-            raise TypeError(f"this {value.dtype} array cannot be passed as {c_type}")
-        return ctypes.c_void_p(value.ctypes.data)
+            raise ArgumentError(f"{name}: this {value.dtype} array cannot be passed as {c_type}")
+        return value.ctypes.data
 
-    return _Parameter(convert)
+    return convert
 
 
-def parameter_type(c_type: str) -> Any:
-    """The `argtypes` entry for a C type. A pointer takes a numpy array, byref() or None."""
+def _converter(name: str, c_type: str) -> _Converter | None:
     plain = plain_type(c_type)
     if plain is ctypes.c_void_p:
         is_handle = c_type.removeprefix("const ").startswith("ps_") and not pointee_type(c_type)
-        return plain if c_type in CALLBACKS or is_handle else _pointer_parameter(c_type)
+        return None if c_type in CALLBACKS or is_handle else _pointer_converter(name, c_type)
     if plain in (ctypes.c_double, ctypes.c_float, ctypes.c_char_p):
-        return plain
-    return _integer_parameter(plain)
+        return None
+    return _integer_converter(name, plain)
+
+
+@cache
+def _converters(name: str) -> list[tuple[int, _Converter]]:
+    found = (_converter(name, c_type) for c_type in FUNCTIONS[name][1:])
+    return [(place, convert) for place, convert in enumerate(found) if convert]
+
+
+def converted(name: str, arguments: tuple[Any, ...]) -> list[Any]:
+    """The arguments of a C function, checked. A pointer takes a numpy array, byref() or None.
+
+    The caller keeps the arrays alive. This is not left to `argtypes`, since ctypes would turn the
+    exception of a signal handler that ran within a converter into a text.
+    """
+    values = list(arguments)
+    for place, convert in _converters(name):
+        if values[place] is not None:
+            values[place] = convert(values[place])
+    return values

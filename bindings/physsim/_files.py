@@ -1,22 +1,51 @@
 """Writing a file so that a crash or a full disk keeps the old one."""
 
+import fcntl
+import hashlib
 import os
-import secrets
-import shutil
-from contextlib import suppress
+import stat
 from pathlib import Path
+from typing import BinaryIO
+
+
+def _open_or_create(path: str, flags: int) -> int:
+    return os.open(path, flags & ~os.O_TRUNC | os.O_NOFOLLOW, 0o666)
+
+
+def _is_at(file: BinaryIO, path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(file.fileno()), path.lstat())
+    except FileNotFoundError:
+        return False
+
+
+def _fill(file: BinaryIO, data: bytes, mode: int) -> None:
+    os.fchmod(file.fileno(), mode | stat.S_IWUSR)  # so that it can be used again after a crash
+    file.truncate()
+    file.write(data)
+    file.flush()
+    os.fsync(file.fileno())
+    os.fchmod(file.fileno(), mode)
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Each target has one temporary file, so the next write takes over what a killed one left.
+
+    Writers take turns by a lock on it, which ends with its process.
+    """
     target = Path(path).resolve()
-    temporary = target.with_name(f".physsim-{secrets.token_hex(8)}.tmp")
-    try:
-        with temporary.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, temporary)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
+    digest = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]
+    temporary = target.with_name(f".physsim-{digest}.tmp")
+    while True:
+        with open(temporary, "wb", opener=_open_or_create) as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            if not _is_at(file, temporary):  # the last writer has renamed it
+                continue
+            try:
+                model = target if target.exists() else temporary
+                _fill(file, data, stat.S_IMODE(model.stat().st_mode))
+                temporary.replace(target)
+                return
+            finally:
+                if _is_at(file, temporary):
+                    temporary.unlink()

@@ -1,30 +1,39 @@
 """The making of C handles, and other long calls that have no simulator to report to."""
 
 import ctypes
+import operator
 import threading
 import weakref
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from ._callbacks import Callback
 from ._calls import call, guarded
 from ._library import library
 
-
-def _release(destroy: Callable[[Any], int], handle: ctypes.c_void_p) -> None:
-    """Leave NULL, since a `__del__` in the same cycle of garbage may yet use the owner."""
-    address, handle.value = handle.value, None
-    destroy(address)
+# A weak reference to the owner of each live handle.
+_owners: dict[int, weakref.ref[Any]] = {}
 
 
 def new_handle(
     owner: object, destroy: Callable[[Any], int]
-) -> tuple[ctypes.c_void_p, "weakref.finalize[..., Any]"]:
-    """A NULL handle for C to fill in, and its finalizer, which is thus never set too late."""
+) -> tuple[ctypes.c_void_p, Callable[[], object]]:
+    """A NULL handle for C to fill in, and the function that frees it, at the latest with `owner`.
+
+    That function is made of built-in ones, since a signal handler could run within a finalizer
+    written in Python, which would drop its exception. It leaves NULL, since a `__del__` in the same
+    cycle of garbage may yet use the owner.
+    """
     handle = ctypes.c_void_p()
-    finalizer = weakref.finalize(owner, _release, destroy, handle)
-    finalizer.atexit = False  # a daemon thread may still be inside a call
-    return handle, finalizer
+    steps: tuple[Any, ...] = (
+        partial(destroy, handle),
+        partial(setattr, handle, "value", None),
+        partial(_owners.pop, id(handle)),
+    )
+    once = partial(next, map(list, [map(operator.call, steps)]))  # its argument is next's default
+    _owners[id(handle)] = weakref.ref(owner, once)
+    return handle, partial(once, None)
 
 
 class _ThisThread(threading.local):
@@ -33,7 +42,7 @@ class _ThisThread(threading.local):
 
 _this_thread = _ThisThread()
 
-# Python notices Ctrl-C only while it runs Python code, and the trap around this then stops C.
+# Python runs signal handlers only while it runs Python code, and the trap around this stops C.
 _LISTEN = Callback("progress", "ps_progress_fn", lambda _fraction, _user: 0, lambda same: same)
 
 
@@ -41,14 +50,14 @@ def _call_listening(name: str, arguments: tuple[Any, ...]) -> int:
     if _this_thread.listening:  # within a callback of another such call
         return call(name, *arguments)
     _this_thread.listening = True
-    library.ps_set_thread_progress(_LISTEN, None)
     try:
+        library.ps_set_thread_progress(_LISTEN, None)
         return call(name, *arguments)
     finally:
-        library.ps_set_thread_progress(None, None)
         _this_thread.listening = False
+        library.ps_set_thread_progress(None, None)
 
 
-def run_on_thread(callbacks: Collection[Callback], name: str, *arguments: Any) -> int:
+def run_on_thread(callbacks: Sequence[Callback], name: str, *arguments: Any) -> int:
     """Call a C function that reports to the thread's progress callback, and may run `callbacks`."""
-    return guarded(callbacks, _call_listening, name, arguments)
+    return guarded([callbacks], _call_listening, name, arguments)

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from ._declarations import FUNCTIONS, parameter_type, plain_type
+from ._declarations import FUNCTIONS, plain_type
 from .errors import Error, LibraryError, _from_status
 
 __version__ = "1.0.0"
@@ -42,7 +42,7 @@ def _load() -> ctypes.CDLL:
         for name, (result, *parameters) in FUNCTIONS.items():
             function = getattr(loaded, name)
             function.restype = plain_type(result)
-            function.argtypes = [parameter_type(parameter) for parameter in parameters]
+            function.argtypes = [plain_type(parameter) for parameter in parameters]
     except (OSError, AttributeError) as error:
         raise LibraryError(
             f"cannot load libphyssim: {error}. Run make in a checkout, install the library, or "

@@ -2,8 +2,7 @@
 
 import ctypes
 import os
-import threading
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -11,7 +10,8 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from ._arrays import as_count
 from ._callbacks import Callback
-from ._calls import call, guarded
+from ._calls import call, call_then, guarded, to_completion
+from ._declarations import converted
 from ._files import write_atomically
 from ._handles import new_handle, run_on_thread
 from ._library import library
@@ -41,13 +41,13 @@ class Simulator:
 
     def _create(self, name: str, *arguments: Any, callbacks: Sequence[Callback] = ()) -> None:
         """Make the handle with the C function `name`. It keeps `callbacks` alive."""
-        self._lock = threading.Lock()
+        self._calls_inside: dict[object, None] = {}
         # Everything that C may call, by what it is used for. `_hand_over` adds to it.
         self._slots: dict[Hashable, Sequence[Callback]] = {"created with": callbacks}
         self._handle, self._destroy = new_handle(self, getattr(library, f"{self._prefix}_destroy"))
         create = partial(run_on_thread, callbacks) if self._creation_reports else call
         create(name, ctypes.byref(self._handle), *arguments)
-        # Always installed: Python notices Ctrl-C only while it runs Python code.
+        # Always installed: Python runs signal handlers only while it runs Python code.
         self._listeners: list[Callable[[float], object]] = []
         self._progress = Callback(
             "progress", "ps_progress_fn", _report_to(self._listeners), lambda report: report
@@ -55,18 +55,25 @@ class Simulator:
         self._call(f"{self._prefix}_set_progress", self._progress, None)
 
     def _exclusively(self, action: Callable[..., _Result], *arguments: Any) -> _Result:
-        if self._lock.locked():
-            raise BusyError(
-                f"this {type(self).__name__} is inside another call, on this thread or another"
-            )
-        with self._lock:  # unlike acquire() and try, this leaves no gap for Ctrl-C
+        """Taking or releasing a lock is a call, after which a signal handler could raise."""
+        inside, this_call = self._calls_inside, object()
+        inside[this_call] = None
+        try:
+            if len(inside) > 1:
+                raise BusyError(
+                    f"this {type(self).__name__} is inside another call, on this thread or another"
+                )
             if not self._handle:
                 raise ArgumentError(f"this {type(self).__name__} is closed")
             return action(*arguments)
+        finally:
+            del inside[this_call]
 
     def _value(self, name: str, *arguments: Any) -> Any:
         """Call a C function that returns a plain value."""
-        return self._exclusively(getattr(library, name), self._handle, *arguments)
+        return self._exclusively(
+            getattr(library, name), *converted(name, (self._handle, *arguments))
+        )
 
     def _call(self, name: str, *arguments: Any) -> int:
         """Call a C function that returns a status and runs no callback, not even progress."""
@@ -76,8 +83,12 @@ class Simulator:
         return list(chain(*self._slots.values()))
 
     def _guarded(self, action: Callable[..., _Result], *arguments: Any) -> _Result:
-        """Run an action that may reach the handle's callbacks. See `guarded`."""
-        result: _Result = self._exclusively(guarded, self._callbacks(), action, *arguments)
+        """Run an action that may reach the handle's callbacks, and that is safe to repeat.
+
+        If a signal handler cuts it short it runs again, so whatever C has accepted is recorded.
+        """
+        groups = self._slots.values()
+        result: _Result = self._exclusively(guarded, groups, to_completion, action, *arguments)
         return result
 
     def _run(
@@ -85,26 +96,25 @@ class Simulator:
         name: str,
         *arguments: Any,
         progress: Progress = False,
-        callbacks: Iterable[Callback] = (),
+        callbacks: Sequence[Callback] = (),
         then: Callable[[], object] | None = None,
     ) -> int:
         """Call a C function that may run callbacks: those of the handle, and `callbacks`.
 
-        If it succeeds, `then` records the change before any Ctrl-C is raised.
+        If it succeeds, `then` records the change. See `call_then`.
         """
-        reachable = [*self._callbacks(), *callbacks]
+        reachable = [*self._slots.values(), callbacks] if callbacks else self._slots.values()
         if progress is False and then is None:  # the usual case, kept quick
             return int(self._exclusively(guarded, reachable, call, name, self._handle, *arguments))
 
         def run(listener: Callable[[float], object] | None) -> int:
             self._listeners[:] = [listener] if listener else []
             try:
-                status = call(name, self._handle, *arguments)
+                if then:
+                    return call_then(then, name, self._handle, *arguments)
+                return call(name, self._handle, *arguments)
             finally:
                 self._listeners.clear()
-            if then:
-                then()
-            return status
 
         with reporter(progress, type(self).__name__) as listener:
             return int(self._exclusively(guarded, reachable, run, listener))
@@ -124,7 +134,7 @@ class Simulator:
 
     def _unavailable(self) -> str | None:
         """Why a repr cannot read the handle now, if it cannot."""
-        return "closed" if self.closed else "busy" if self._lock.locked() else None
+        return "closed" if self.closed else "busy" if self._calls_inside else None
 
     @property
     def closed(self) -> bool:

@@ -6,13 +6,25 @@ Such a function that raises looks to C like one that succeeded, and its exceptio
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
-from ._callbacks import calling_threads, pending
+from ._callbacks import Callback
+from ._trap import pending, this_thread
 
-# The threads that are inside a C call with compiled callbacks.
-watched_threads: set[int] = set()
+# The callbacks that C may run, for each thread that is inside a guarded call.
+reachable_by_thread: dict[int, Iterable[Sequence[Callback]]] = {}
+
+
+def _possible_owners(is_worker: bool) -> list[int]:
+    """A worker of the library cannot tell whose it is, so every candidate fails."""
+    return [
+        thread
+        for thread, groups in reachable_by_thread.copy().items()
+        if (is_worker or thread == threading.get_ident())
+        and any(callback.compiled for callback in chain(*groups))
+    ]
 
 
 class _Hook:
@@ -22,10 +34,7 @@ class _Hook:
     def __call__(self, report: Any) -> None:
         from_numba = isinstance(report.object, str) and report.object.startswith("<numba.")
         from_ctypes = "ctypes callback" in (report.err_msg or "")
-        thread = threading.get_ident()
-        # A worker of the library cannot tell whose it is, so every candidate fails.
-        is_worker = sys._getframe().f_back is None and thread not in calling_threads
-        owners = watched_threads.copy() if is_worker else watched_threads & {thread}
+        owners = _possible_owners(sys._getframe().f_back is None and this_thread.caller is None)
         if not (owners and (from_numba or from_ctypes)):
             self.previous(report)
             return
@@ -33,8 +42,7 @@ class _Hook:
             pending.setdefault(owner, report.exc_value)
 
 
-def watch(thread: int) -> None:
+def install_hook() -> None:
     """The hook stays in place, and passes on whatever is not from a callback of ours."""
     if not isinstance(sys.unraisablehook, _Hook):
         sys.unraisablehook = _Hook(sys.unraisablehook)
-    watched_threads.add(thread)

@@ -1,7 +1,11 @@
 """Compiled callbacks are recognised, and their signatures checked."""
 
 import ctypes
+import os
 import pickle
+import subprocess
+import sys
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -82,3 +86,36 @@ def test_a_wrong_signature_is_refused_with_the_right_one(types, wrap):
     function = wrap(ctypes.CFUNCTYPE(*types)(lambda *arguments: 0))
     with pytest.raises(ps.ArgumentError, match=r"double \(double, double, void \*\)"):
         ps.Shape.implicit(function, BOUNDS)
+
+
+NOTEBOOK = """
+import pickle, sys
+import numba
+import physsim as ps
+
+def double(x):
+    return 2 * x
+
+helper, radius = numba.njit(double), 0.25
+
+@numba.cfunc("float64(float64, float64, voidptr)", error_model="numpy")
+def wall(x, y, user):
+    return helper(radius) ** 2 - x * x - y * y
+
+@numba.cfunc("float64(float64, float64, voidptr)")
+def stale(x, y, user):
+    return radius - x * x - y * y
+
+sys.stdout.buffer.write(pickle.dumps(ps.Shape.implicit(wall, (-1, -1, 1, 1))))
+radius = 0.5
+pickle.dumps(ps.Shape.implicit(stale, (-1, -1, 1, 1)))
+"""
+
+
+def test_a_cfunc_with_no_module_goes_as_source_unless_that_would_change_it():
+    environment = {**os.environ, "PYTHONPATH": str(Path(ps.__file__).parents[1])}
+    run = subprocess.run(
+        [sys.executable], input=NOTEBOOK.encode(), env=environment, capture_output=True
+    )
+    assert b"stale cannot be sent to another process: a value that it" in run.stderr
+    assert pickle.loads(run.stdout).area == pytest.approx(np.pi / 4)

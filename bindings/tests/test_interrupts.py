@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import operator
 import os
 import pickle
 import signal
@@ -19,6 +20,7 @@ from physsim._library import library
 
 BOUNDS = (-1, -1, 1, 1)
 DISC = ps.Shape.circle(1)
+LIBC = ctypes.CDLL(None)
 
 
 @pytest.fixture(autouse=True)
@@ -38,15 +40,15 @@ def c_was_stopped(action, monkeypatch, name):
     function, statuses = getattr(library, name), []
 
     def interrupted(*arguments):
-        signal.raise_signal(signal.SIGINT)
-        statuses.append(function(*arguments))
+        steps = partial(LIBC.kill, os.getpid(), signal.SIGINT), partial(function, *arguments)
+        statuses.extend(map(operator.call, steps))  # with no Python code in between
         return statuses[-1]
 
     monkeypatch.setattr(library, name, interrupted)
     with pytest.raises(KeyboardInterrupt):
         action()
     monkeypatch.undo()
-    return [library.ps_status_name(status) for status in statuses] == [b"PS_ECALLBACK"]
+    return [library.ps_status_name(status) for status in statuses[1:]] == [b"PS_ECALLBACK"]
 
 
 def many_discs():
@@ -84,8 +86,8 @@ def test_ctrl_c_abandons_a_factorisation_and_the_run_resumes():
     def at_one(t, y, dydt, user):
         ctypes.memmove(dydt, slopes.ctypes.data, slopes.nbytes)
         if presses:
-            signal.raise_signal(presses.pop())
             time.sleep(0.03)  # so that a report is due
+            signal.raise_signal(presses.pop())
         return 0
 
     options = {"method": "LinearizedEuler", "step": 1, "autonomous": True, "jac": -np.eye(size)}
@@ -251,7 +253,7 @@ def test_an_interrupted_constructor_frees_its_handle(prefix, make, monkeypatch):
         return status
 
     monkeypatch.setattr(library, name, created)
-    monkeypatch.setattr(library, f"{prefix}_destroy", lambda h: (alive.remove(h), destroy(h)))
+    monkeypatch.setattr(library, f"{prefix}_destroy", lambda h: (alive.remove(h.value), destroy(h)))
     with pytest.raises(KeyboardInterrupt):
         make()
     assert alive == []

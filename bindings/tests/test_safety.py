@@ -151,13 +151,13 @@ def test_arrays_outlive_a_closed_simulator_which_refuses_calls(make):
 def test_callbacks_live_as_long_as_the_simulator_and_a_cycle_is_collected(make):
     hook = Hook()
     simulator = hook.owner = make(hook)
-    destroy = simulator._destroy
+    handle = simulator._handle
     del hook
     gc.collect()
     simulator.advance(1)
     del simulator
     gc.collect()
-    assert not destroy.alive
+    assert not handle
 
 
 @pytest.mark.parametrize(
@@ -220,6 +220,39 @@ def test_a_full_disk_keeps_the_old_checkpoint(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_bytes() == b"old"
+
+
+def test_killed_saves_leave_one_temporary_file_which_the_next_save_takes_over(tmp_path):
+    def killed_while_saving():
+        os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)
+        membrane().save(path)
+
+    path = tmp_path / "run.ckpt"
+    path.write_bytes(b"old")
+    path.chmod(0o440)
+    for _ in range(3):
+        child = multiprocessing.get_context("fork").Process(target=killed_while_saving)
+        child.start()
+        child.join()
+        assert child.exitcode == -signal.SIGKILL
+    assert path.read_bytes() == b"old"
+    assert len(list(tmp_path.iterdir())) == 2
+    ode().save(path)
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes() == ode().checkpoint()
+    assert path.stat().st_mode & 0o777 == 0o440
+
+
+def test_saves_to_one_path_take_turns(tmp_path):
+    def save_and_read(size):
+        ps.ODE(Hook().rotation, np.ones(size)).save(path)
+        return path.read_bytes()
+
+    path, sizes = tmp_path / "run.ckpt", range(1, 4000, 200)
+    whole = {ps.ODE(Hook().rotation, np.ones(size)).checkpoint() for size in sizes}
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(save_and_read, sizes)) <= whole
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_progress_shows_a_bar_or_calls_a_function(make, capsys):

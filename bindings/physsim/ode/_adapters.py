@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import FloatArray, as_array, view
+from .._arrays import FloatArray, as_array, from_python_code, view
 from ..errors import ArgumentError
 from ._layouts import Layout
 
@@ -69,8 +69,9 @@ def rhs(name: str, function: Any, size: int, n: int, by_user: ArgumentsByUser) -
             if kind is sequence:
                 pack(results[dydt], 0, *result)
                 return 0
-        except (TypeError, ValueError, struct.error):
-            pass
+        except (TypeError, ValueError, struct.error) as error:
+            if from_python_code(error):
+                raise
         results[dydt][:] = as_vector(f"the result of {name}", result, n)
         sequence = kind if kind in (list, tuple) else None
         return 0

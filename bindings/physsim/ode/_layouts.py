@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import FloatArray, as_array
+from .._arrays import FloatArray, as_array, from_python_code
 from ..errors import ArgumentError
 from ._matrices import Entries, Indices, band_entries, entries_of, is_sparse
 
@@ -42,8 +42,9 @@ class Dense:
             array = np.asarray(matrix)
             if array.dtype.char == "d" and array.shape == (self.n, self.n):
                 return array.ravel()
-        except ValueError:
-            pass
+        except ValueError as error:
+            if from_python_code(error):
+                raise
         if self.n == 1 and as_array(name, matrix).size == 1:
             return as_array(name, matrix).ravel()
         return as_array(name, matrix, (self.n, self.n)).ravel()

@@ -13,7 +13,7 @@ from .._callbacks import Callback
 from .._compiled import is_compiled, is_function
 from .._declarations import CONSTANTS
 from .._simulator import Call
-from ..errors import ArgumentError, BusyError
+from ..errors import ArgumentError, BusyError, Error
 from . import _adapters as adapters
 from ._arguments import Arguments, ArgumentTypeError, as_arguments
 from ._events import Event, as_events
@@ -109,7 +109,7 @@ def configure(ode: "ODE", options: Mapping[str, Any]) -> None:
     except BusyError:
         raise
     except BaseException as error:
-        interrupted = not isinstance(error, Exception)  # perhaps just as C took an option
+        interrupted = not isinstance(error, Error)  # perhaps just as C took an option
         if interrupted or ode._options is not held or before.keys() & set(_JACOBIAN):
             apply_options(ode, before, layout)
         raise

@@ -100,8 +100,10 @@ class Recorder:
                 self._share_done = (ode.time - start) / (self._end - start)
                 ode._call("ps_ode_set_step_limit", limit - self._steps)
                 _problem.retry_with_grown_pattern(ode, lambda: self._record_block(progress))
-        finally:
             ode._call("ps_ode_set_step_limit", limit)
+        except BaseException:  # perhaps from a signal handler, within the line above
+            ode._call("ps_ode_set_step_limit", limit)
+            raise
 
     def _capacity(self) -> int:
         width = 1 + self._ode._size * (self._terms + (self._times is None))
