@@ -46,7 +46,7 @@ ps_status_t ps_membrane_get_masses(const ps_membrane_t *membrane, size_t capacit
 
 static void append_entry(matrix_t *matrix, int64_t column, double value)
 {
-    if (column < 0)
+    if (column < 0 || value == 0)
         return;
     if (matrix->values) {
         matrix->columns[matrix->count] = (size_t)column;
@@ -75,14 +75,16 @@ static void assemble(const ps_membrane_t *membrane, int64_t *numbers, matrix_t *
         number_row(grid, j + 1, above);
         PSI_FOR_EACH_RUN (run, grid, j) {
             double diagonal = stiffness(membrane, run, (psi_neighborhood_t){.center = 1});
-            double along_x = stiffness(membrane, run, (psi_neighborhood_t){.along_x = 1});
-            double along_y = stiffness(membrane, run, (psi_neighborhood_t){.along_y = 1});
+            double west = stiffness(membrane, run, (psi_neighborhood_t){.west = 1});
+            double east = stiffness(membrane, run, (psi_neighborhood_t){.east = 1});
+            double south = stiffness(membrane, run, (psi_neighborhood_t){.south = 1});
+            double north = stiffness(membrane, run, (psi_neighborhood_t){.north = 1});
             for (size_t i = run->start; i < run->end; i++) {
-                append_entry(matrix, below[i], along_y);
-                append_entry(matrix, here[i - 1], along_x);
+                append_entry(matrix, below[i], south);
+                append_entry(matrix, here[i - 1], west);
                 append_entry(matrix, here[i], diagonal);
-                append_entry(matrix, here[i + 1], along_x);
-                append_entry(matrix, above[i], along_y);
+                append_entry(matrix, here[i + 1], east);
+                append_entry(matrix, above[i], north);
                 if (matrix->row_starts)
                     matrix->row_starts[here[i] + 1] = matrix->count;
             }

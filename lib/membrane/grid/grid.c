@@ -56,13 +56,18 @@ void psi_grid_release(psi_grid_t *grid)
     free(grid->runs);
 }
 
-/* Written so that an interior node's mass is exactly 1. */
+/* It is exactly 1 at an interior node. */
+double psi_mean_of_links(double along_x, double along_y, double tension_ratio)
+{
+    return (along_x + tension_ratio * along_y) / (2 + 2 * tension_ratio);
+}
+
 void psi_grid_set_masses(psi_grid_t *grid, double tension_ratio)
 {
     for (size_t i = 0; i < grid->row[grid->rows].first_run; i++) {
         psi_run_t *run = &grid->runs[i];
-        double excess = (run->links_x - 2) + tension_ratio * (run->links_y - 2);
-        run->mass = 1 + excess / (2 + 2 * tension_ratio);
+        run->mass = psi_mean_of_links(run->links_x, run->links_y, tension_ratio);
+        run->area = psi_mean_of_links(run->apertures_x, run->apertures_y, tension_ratio);
     }
 }
 

@@ -2,7 +2,10 @@
  *
  * A link that the rim cuts at the fraction theta adds 1 / theta, not 1, to its node's diagonal
  * (Gibou, Fedkiw, Cheng and Kang, J. Comput. Phys. 176, 2002).  The node's mass grows in the same
- * ratio, which keeps the rectangle's time step however small theta is. */
+ * ratio, which keeps the rectangle's time step however small theta is.
+ *
+ * At a free rim a link is weighted by its aperture: the fraction of the cell face that it crosses
+ * which lies in the shape.  The mass again follows the diagonal, so the step is the same. */
 #ifndef PSI_MEMBRANE_GRID_GRID_H
 #define PSI_MEMBRANE_GRID_GRID_H
 
@@ -12,12 +15,31 @@
 
 #include <stdbool.h>
 
-/* Adjacent free nodes with the same diagonal. */
+/* The links of a node.  The opposite of a side is side ^ 1. */
+enum {
+    PSI_WEST,
+    PSI_EAST,
+    PSI_SOUTH,
+    PSI_NORTH,
+    PSI_SIDES
+};
+
+/* Adjacent free nodes with the same links. */
 typedef struct {
-    uint32_t start, end;     /* columns; the end is not included */
-    double links_x, links_y; /* the sums of 1 / theta: both 2 away from the rim */
-    double mass;             /* relative to an interior node's */
+    uint32_t start, end;             /* columns; the end is not included */
+    double links_x, links_y;         /* the sums of aperture / theta: both 2 away from the rim */
+    double couplings[PSI_SIDES];     /* the aperture, or 0 where a wall parts two free nodes */
+    double apertures_x, apertures_y; /* their sums */
+    double absorbing_x, absorbing_y; /* an absorbing rim's length times its normal, in cells */
+    double mass, area;               /* relative to an interior node's */
 } psi_run_t;
+
+#define PSI_INTERIOR_RUN                    \
+    ((psi_run_t){.links_x = 2,              \
+                 .links_y = 2,              \
+                 .couplings = {1, 1, 1, 1}, \
+                 .apertures_x = 2,          \
+                 .apertures_y = 2})
 
 typedef struct {
     size_t first_run;
@@ -29,6 +51,7 @@ typedef struct {
     size_t columns, rows; /* the first and last of each hold no free node */
     psi_grid_row_t *row;  /* rows + 1 of them */
     psi_run_t *runs;
+    bool has_free_rim; /* or an absorbing one */
 } psi_grid_t;
 
 #define PSI_FOR_EACH_RUN(run, grid, j)                                     \
@@ -58,7 +81,14 @@ static inline double psi_grid_y(const psi_grid_t *grid, size_t row)
 /* A node so near the rim that moving it takes a force that depends on the grid's offset. */
 static inline bool psi_run_is_heavy(const psi_run_t *run)
 {
-    return run->links_x + run->links_y > 8;
+    return run->links_x + run->links_y > 2 * (run->apertures_x + run->apertures_y);
+}
+
+/* Whether a run is like the interior but for its diagonal. */
+static inline bool psi_run_is_fully_coupled(const psi_run_t *run)
+{
+    const double *couplings = run->couplings;
+    return couplings[0] == 1 && couplings[1] == 1 && couplings[2] == 1 && couplings[3] == 1;
 }
 
 /* Choose the origin and the size.  This is quick, and allocates nothing. */
@@ -66,7 +96,10 @@ ps_status_t psi_grid_measure(psi_grid_t *grid, const ps_shape_t *shape, double s
 
 void psi_grid_release(psi_grid_t *grid);
 
-/* Set the masses for the ratio Ty / Tx. */
+/* The mean of two sums over links, along x and along y, weighted as the tensions are. */
+double psi_mean_of_links(double along_x, double along_y, double tension_ratio);
+
+/* Set the masses and the areas for the ratio Ty / Tx. */
 void psi_grid_set_masses(psi_grid_t *grid, double tension_ratio);
 
 /* The distance, in cells, within which rounding cannot tell a node from the rim. */

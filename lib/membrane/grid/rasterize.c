@@ -142,7 +142,9 @@ static ps_status_t scan_row(scanner_t *scanner, size_t row)
     for (uint32_t i = 1; i + 1 < scanner->grid->columns; i++) {
         if (!scanner->here[i])
             continue;
-        psi_run_t node = {.start = i, .end = i + 1, .links_x = 2, .links_y = 2};
+        psi_run_t node = PSI_INTERIOR_RUN;
+        node.start = i;
+        node.end = i + 1;
         if (!is_surrounded(scanner, i))
             PSI_TRY(measure_node(scanner, row, &node));
         if (node.end > node.start)

@@ -14,24 +14,26 @@ typedef struct {
     double stiffness, ratio, gravity, loss, drag, implicit_drag;
 } psi_scheme_t;
 
-/* The heights at a node and at its neighbours, summed along each axis.  A fixed node counts as 0.
- */
+/* The heights at a node and at its neighbours.  A fixed node counts as 0. */
 typedef struct {
-    double center, along_x, along_y;
+    double center, west, east, south, north;
 } psi_neighborhood_t;
 
 static inline psi_neighborhood_t psi_neighborhood(const double *below, const double *here,
                                                   const double *above, size_t i)
 {
-    return (psi_neighborhood_t){here[i], here[i - 1] + here[i + 1], below[i] + above[i]};
+    return (psi_neighborhood_t){here[i], here[i - 1], here[i + 1], below[i], above[i]};
 }
 
 /* -(K u) at a node of this run. */
 static inline double psi_tension_force(const psi_run_t *run, double tension_x, double tension_y,
                                        psi_neighborhood_t u)
 {
-    return tension_x * (u.along_x - run->links_x * u.center) +
-           tension_y * (u.along_y - run->links_y * u.center);
+    const double *couplings = run->couplings;
+    double along_x = couplings[PSI_WEST] * u.west + couplings[PSI_EAST] * u.east;
+    double along_y = couplings[PSI_SOUTH] * u.south + couplings[PSI_NORTH] * u.north;
+    return tension_x * (along_x - run->links_x * u.center) +
+           tension_y * (along_y - run->links_y * u.center);
 }
 
 /* `unit` is the mass of an interior node of the least density. */
