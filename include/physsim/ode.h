@@ -5,8 +5,8 @@
  * in both cases.  Indices start at 0.
  *
  * Limits (PS_ELIMIT): n up to 100,000,000; 20,000 where a dense matrix is needed; 2,000,000,000
- * entries in any matrix; 10,000 events; 1,000,000,000 output times, recorded steps or members of
- * a sweep in one call.
+ * entries in any matrix; 10,000 events; 1,000,000,000 output times, breaks, recorded steps or
+ * members of a sweep in one call.
  *
  * Settings may be made in any order and between runs.  Each of them, but for the events, the
  * threads, the progress callback and the step limit, makes the solver choose its step and method
@@ -158,6 +158,12 @@ PS_API ps_status_t ps_ode_set_step_limit(ps_ode_t *ode, uint64_t steps);
  * callbacks may still see negative values.  A run from a negative value gives PS_EINVAL. */
 PS_API ps_status_t ps_ode_set_nonnegative(ps_ode_t *ode, size_t count, const size_t *components);
 
+/* The times at which f may jump, in any order; they are copied, and a count of 0 clears them.  A
+ * run lands on each, restarts there, and makes the state consistent again.  The callbacks are only
+ * evaluated strictly on the step's own side of a break, and output at one is the state on arrival.
+ * Breaks do not suit fixed steps. */
+PS_API ps_status_t ps_ode_set_breaks(ps_ode_t *ode, size_t count, const double *times);
+
 /* ---- Jacobian ---- */
 
 /* For a first-order system.  NULL, the default, means finite differences, which need one
@@ -210,7 +216,7 @@ PS_API ps_status_t ps_ode_check_jacobian(ps_ode_t *ode, double tolerance, size_t
  * Jacobian's layout.  It may be singular if the system has index 1 and the method is not an
  * explicit one (PS_ESINGULAR).  A run then first makes the state consistent, at the start and
  * after an event: it keeps M y and solves for the rest, or gives PS_ECONVERGE or PS_ESINGULAR.
- * Advancing to the present time does just that. */
+ * Advancing to the present time does just that.  For a higher index see ps_ode_set_index. */
 
 /* n n values, with entry (i, j) at [i n + j].  n = 0 goes back to the identity. */
 PS_API ps_status_t ps_ode_set_mass(ps_ode_t *ode, size_t n, const double *values);
@@ -221,6 +227,13 @@ PS_API ps_status_t ps_ode_set_diagonal_mass(ps_ode_t *ode, size_t n, const doubl
 PS_API ps_status_t ps_ode_set_sparse_mass(ps_ode_t *ode, size_t n, const size_t *row_starts,
                                           size_t entries, const size_t *columns,
                                           const double *values);
+
+/* The index of each component of the state: 1, 2 or 3.  `size` must be the size, or 0 to go back to
+ * all 1.  A constrained mechanism has 1 for positions, 2 for velocities and 3 for multipliers.  A
+ * higher index needs a Radau method or a choice that includes them, and a consistent start; the
+ * tolerances of such components are divided by min(|h|, 1)^(index - 1).  If it is not declared, a
+ * run gives PS_ESINGULAR at the start. */
+PS_API ps_status_t ps_ode_set_index(ps_ode_t *ode, size_t size, const size_t *index);
 
 /* ---- Events ----
  * An event occurs where its function, having had a sign, reaches zero or the other sign.  The time

@@ -90,4 +90,17 @@ static inline size_t psi_row_column(const psi_matrix_row_t *row, size_t entry)
     return row->columns ? row->columns[entry] : row->first_column + entry;
 }
 
+static inline double psi_diagonal_entry(const psi_pattern_t *pattern, const double *values,
+                                        size_t i)
+{
+    if (pattern->layout == PSI_DENSE)
+        return values[i * pattern->size + i];
+    if (pattern->layout == PSI_BANDED)
+        return values[i * (pattern->lower + 1 + pattern->upper) + pattern->lower];
+    for (size_t k = pattern->row_starts[i]; k < pattern->row_starts[i + 1]; k++)
+        if (pattern->columns[k] == i)
+            return values[k];
+    return 0;
+}
+
 #endif

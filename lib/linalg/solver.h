@@ -30,8 +30,8 @@ typedef struct {
 struct psi_linear_solver {
     psi_solver_methods_t methods;
     void (*destroy)(psi_linear_solver_t *solver);
-    bool needs_matrix;     /* false if it uses only products with K, so that K is never formed */
-    const double *inverse; /* A^-1 by padded columns, if it is real and is formed; or NULL */
+    bool negative_determinant; /* of A, if it is real and has been factorised */
+    const double *inverse;     /* A^-1 by padded columns, if it is real and is formed; or NULL */
 };
 
 static inline ps_status_t psi_set_up_solver(psi_linear_solver_t *solver, psi_complex_t shift)

@@ -37,6 +37,7 @@ static int evaluate_rhs(double t, const double *y, double *result, void *context
     size_t n = problem->equations;
     if (problem->size >= POLLED_SIZE && psi_poll() != PS_OK)
         return -1;
+    t = psi_callback_time(integrator, t);
     int answer = problem->force ? problem->force(t, y, y + n, result + n, integrator->user)
                                 : problem->rhs(t, y, result, integrator->user);
     if (problem->force)
@@ -75,10 +76,10 @@ static int evaluate_slope(double t, const double *y, double *result, void *conte
 void psi_bind_equations(psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
-    integrator->rhs =
-        problem->force || problem->nonnegative_count > 0 || problem->size >= POLLED_SIZE
-            ? (psi_function_t){evaluate_rhs, integrator}
-            : (psi_function_t){problem->rhs, integrator->user};
+    integrator->rhs = problem->force || problem->nonnegative_count > 0 ||
+                              problem->break_count > 0 || problem->size >= POLLED_SIZE
+                          ? (psi_function_t){evaluate_rhs, integrator}
+                          : (psi_function_t){problem->rhs, integrator->user};
     integrator->slope =
         problem->mass.values ? (psi_function_t){evaluate_slope, integrator} : integrator->rhs;
 }

@@ -6,6 +6,7 @@
 #ifndef PSI_ODE_EQUATIONS_H
 #define PSI_ODE_EQUATIONS_H
 
+#include "core/minmax.h"
 #include "ode/integrator.h"
 
 static inline bool psi_may_retry(ps_status_t status)
@@ -28,6 +29,12 @@ static inline ps_status_t psi_evaluate(psi_integrator_t *integrator, psi_functio
 {
     integrator->counters[PS_ODE_EVALUATIONS]++;
     return psi_callback_status("right-hand side", function.call(t, y, result, function.context));
+}
+
+/* The time that a callback gets: at a break, the nearest on the side of the step. */
+static inline double psi_callback_time(const psi_integrator_t *integrator, double t)
+{
+    return psi_min(psi_max(t, integrator->earliest), integrator->latest);
 }
 
 /* Set `rhs` and `slope`, which are the user's own function where nothing need be added to it. */

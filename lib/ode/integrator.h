@@ -89,7 +89,9 @@ typedef struct {
 
     bool has_state;
     double time, *state, *trial;
-    double origin; /* fixed steps are at origin + level step */
+    double *signs;           /* the side of zero that each component belongs to: 1 or -1 */
+    double earliest, latest; /* callbacks get times in this range, which is between two breaks */
+    double origin;           /* fixed steps are at origin + level step */
     int64_t level;
     ps_ode_method_t last_method; /* PS_ODE_AUTOMATIC before any step */
     double last_step;
@@ -101,9 +103,10 @@ typedef struct {
     size_t work_vectors;
     bool has_derivative;
     double *derivative, *trial_derivative; /* `rhs` for an implicit method, else `slope` */
-    double *jacobian_state;                /* the state at which the Jacobian is taken */
-    double *scratch;                       /* for any function that calls no other user of it */
-    double *work;                          /* the method's own, as is the next */
+    double *relative, *absolute; /* the tolerances of the attempt, widened for a higher index */
+    double *jacobian_state;      /* the state at which the Jacobian is taken */
+    double *scratch;             /* for any function that calls no other user of it */
+    double *work;                /* the method's own, as is the next */
     void *method_state;
     psi_interpolant_t interpolant, trial_interpolant;
     psi_system_t system;

@@ -38,6 +38,7 @@ typedef struct {
     ps_ode_jacobian_fn jacobian; /* at most one of these three is set */
     ps_ode_force_jacobian_fn force_jacobian;
     double *constant_jacobian;
+    bool mends_jacobian; /* one with an entry of NaN or Inf is replaced by differences */
     ps_ode_rhs_fn time_derivative;
     bool autonomous;
     psi_pattern_t pattern;
@@ -45,6 +46,7 @@ typedef struct {
 
     psi_matrix_t mass;
     bool may_be_algebraic; /* the mass is anything but a diagonal without zeros */
+    size_t *indices;       /* of each component; NULL unless one is above 1 */
 
     ps_ode_method_t method;
     const psi_stepper_t *steppers[PSI_METHOD_COUNT]; /* NULL for a choice among methods */
@@ -54,6 +56,8 @@ typedef struct {
     double fixed_step, first_step, largest_step;
     uint64_t step_limit;
     size_t nonnegative_count, *nonnegative;
+    size_t break_count;
+    double *breaks; /* ascending */
 
     psi_event_t *events;
     size_t event_count, event_capacity, event_samples;

@@ -71,6 +71,7 @@ PSI_INLINE ps_status_t factorize_from(psi_factors_t *factors, size_t first, bool
                        is_complex))
             return PS_ESINGULAR;
     }
+    psi_find_determinant_sign(factors, 0);
     return PS_OK;
 }
 

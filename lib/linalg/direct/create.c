@@ -83,7 +83,7 @@ ps_status_t psi_create_direct_solver(psi_linear_solver_t **solver, psi_layout_t 
     psi_factors_t *made = psi_allocate(1, sizeof *made);
     if (!made)
         return PS_ENOMEM;
-    *made = (psi_factors_t){.solver = {.destroy = destroy, .needs_matrix = true},
+    *made = (psi_factors_t){.solver = {.destroy = destroy},
                             .pencil = *pencil,
                             .size = pencil->pattern->size,
                             .is_complex = is_complex};

@@ -72,6 +72,7 @@ PSI_INLINE ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, bo
         psi_put(diagonal, 0, pivot, is_complex);
         psi_scale_array(psi_shifted(diagonal, 1, is_complex), pivot, size - k - 1, is_complex);
     }
+    psi_find_determinant_sign(factors, 0);
     return PS_OK;
 }
 

@@ -58,6 +58,17 @@ static inline void psi_load_matrix(const psi_factors_t *factors, psi_complex_t s
     psi_assemble(&factors->pencil, shift, &storage);
 }
 
+/* Each exchange and each negative pivot changes the sign.  LAPACK counts its rows from 1. */
+static inline void psi_find_determinant_sign(psi_factors_t *factors, int first_row)
+{
+    const double *diagonal = factors->entries.real + factors->offset;
+    bool negative = false;
+    for (size_t k = 0; !factors->is_complex && k < factors->size; k++)
+        negative ^= (diagonal[k * (factors->column_step + 1)] < 0) !=
+                    (factors->pivots[k] != (int)k + first_row);
+    factors->solver.negative_determinant = negative;
+}
+
 /* Define factorize_NAME and solve_NAME for a solver's table.  They call inlined functions whose
  * last arguments are these constants. */
 #define PSI_DEFINE_METHODS(name, factorize, solve, ...)                                   \

@@ -107,7 +107,7 @@ PSI_INLINE ps_status_t invert(psi_factors_t *factors, psi_complex_t shift, size_
 
     psi_split_complex_t entries = factors->entries;
     size_t size = factors->size;
-    bool exchanged = false;
+    bool exchanged = false, negative = false;
     for (size_t k = 0; k < size; k++) {
         psi_split_complex_t diagonal = psi_shifted(entries, k * stride + k, is_complex);
         size_t chosen = k + psi_choose_pivot(diagonal, size - k, stride, is_complex);
@@ -119,8 +119,10 @@ PSI_INLINE ps_status_t invert(psi_factors_t *factors, psi_complex_t shift, size_
         psi_complex_t pivot = psi_get(diagonal, 0, is_complex);
         if (!psi_invert_pivot(&pivot, is_complex))
             return PS_ESINGULAR;
+        negative ^= (pivot.real < 0) != (chosen != k);
         eliminate(entries, size, k, pivot, stride, is_complex);
     }
+    factors->solver.negative_determinant = negative;
     if (exchanged)
         restore_rows(factors, entries.real);
     if (exchanged && is_complex)

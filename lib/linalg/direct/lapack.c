@@ -115,6 +115,7 @@ static ps_status_t factorize(psi_factors_t *factors, psi_complex_t shift, bool i
             update_strip(factors, first, width, start, smaller(STRIP, size - start));
         }
     }
+    psi_find_determinant_sign(factors, 1);
     return PS_OK;
 }
 

@@ -167,6 +167,32 @@ static ps_status_t try_diagonal(sparse_t *sparse)
     return refactorize_with_klu(sparse) ? PS_OK : PS_ESINGULAR;
 }
 
+/* KLU's rows and columns are in different orders.  Sorting one into the other counts the exchanges.
+ */
+static bool has_odd_order(const sparse_t *sparse, const klu_numeric *numeric)
+{
+    int *rows = (int *)sparse->pairs;
+    for (size_t k = 0; k < sparse->size; k++)
+        rows[sparse->symbolic->Q[k]] = numeric->Pnum[k];
+    bool odd = false;
+    for (int k = 0; k < (int)sparse->size; k++)
+        for (int other; (other = rows[k]) != k; odd = !odd) {
+            rows[k] = rows[other];
+            rows[other] = other;
+        }
+    return odd;
+}
+
+static bool has_negative_determinant(const sparse_t *sparse)
+{
+    const klu_numeric *numeric = sparse->pivoted ? sparse->pivoted : sparse->diagonal;
+    const double *pivots = numeric ? numeric->Udiag : sparse->supernodes->reciprocals.real;
+    bool negative = numeric && has_odd_order(sparse, numeric);
+    for (size_t k = 0; k < sparse->size; k++)
+        negative ^= pivots[k] < 0;
+    return negative;
+}
+
 /* KLU cannot poll, so the last chance to stop comes before it pivots. */
 static ps_status_t factorize(psi_linear_solver_t *solver, psi_complex_t shift)
 {
@@ -177,10 +203,13 @@ static ps_status_t factorize(psi_linear_solver_t *solver, psi_complex_t shift)
     if (!load_matrix(sparse, shift))
         return PS_ESINGULAR;
     ps_status_t status = try_diagonal(sparse);
-    if (status != PS_ESINGULAR)
-        return status;
-    PSI_TRY(psi_poll());
-    return factorize_with_klu(sparse, &sparse->pivoted);
+    if (status == PS_ESINGULAR) {
+        PSI_TRY(psi_poll());
+        status = factorize_with_klu(sparse, &sparse->pivoted);
+    }
+    if (status == PS_OK && !sparse->is_complex)
+        solver->negative_determinant = has_negative_determinant(sparse);
+    return status;
 }
 
 static ps_status_t solve(psi_linear_solver_t *solver, psi_split_complex_t x, double tolerance)
@@ -242,7 +271,7 @@ ps_status_t psi_create_sparse_solver(psi_linear_solver_t **solver, const psi_pen
     sparse_t *sparse = psi_allocate(1, sizeof *sparse);
     if (!sparse)
         return PS_ENOMEM;
-    *sparse = (sparse_t){.solver = {{factorize, solve}, destroy, .needs_matrix = true},
+    *sparse = (sparse_t){.solver = {{factorize, solve}, destroy},
                          .pencil = *pencil,
                          .size = pencil->pattern->size,
                          .is_complex = is_complex};

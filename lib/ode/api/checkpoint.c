@@ -4,6 +4,7 @@
 
 #include "core/checkpoint.h"
 #include "ode/driver/events.h"
+#include "ode/driver/zero_crossing.h"
 #include "ode/equations.h"
 #include "ode/methods/registry.h"
 
@@ -100,7 +101,29 @@ static ps_status_t read_state(psi_reader_t *reader, psi_integrator_t *integrator
                                       integrator->time,
                               "level"));
     integrator->has_state = true;
-    return psi_read_finite(reader, integrator->problem->size, integrator->state, "state");
+    PSI_TRY(psi_read_finite(reader, integrator->problem->size, integrator->state, "state"));
+    for (size_t i = 0; i < integrator->problem->size; i++)
+        integrator->signs[i] = psi_sign_of(integrator->state[i]);
+    return PS_OK;
+}
+
+/* The components whose value has not the sign that they belong to. */
+static void write_signs(psi_writer_t *writer, const psi_integrator_t *integrator)
+{
+    psi_write_section(writer, "sign");
+    for (size_t i = 0; i < integrator->problem->size; i++)
+        if (integrator->signs[i] != psi_sign_of(integrator->state[i]))
+            psi_write_integer(writer, i);
+}
+
+static ps_status_t read_signs(psi_reader_t *reader, psi_integrator_t *integrator)
+{
+    while (reader->remaining >= sizeof(uint64_t)) {
+        uint64_t i = psi_read_integer(reader);
+        PSI_TRY(psi_require_valid(i < integrator->problem->size, "list of signs"));
+        integrator->signs[i] = -psi_sign_of(integrator->state[i]);
+    }
+    return PS_OK;
 }
 
 static void write_events(psi_writer_t *writer, const psi_integrator_t *integrator)
@@ -297,6 +320,7 @@ static void write_sections(psi_writer_t *writer, const void *simulator)
     write_state(writer, integrator);
     write_events(writer, integrator);
     write_work(writer, integrator);
+    write_signs(writer, integrator);
     const psi_stepper_t *stepper = psi_current_stepper(integrator);
     if (stepper)
         write_history(writer, integrator);
@@ -314,7 +338,8 @@ static ps_status_t read_sections(const psi_reader_t *checkpoint, psi_integrator_
         ps_status_t (*read)(psi_reader_t *, psi_integrator_t *);
     } sections[] = {{"SETP", true, read_set_up},   {"STAT", true, read_state},
                     {"EVNT", true, read_events},   {"work", false, read_work},
-                    {"hist", false, read_history}, {"meth", false, read_method}};
+                    {"hist", false, read_history}, {"meth", false, read_method},
+                    {"sign", false, read_signs}};
     for (size_t k = 0; k < sizeof sections / sizeof *sections; k++) {
         psi_reader_t reader;
         if (!sections[k].required && !psi_find_section(checkpoint, sections[k].tag, &reader))

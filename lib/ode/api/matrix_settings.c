@@ -19,10 +19,12 @@ static ps_status_t replace_jacobian(ps_ode_t *ode, ps_ode_jacobian_fn jacobian,
                                     ps_ode_force_jacobian_fn force_jacobian, double *constant)
 {
     psi_problem_t *problem = &ode->problem;
+    bool replaces = jacobian != problem->jacobian || constant;
     free(problem->constant_jacobian);
     problem->jacobian = jacobian;
     problem->force_jacobian = force_jacobian;
     problem->constant_jacobian = constant;
+    problem->mends_jacobian &= !replaces;
     return rebuild(ode);
 }
 
@@ -174,4 +176,25 @@ ps_status_t ps_ode_set_sparse_mass(ps_ode_t *ode, size_t n, const size_t *row_st
     ps_status_t status = copy_mass(ode, &pattern, values);
     psi_free_pattern(&pattern);
     return status;
+}
+
+ps_status_t ps_ode_set_index(ps_ode_t *ode, size_t size, const size_t *index)
+{
+    PSI_ENTER(ode);
+    if (size > 0) {
+        PSI_REQUIRE_POINTER(index);
+        PSI_TRY(psi_check_size("the number of indices", size, ode->problem.size));
+    }
+    bool higher = false;
+    for (size_t i = 0; i < size; i++) {
+        if (index[i] < 1 || index[i] > 3)
+            return psi_fail(PS_EINVAL, "index[%zu] is %zu; it must be 1, 2 or 3", i, index[i]);
+        higher |= index[i] > 1;
+    }
+    size_t *copy = higher ? psi_duplicate(index, size, sizeof *index) : NULL;
+    if (higher && !copy)
+        return PS_ENOMEM;
+    free(ode->problem.indices);
+    ode->problem.indices = copy;
+    return rebuild(ode);
 }

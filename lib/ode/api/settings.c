@@ -136,6 +136,30 @@ ps_status_t ps_ode_set_nonnegative(ps_ode_t *ode, size_t count, const size_t *co
     return PS_OK;
 }
 
+static int compare_times(const void *first, const void *second)
+{
+    double one = *(const double *)first, other = *(const double *)second;
+    return (one > other) - (one < other);
+}
+
+ps_status_t ps_ode_set_breaks(ps_ode_t *ode, size_t count, const double *times)
+{
+    PSI_ENTER(ode);
+    if (count > 0)
+        PSI_REQUIRE_POINTER(times);
+    PSI_TRY(psi_check_limit("the number of breaks", count, PSI_MAX_ROWS));
+    PSI_TRY(psi_check_finite_array("times", count, times));
+    double *copy = psi_duplicate(times, count, sizeof *times);
+    if (!copy)
+        return PS_ENOMEM;
+    qsort(copy, count, sizeof *copy, compare_times);
+    free(ode->problem.breaks);
+    ode->problem.breaks = copy;
+    ode->problem.break_count = count;
+    psi_reset_method(ode->integrator);
+    return PS_OK;
+}
+
 ps_status_t ps_ode_set_threads(ps_ode_t *ode, size_t threads)
 {
     PSI_ENTER(ode);

@@ -21,6 +21,8 @@ static void free_handle(ps_ode_t *ode)
     free(problem->constant_jacobian);
     free(problem->relative);
     free(problem->nonnegative);
+    free(problem->breaks);
+    free(problem->indices);
     free(problem->events);
     if (ode->model)
         ode->destroy_model(ode->model);
@@ -114,8 +116,7 @@ ps_status_t ps_ode_change_state(ps_ode_t *ode, size_t size, const double *y)
     PSI_ENTER(ode);
     PSI_TRY(psi_require_state(ode));
     PSI_TRY(check_state(ode, size, y));
-    memcpy(ode->integrator->state, y, size * sizeof *y);
-    psi_restart(ode->integrator);
+    psi_change_state(ode->integrator, y);
     return PS_OK;
 }
 

@@ -24,10 +24,10 @@ typedef struct {
     double margin; /* s over the fastest rate in sight */
 } search_t;
 
-static double fastest_rate(const search_t *search)
+static double fastest_rate(const psi_integrator_t *integrator)
 {
-    const psi_problem_t *problem = search->integrator->problem;
-    const double *values = search->integrator->system.jacobian;
+    const psi_problem_t *problem = integrator->problem;
+    const double *values = integrator->system.jacobian;
     double rate = 0;
     for (size_t i = 0; i < problem->equations; i++) {
         double mass = psi_row_norm(&problem->mass.pattern, problem->mass.values, i);
@@ -91,7 +91,7 @@ static ps_status_t linearize(search_t *search)
 {
     psi_integrator_t *integrator = search->integrator;
     PSI_TRY(psi_evaluate_jacobian(integrator, integrator->time, search->y, search->f));
-    double rate = fastest_rate(search);
+    double rate = fastest_rate(integrator);
     for (;;) {
         PSI_TRY(psi_set_up_shift(integrator, 0, (psi_complex_t){search->margin * rate, 0}));
         bool settled;
@@ -171,9 +171,46 @@ ps_status_t psi_make_consistent(psi_integrator_t *integrator)
     if (psi_may_retry(status))
         return psi_fail(PS_ECONVERGE, "no state that satisfies the algebraic equations was found "
                                       "near this one; give a better guess, and check that the "
-                                      "index is 1");
+                                      "algebraic equations have a solution");
     PSI_TRY(status);
     memcpy(integrator->state, search.y, stride * sizeof(double));
     memcpy(integrator->derivative, search.f, stride * sizeof(double));
     return PS_OK;
+}
+
+/* The size of (s M - J)^-1 r, for an r that leaves no equation out.  The velocities of a
+ * second-order system do not count, since a massless node needs none. */
+static ps_status_t measure_response(psi_integrator_t *integrator, double shift, double *size)
+{
+    const psi_problem_t *problem = integrator->problem;
+    double *response = integrator->trial_interpolant.coefficients;
+    memset(response, 0, integrator->stride * sizeof *response);
+    for (size_t i = 0; i < problem->equations; i++)
+        response[i] = psi_row_norm(&problem->pattern, integrator->system.jacobian, i) *
+                      sqrt(1 + 1 / (i + 1.5));
+    PSI_TRY(psi_set_up_shift(integrator, 0, (psi_complex_t){shift, 0}));
+    PSI_TRY(psi_solve(integrator->system.solvers[0], (psi_split_complex_t){response, NULL}, 0));
+    *size = psi_largest_magnitude(problem->equations, response);
+    return PS_OK;
+}
+
+/* At index k the inverse of s M - J grows like s^(k - 1).  Where M is not diagonal, its rounding
+ * limits s. */
+ps_status_t psi_check_index(psi_integrator_t *integrator)
+{
+    double near = 0, far = 0;
+    ps_status_t status = psi_evaluate_jacobian(integrator, integrator->time, integrator->state,
+                                               integrator->derivative);
+    double shift = psi_is_diagonal(&integrator->problem->mass.pattern) ? 1e40 : 1e11;
+    shift *= status == PS_OK ? fastest_rate(integrator) : 0;
+    if (status == PS_OK)
+        status = measure_response(integrator, shift, &near);
+    if (status == PS_OK)
+        status = measure_response(integrator, 10 * shift, &far);
+    psi_clean_padding(integrator);
+    if (far > 5 * near)
+        return psi_fail(PS_ESINGULAR, "the algebraic equations do not determine the algebraic "
+                                      "components, as they would at index 1; declare the index of "
+                                      "each variable, or differentiate the constraints");
+    return psi_may_retry(status) ? PS_OK : status;
 }

@@ -64,6 +64,17 @@ ps_status_t psi_explain_singular(const psi_integrator_t *integrator)
     return psi_fail(PS_ESINGULAR, "the matrix M / h - J is singular at this length of step");
 }
 
+static const char *advice_for(const psi_problem_t *problem)
+{
+    if (problem->indices)
+        return "; check the declared indices, and that the start satisfies the constraints and "
+               "their derivatives";
+    if (problem->may_be_algebraic)
+        return "; the algebraic equations may be singular here, or an absolute tolerance below "
+               "their rounding";
+    return "; the solution may be singular here";
+}
+
 ps_status_t psi_explain_adaptive(const psi_integrator_t *integrator, ps_status_t cause, double step)
 {
     size_t component = find_blow_up(integrator);
@@ -80,10 +91,7 @@ ps_status_t psi_explain_adaptive(const psi_integrator_t *integrator, ps_status_t
                          : cause == PS_ESTEPSIZE ? "a callback still asks for a shorter one"
                          : cause == PS_ECONVERGE ? "Newton's method still does not converge"
                                                  : "the error is still too large";
-    const char *advice = integrator->problem->may_be_algebraic
-                             ? "; check that the index is 1, and that no absolute tolerance is "
-                               "below the rounding of an algebraic equation"
-                             : "; the solution may be singular here";
+    const char *advice = advice_for(integrator->problem);
     return psi_fail(PS_ESTEPSIZE, "the step has shrunk to %.3g, the rounding of the time, and %s%s",
                     fabs(step), reason, cause == PS_OK || cause == PS_ECONVERGE ? advice : "");
 }

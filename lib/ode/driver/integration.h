@@ -17,6 +17,7 @@ typedef struct {
 
     /* These start as zero. */
     double start, direction;
+    double next_break; /* infinite if there is none ahead */
     size_t outputs_done, steps;
     uint64_t attempts;
 } psi_integration_t;

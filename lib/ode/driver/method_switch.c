@@ -38,7 +38,8 @@ static ps_ode_method_t implicit_method(const psi_problem_t *problem)
     size_t n = problem->equations;
     bool suits =
         exact && n <= LARGEST_FOR_ROSENBROCK && problem->precision > (n > 12 ? 5e-8 : 2e-6);
-    return suits && problem->method != PS_ODE_RADAU ? PS_ODE_RODAS5P : radau_method(problem);
+    return suits && psi_may_choose(problem, PS_ODE_RODAS5P) ? PS_ODE_RODAS5P
+                                                            : radau_method(problem);
 }
 
 ps_ode_method_t psi_first_method(const psi_problem_t *problem)

@@ -1,5 +1,6 @@
 #include "ode/driver/run.h"
 
+#include "ode/driver/breaks.h"
 #include "ode/driver/dae_initial.h"
 #include "ode/driver/dense_output.h"
 #include "ode/driver/events.h"
@@ -51,12 +52,21 @@ static ps_status_t make_consistent(psi_integrator_t *integrator)
     double *move = integrator->trial, *state = integrator->state;
     memcpy(move, state, problem->size * sizeof *move);
     integrator->history.can_extrapolate = false;
+    if (integrator->counters[PS_ODE_STEPS] == 0)
+        PSI_TRY(psi_check_index(integrator));
     PSI_TRY(psi_make_consistent(integrator));
     integrator->history.consistent = true;
     integrator->has_derivative = !psi_clip_negatives(problem, state);
     for (size_t i = 0; i < problem->size; i++)
         move[i] -= state[i];
     return psi_evaluate_events(integrator, psi_weighted_norm(problem, move, state, state) < 100);
+}
+
+/* At a higher index that is left to the caller. */
+static bool is_kept_consistent(const psi_integrator_t *integrator)
+{
+    const psi_problem_t *problem = integrator->problem;
+    return problem->may_be_algebraic && !problem->indices && psi_is_implicit(integrator);
 }
 
 /* If f is not what it was when the last call ended, the caller has changed the equations. */
@@ -74,12 +84,13 @@ static ps_status_t keep_consistent(psi_integrator_t *integrator)
 
 /* What the callbacks read may have changed since the last call, so they are asked again.  If it has
  * not, they give the same values, and the steps do not depend on where the calls were cut. */
-static ps_status_t refresh(psi_integrator_t *integrator)
+static ps_status_t refresh(psi_integrator_t *integrator, psi_integration_t *run)
 {
+    run->next_break = psi_enter_interval(integrator, run->direction);
     integrator->system.has_jacobian = false;
     PSI_TRY(check_signs(integrator));
     PSI_TRY(psi_evaluate_events(integrator, false));
-    if (integrator->problem->may_be_algebraic && psi_is_implicit(integrator))
+    if (is_kept_consistent(integrator))
         return keep_consistent(integrator);
     integrator->has_derivative = false;
     return PS_OK;
@@ -111,7 +122,7 @@ ps_status_t psi_begin_run(psi_integrator_t *integrator, psi_integration_t *run)
     integrator->events.stopping = SIZE_MAX;
     run->start = integrator->time;
     run->direction = run->end < run->start ? -1 : 1;
-    PSI_TRY(with_time(integrator, refresh(integrator)));
+    PSI_TRY(with_time(integrator, refresh(integrator, run)));
     write_outputs(integrator, run);
     return PS_OK;
 }
@@ -139,7 +150,8 @@ static void commit(psi_integrator_t *integrator, const psi_attempt_t *attempt, d
     integrator->events.at_start = false;
     integrator->counters[PS_ODE_STEPS]++;
     integrator->counters[PS_ODE_IMPLICIT_STEPS] += stepper->is_implicit;
-    history->can_extrapolate = stepper->is_implicit && !stepper->interpolate;
+    history->can_extrapolate =
+        stepper->is_implicit && !stepper->interpolate && history->method_started;
     if (stepper->commit && history->method_started)
         stepper->commit(integrator);
 }
@@ -192,6 +204,8 @@ static ps_status_t take_step(psi_integrator_t *integrator, psi_integration_t *ru
 {
     const psi_problem_t *problem = integrator->problem;
     psi_attempt_t attempt;
+    if (integrator->time == run->next_break)
+        PSI_TRY(refresh(integrator, run));
     if (integrator->history.direction != run->direction)
         PSI_TRY(set_direction(integrator, run->direction));
     PSI_TRY(problem->fixed_step > 0 ? psi_find_fixed_step(integrator, run, &attempt)
@@ -207,12 +221,12 @@ static ps_status_t take_step(psi_integrator_t *integrator, psi_integration_t *ru
     commit(integrator, &attempt, end);
     record_step(integrator, run);
     write_outputs(integrator, run);
-    if (status == PS_EVENT) {
+    if (status == PS_EVENT || end == run->next_break) {
         psi_restart(integrator);
-        return PS_EVENT;
+        return status;
     }
     plan_next(integrator, &attempt);
-    bool next_call_compares = problem->may_be_algebraic && psi_is_implicit(integrator);
+    bool next_call_compares = is_kept_consistent(integrator);
     return next_call_compares && !integrator->has_derivative ? psi_find_derivative(integrator)
                                                              : PS_OK;
 }

@@ -16,11 +16,7 @@ static double diagonal_rate(const psi_integrator_t *integrator, double enough)
     const double *values =
         integrator->system.jacobian + (problem->force ? problem->pattern.entries : 0);
     for (size_t i = 0; i < problem->equations; i++) {
-        psi_matrix_row_t row = psi_pattern_row(&problem->pattern, i);
-        size_t entry = row.columns ? 0 : i - row.first_column;
-        while (entry < row.count && psi_row_column(&row, entry) != i)
-            entry++;
-        double rate = entry < row.count ? fabs(values[row.first + entry]) : 0;
+        double rate = fabs(psi_diagonal_entry(&problem->pattern, values, i));
         if (problem->mass.values)
             rate /= fabs(problem->mass.values[i]);
         if (rate > enough)

@@ -1,8 +1,12 @@
 #include "ode/driver/step.h"
 
 #include "ode/driver/diagnose.h"
+#include "ode/driver/growing_modes.h"
 #include "ode/driver/method_switch.h"
+#include "ode/driver/refinement.h"
+#include "ode/driver/substeps.h"
 #include "ode/driver/workspace.h"
+#include "ode/driver/zero_crossing.h"
 #include "ode/equations.h"
 #include "ode/methods/step_size.h"
 
@@ -70,6 +74,38 @@ static void count_negatives(const psi_integrator_t *integrator, psi_attempt_t *a
     }
 }
 
+/* Look for what the error estimate cannot see. */
+static ps_status_t check_attempt(psi_integrator_t *integrator, psi_attempt_t *attempt)
+{
+    count_negatives(integrator, attempt);
+    if (attempt->error <= 1 && psi_is_implicit(integrator))
+        PSI_TRY(psi_check_growing_modes(integrator, attempt));
+    return attempt->error <= 1 ? psi_check_zero_crossings(integrator, attempt) : PS_OK;
+}
+
+static ps_status_t interpolate(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+{
+    const psi_stepper_t *stepper = psi_current_stepper(integrator);
+    PSI_TRY(stepper->interpolate(integrator, attempt));
+    return attempt->controlled && stepper->stability_boundary > 0
+               ? psi_refine_interpolant(integrator, attempt)
+               : PS_OK;
+}
+
+/* The errors of a component of index k are those of index 1 divided by h^(k - 1) (Hairer and
+ * Wanner, Solving Ordinary Differential Equations II, VII.4). */
+static void widen_tolerances(psi_integrator_t *integrator, double step)
+{
+    const psi_problem_t *problem = integrator->problem;
+    double wider = 1 / psi_min(psi_max(fabs(step), 1e-100), 1);
+    for (size_t i = 0; i < integrator->stride; i++) {
+        size_t index = i < problem->size ? problem->indices[i] : 1;
+        double factor = index == 3 ? wider * wider : index == 2 ? wider : 1;
+        integrator->relative[i] = factor * problem->relative[i];
+        integrator->absolute[i] = factor * problem->absolute[i];
+    }
+}
+
 /* PS_OK with an error above 1 is a rejection too. */
 static ps_status_t try_step(psi_integrator_t *integrator, psi_integration_t *run,
                             psi_attempt_t *attempt)
@@ -83,14 +119,16 @@ static ps_status_t try_step(psi_integrator_t *integrator, psi_integration_t *run
         stepper->reset(integrator);
     integrator->history.method_started = true;
     integrator->trial_interpolant.terms = 0;
+    if (integrator->problem->indices)
+        widen_tolerances(integrator, attempt->step);
     ps_status_t status = stepper->attempt(integrator, attempt);
     if (status == PS_OK && !(attempt->error < INFINITY))
         status = PS_EOVERFLOW;
     if (status == PS_OK && attempt->controlled)
-        count_negatives(integrator, attempt);
+        status = check_attempt(integrator, attempt);
     if (status == PS_OK && attempt->error <= 1 && stepper->interpolate &&
         needs_interpolant(integrator, run, attempt->end))
-        status = stepper->interpolate(integrator, attempt);
+        status = interpolate(integrator, attempt);
     if (status != PS_OK)
         psi_clean_padding(integrator);
     return status;
@@ -111,6 +149,12 @@ ps_status_t psi_find_fixed_step(psi_integrator_t *integrator, psi_integration_t 
     return psi_may_retry(status) ? psi_explain_fixed(integrator, status) : status;
 }
 
+/* The end of the run, or a break before it. */
+static double next_stop(const psi_integration_t *run)
+{
+    return (run->end - run->next_break) * run->direction > 0 ? run->next_break : run->end;
+}
+
 /* Stretch a step a little rather than leave a sliver before the end. */
 static void plan_attempt(const psi_integrator_t *integrator, const psi_integration_t *run,
                          psi_attempt_t *attempt)
@@ -118,11 +162,11 @@ static void plan_attempt(const psi_integrator_t *integrator, const psi_integrati
     double time = integrator->time, shortest = psi_shortest_step(time);
     double length = integrator->history.step, largest = integrator->problem->largest_step;
     length = length < shortest ? shortest : length > largest ? largest : length;
-    double remaining = fabs(run->end - time);
+    double stop = next_stop(run), remaining = fabs(stop - time);
     bool lands = remaining <= 1.05 * length && remaining <= largest + shortest;
     *attempt = (psi_attempt_t){.controlled = true};
-    attempt->nominal = lands ? run->end - time : run->direction * length;
-    attempt->end = lands ? run->end : time + attempt->nominal;
+    attempt->nominal = lands ? stop - time : run->direction * length;
+    attempt->end = lands ? stop : time + attempt->nominal;
     attempt->step = attempt->end - time;
 }
 
@@ -130,7 +174,7 @@ static void plan_attempt(const psi_integrator_t *integrator, const psi_integrati
 static bool is_negligible_span(psi_integrator_t *integrator, const psi_integration_t *run,
                                psi_attempt_t *attempt)
 {
-    double time = integrator->time, span = run->end - time;
+    double time = integrator->time, span = next_stop(run) - time;
     if (fabs(span) >
         (integrator->problem->may_be_algebraic ? 8 * psi_shortest_step(time) : 0x1p-480))
         return false;
@@ -139,7 +183,7 @@ static bool is_negligible_span(psi_integrator_t *integrator, const psi_integrati
     memcpy(integrator->trial_interpolant.coefficients, integrator->state, bytes);
     integrator->trial_interpolant.terms = 1;
     integrator->history.method_started = false; /* this step is not the method's */
-    *attempt = (psi_attempt_t){.step = span, .end = run->end};
+    *attempt = (psi_attempt_t){.step = span, .end = next_stop(run)};
     return true;
 }
 
@@ -148,6 +192,14 @@ static ps_status_t give_up(psi_integrator_t *integrator, ps_status_t cause, doub
     ps_status_t status = psi_explain_adaptive(integrator, cause, step);
     psi_restart(integrator);
     return status;
+}
+
+/* The shortest step has failed. */
+static ps_status_t try_substeps(psi_integrator_t *integrator, psi_attempt_t *attempt,
+                                ps_status_t cause)
+{
+    ps_status_t status = psi_take_substeps(integrator, attempt);
+    return psi_may_retry(status) ? give_up(integrator, cause, attempt->step) : status;
 }
 
 static ps_status_t check_limits(psi_integrator_t *integrator)
@@ -168,7 +220,7 @@ ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_integration
     if (integrator->history.step == 0) {
         if (!integrator->has_derivative)
             PSI_TRY(psi_find_derivative(integrator));
-        PSI_TRY(psi_choose_first_step(integrator, run->end));
+        PSI_TRY(psi_choose_first_step(integrator, next_stop(run)));
     }
     for (int singular = 0;;) {
         plan_attempt(integrator, run, attempt);
@@ -184,6 +236,6 @@ ps_status_t psi_find_adaptive_step(psi_integrator_t *integrator, psi_integration
         psi_review_rejected(integrator, attempt, cause);
         if (fabs(attempt->nominal) <= 1.05 * psi_shortest_step(integrator->time) &&
             !psi_try_implicit(integrator, attempt))
-            return give_up(integrator, cause, attempt->step);
+            return try_substeps(integrator, attempt, cause);
     }
 }

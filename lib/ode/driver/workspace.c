@@ -2,10 +2,12 @@
 
 #include "core/memory.h"
 #include "ode/driver/events.h"
+#include "ode/driver/zero_crossing.h"
 #include "ode/equations.h"
 #include "ode/implicit/linear_system.h"
 #include "ode/methods/registry.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,12 +35,15 @@ ps_status_t psi_create_integrator(psi_integrator_t **integrator, const psi_probl
     made->stride = problem->stride;
     made->user = problem->user;
     made->events.stopping = SIZE_MAX;
-    made->state = allocate_vectors(&made->state_block, 2, made->stride);
+    made->state = allocate_vectors(&made->state_block, 3, made->stride);
     if (!made->state || psi_reserve_events(&made->events, problem->event_count) != PS_OK) {
         psi_destroy_integrator(made);
         return PS_ENOMEM;
     }
     made->trial = made->state + made->stride;
+    made->signs = made->trial + made->stride;
+    made->earliest = -INFINITY;
+    made->latest = INFINITY;
     *integrator = made;
     return PS_OK;
 }
@@ -72,6 +77,8 @@ void psi_start(psi_integrator_t *integrator, double time, const double *y, void 
 {
     psi_reset_events(integrator, integrator->has_state && time == integrator->time);
     memcpy(integrator->state, y, integrator->problem->size * sizeof *y);
+    for (size_t i = 0; i < integrator->problem->size; i++)
+        integrator->signs[i] = psi_sign_of(y[i]);
     memset(integrator->counters, 0, sizeof integrator->counters);
     integrator->has_state = true;
     integrator->time = time;
@@ -79,6 +86,16 @@ void psi_start(psi_integrator_t *integrator, double time, const double *y, void 
     integrator->last_method = PS_ODE_AUTOMATIC;
     integrator->last_step = 0;
     psi_reset_method(integrator);
+}
+
+void psi_change_state(psi_integrator_t *integrator, const double *y)
+{
+    for (size_t i = 0; i < integrator->problem->size; i++) {
+        if (y[i] != integrator->state[i])
+            integrator->signs[i] = psi_sign_of(y[i]);
+        integrator->state[i] = y[i];
+    }
+    psi_restart(integrator);
 }
 
 void psi_release_workspace(psi_integrator_t *integrator)
@@ -95,8 +112,10 @@ static ps_status_t allocate_work(psi_integrator_t *integrator, psi_needs_t needs
     size_t stride = integrator->stride;
     integrator->work_vectors = COMMON_VECTORS + needs.vectors;
     size_t state_vectors = (needs.state_size / sizeof(double) + stride) / stride;
+    size_t count = integrator->work_vectors + state_vectors;
+    const psi_problem_t *problem = integrator->problem;
     double *first =
-        allocate_vectors(&integrator->work_block, integrator->work_vectors + state_vectors, stride);
+        allocate_vectors(&integrator->work_block, count + (problem->indices ? 2 : 0), stride);
     if (!first)
         return PS_ENOMEM;
     integrator->jacobian_state = first;
@@ -108,6 +127,8 @@ static ps_status_t allocate_work(psi_integrator_t *integrator, psi_needs_t needs
         integrator->interpolant.coefficients + PSI_TERMS * stride;
     integrator->work = first + COMMON_VECTORS * stride;
     integrator->method_state = first + integrator->work_vectors * stride;
+    integrator->relative = problem->indices ? first + count * stride : problem->relative;
+    integrator->absolute = integrator->relative + stride;
     return PS_OK;
 }
 

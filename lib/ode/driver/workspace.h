@@ -10,6 +10,9 @@ void psi_destroy_integrator(psi_integrator_t *integrator);
 /* Start afresh, as ps_ode_set_state does. */
 void psi_start(psi_integrator_t *integrator, double time, const double *y, void *user);
 
+/* Replace the state, as ps_ode_change_state does. */
+void psi_change_state(psi_integrator_t *integrator, const double *y);
+
 /* Forget the history, after the state has jumped.  The method is kept. */
 void psi_restart(psi_integrator_t *integrator);
 

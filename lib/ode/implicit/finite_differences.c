@@ -184,8 +184,32 @@ static ps_status_t make_second_pass(differences_t *differences, double *rounding
     return make_pass(differences);
 }
 
+/* Whether the quotients fail to predict the effect of a far larger move of all components, by more
+ * than the rounding of doubles could explain. */
+static ps_status_t detect_noise(differences_t *differences, bool *noisy)
+{
+    const psi_problem_t *problem = differences->integrator->problem;
+    const double *values = differences->integrator->system.jacobian, *y = differences->y;
+    double *moved = differences->moved;
+    for (size_t j = 0; j < problem->size; j++)
+        moved[j] = y[j] * (1 + 0x1p-18 * (1 + 1 / (j % 16 + 1.5)));
+    ps_status_t status = evaluate_moved(differences);
+    for (size_t j = 0; j < problem->size; j++)
+        moved[j] -= y[j];
+    double *miss = differences->moved_f + psi_first_equation(problem);
+    for (size_t first = 0; first < problem->size; first += problem->equations)
+        psi_add_matrix_product(&problem->pattern, values + (first ? problem->pattern.entries : 0),
+                               -1, moved + first, miss);
+    const double *f = differences->f + psi_first_equation(problem);
+    for (size_t i = 0; status == PS_OK && !*noisy && i < problem->equations; i++)
+        *noisy = fabs(miss[i] - f[i]) >
+                 0x1p-21 * psi_size_of_terms(problem, values, y, differences->f, i) + DBL_MIN;
+    memcpy(moved, y, problem->size * sizeof *y);
+    return psi_may_retry(status) ? PS_OK : status;
+}
+
 /* A right-hand side that computes in single precision does not notice increments meant for double
- * precision.  It gives itself away by never using the extra bits. */
+ * precision.  It gives itself away by never using the extra bits, or else by its noise. */
 ps_status_t psi_difference_jacobian(psi_integrator_t *integrator, double t, const double *y,
                                     const double *f)
 {
@@ -206,7 +230,10 @@ ps_status_t psi_difference_jacobian(psi_integrator_t *integrator, double t, cons
                                  .only_floats = true};
     memcpy(differences.moved, y, problem->size * sizeof *y);
     PSI_TRY(make_first_pass(&differences, DBL_EPSILON, 1e6));
-    if (differences.only_floats)
+    bool noisy = differences.only_floats;
+    if (!noisy)
+        PSI_TRY(detect_noise(&differences, &noisy));
+    if (noisy)
         PSI_TRY(make_first_pass(&differences, FLT_EPSILON, 1e2));
     return make_second_pass(&differences, scratch + 3 * stride);
 }

@@ -27,6 +27,7 @@ ps_status_t psi_call_jacobian(const psi_integrator_t *integrator, double t, cons
         return PS_OK;
     }
     memset(values, 0, bytes);
+    t = psi_callback_time(integrator, t);
     int answer = problem->jacobian
                      ? problem->jacobian(t, y, values, integrator->user)
                      : problem->force_jacobian(t, y, y + problem->equations, values,
@@ -59,9 +60,12 @@ ps_status_t psi_evaluate_jacobian(psi_integrator_t *integrator, double t, const 
     system->has_jacobian = false;
     for (size_t k = 0; k < PSI_MAX_SOLVERS; k++)
         system->shifts[k].real = 0;
-    if (!system->solvers[0]->needs_matrix)
-        return PS_OK;
-    if (psi_has_jacobian(integrator->problem))
-        return psi_call_jacobian(integrator, t, y, system->jacobian);
+    const psi_problem_t *problem = integrator->problem;
+    if (psi_has_jacobian(problem)) {
+        PSI_TRY(psi_call_jacobian(integrator, t, y, system->jacobian));
+        size_t length = psi_jacobian_length(problem);
+        if (!problem->mends_jacobian || psi_find_nonfinite(length, system->jacobian) == length)
+            return PS_OK;
+    }
     return psi_difference_jacobian(integrator, t, y, f);
 }

@@ -51,7 +51,7 @@ static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *pr
     for (size_t k = 0; k < system->solver_count; k++)
         PSI_TRY(psi_create_direct_solver(&system->solvers[k], psi_chosen_solver(problem), &pencil,
                                          k > 0));
-    if (!psi_has_jacobian(problem))
+    if (!psi_has_jacobian(problem) || problem->mends_jacobian)
         PSI_TRY(psi_group_columns(&problem->pattern, &system->group_count, &system->groups));
     bool costly = psi_factors_are_costly(problem);
     system->tolerable_rate = costly ? 0.2 : psi_has_jacobian(problem) ? 0.001 : 0.01;

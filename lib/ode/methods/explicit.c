@@ -118,9 +118,14 @@ PSI_INLINE ps_status_t interpolate(psi_integrator_t *integrator, const psi_attem
                 sums[row] = psi_add_scaled(sums[row], tableau->dense[row][j], difference);
         }
         psi_store(coefficients + i, psi_load(integrator->state + i));
-        psi_store(coefficients + stride + i, attempt->step * first);
-        for (size_t row = 0; row + 2 < tableau->terms; row++)
+        psi_doubles_t higher = {0};
+        for (size_t row = tableau->terms - 2; row-- > 0;) {
             psi_store(coefficients + (row + 2) * stride + i, attempt->step * sums[row]);
+            higher += attempt->step * sums[row];
+        }
+        /* This is h k_0, but for the rounding that would keep the polynomial from ending at y1. */
+        psi_store(coefficients + stride + i,
+                  psi_load(integrator->trial + i) - psi_load(integrator->state + i) - higher);
     }
     integrator->trial_interpolant.terms = tableau->terms;
     return psi_require_finite(coefficients + (tableau->terms - 1) * stride, stride);

@@ -25,6 +25,8 @@ bool psi_may_choose(const psi_problem_t *problem, ps_ode_method_t method)
         return method == problem->method;
     if (!stepper || !stepper->control)
         return false;
+    if (problem->indices)
+        return stepper->family == PS_ODE_RADAU;
     if (problem->method == PS_ODE_AUTOMATIC || problem->method == PS_ODE_STIFF)
         return stepper->is_implicit || psi_may_switch(problem);
     return stepper->family == problem->method;
@@ -52,5 +54,12 @@ ps_status_t psi_check_method(const psi_problem_t *problem)
                                    "an automatic choice");
     if (stepper && !stepper->control && problem->fixed_step == 0)
         return psi_fail(PS_EINVAL, "%s needs a fixed step, and none is set", stepper->name);
+    if (problem->break_count > 0 && problem->fixed_step > 0)
+        return psi_fail(PS_EINVAL, "fixed steps cannot land on breaks; clear one or the other");
+    if (problem->indices && !problem->may_be_algebraic)
+        return psi_fail(PS_EINVAL,
+                        "an index above 1 is declared, but the mass matrix is not singular");
+    if (problem->indices && stepper && stepper->family != PS_ODE_RADAU)
+        return psi_fail(PS_EINVAL, "an index above 1 needs Radau's method, not %s", stepper->name);
     return PS_OK;
 }

@@ -28,8 +28,9 @@ PSI_INLINE ps_status_t call_time_derivative(psi_integrator_t *integrator, double
     memset(result, 0, stride * sizeof *result);
     if (problem->autonomous)
         return PS_OK;
-    int answer = problem->time_derivative(integrator->time, integrator->state,
-                                          result + psi_first_equation(problem), integrator->user);
+    int answer =
+        problem->time_derivative(psi_callback_time(integrator, integrator->time), integrator->state,
+                                 result + psi_first_equation(problem), integrator->user);
     return psi_callback_status("time derivative", answer);
 }
 
@@ -46,7 +47,7 @@ PSI_INLINE ps_status_t find_time_derivative(psi_integrator_t *integrator,
     double fraction = 0x1p-24 * sqrt(1 + fabs(time / attempt->step));
     double later = fraction < 1 ? time + fraction * attempt->step : attempt->end;
     PSI_TRY(psi_evaluate(integrator, integrator->rhs, later, integrator->state, result));
-    double scale = 1 / (later - time);
+    double scale = later != time ? 1 / (later - time) : 0;
     PSI_FOR_VECTORS (i, stride)
         psi_store(result + i, scale * (psi_load_value(result + i, stride) -
                                        psi_load(integrator->derivative + i)));

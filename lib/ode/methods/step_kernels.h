@@ -45,11 +45,10 @@ PSI_INLINE psi_doubles_t psi_add_weighted(psi_doubles_t sum, const double *weigh
 PSI_INLINE psi_doubles_t psi_error_weights(const psi_integrator_t *integrator, size_t i,
                                            psi_doubles_t end)
 {
-    const psi_problem_t *problem = integrator->problem;
     psi_doubles_t size =
         psi_larger(psi_absolute(psi_load(integrator->state + i)), psi_absolute(end));
-    psi_doubles_t allowed =
-        psi_add_product(psi_load(problem->absolute + i), psi_load(problem->relative + i), size);
+    psi_doubles_t allowed = psi_add_product(psi_load(integrator->absolute + i),
+                                            psi_load(integrator->relative + i), size);
     return (1 + 0 * end) / allowed;
 }
 

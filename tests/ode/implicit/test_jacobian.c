@@ -106,7 +106,7 @@ START_TEST(differences_share_evaluations_between_columns)
         assert_ok(ps_ode_set_method(ode, PS_ODE_LINEARIZED_EULER));
         assert_ok(ps_ode_set_fixed_step(ode, 1));
         assert_ok(ps_ode_step(ode, 9));
-        ck_assert_uint_eq(counter_of(ode, PS_ODE_EVALUATIONS), 2 + groups[rod.layout]);
+        ck_assert_uint_eq(counter_of(ode, PS_ODE_EVALUATIONS), 3 + groups[rod.layout]);
         ps_ode_destroy(ode);
     }
 }
