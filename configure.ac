@@ -28,10 +28,6 @@ AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are
 AC_CHECK_FUNCS([sched_getaffinity madvise])
 AC_CHECK_DECLS([MADV_HUGEPAGE], [], [], [[#include <sys/mman.h>]])
 
-dnl The same-bits promise needs IEEE arithmetic as written, so these follow the
-dnl user's CFLAGS.
-CFLAGS="$CFLAGS -fno-fast-math -ffp-contract=off -fno-math-errno"
-
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes"
 AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])

@@ -10,4 +10,6 @@ emulation=$work/emulation.h
 echo '#define __builtin_cpu_supports(feature) __builtin_cpu_supports("avx2")' >"$emulation"
 (build_variant lapack CC=clang --with-lapack --with-klu CFLAGS='-O2 -mno-avx512f -Wno-psabi' \
     CPPFLAGS="-I$root/.ci/emulation -include $emulation" && check_variant)
-(build_variant plain --without-klu --disable-dispatch && check_variant)
+
+# Fast math must reach neither the arithmetic nor the host.
+(build_variant plain --without-klu --disable-dispatch CFLAGS=-Ofast LDFLAGS=-ffast-math && check_variant)

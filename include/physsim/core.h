@@ -67,6 +67,9 @@ PS_API const char *ps_instruction_set(void);
 /* 1 if this build has the optional package "klu" or "lapack", otherwise 0. */
 PS_API int ps_has_feature(const char *name);
 
+/* The bytes that the process may use: the machine's memory, or the limit of its container. */
+PS_API uint64_t ps_usable_memory(void);
+
 #ifdef __cplusplus
 }
 #endif

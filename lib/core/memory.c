@@ -7,20 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #define CACHE_LINE ((size_t)64)
 #define HUGE_PAGE ((size_t)2 << 20)
 
-static double physical_memory(void)
-{
-#ifdef _SC_PHYS_PAGES
-    long pages = sysconf(_SC_PHYS_PAGES);
-    if (pages > 0)
-        return (double)pages * (double)sysconf(_SC_PAGESIZE);
-#endif
-    return (double)PTRDIFF_MAX;
-}
+/* Asking for the limit reads some files, which costs little beside filling a block of this size. */
+#define LEAST_CHECKED ((size_t)8 << 20)
 
 /* A system that overcommits may grant more than it has, and kill the host when it is touched. */
 static bool measure(size_t count, size_t size, size_t *bytes)
@@ -29,7 +21,7 @@ static bool measure(size_t count, size_t size, size_t *bytes)
         return false;
     if (*bytes == 0)
         *bytes = 1;
-    return *bytes < HUGE_PAGE || (double)*bytes < physical_memory();
+    return *bytes < LEAST_CHECKED || *bytes < ps_usable_memory();
 }
 
 static void *report(void *block, size_t count, size_t size)

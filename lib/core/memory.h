@@ -5,7 +5,7 @@
 #include "core/status.h"
 
 /* These return NULL and set the message when memory runs out, or when count * size overflows or
- * exceeds the machine's memory.  A count of zero still gives a block. */
+ * exceeds ps_usable_memory().  A count of zero still gives a block. */
 
 /* Zeroed. */
 void *psi_allocate(size_t count, size_t size) __attribute__((malloc));

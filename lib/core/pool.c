@@ -2,10 +2,11 @@
 
 #include "core/call.h"
 #include "core/memory.h"
+#include "core/minmax.h"
 #include "core/progress.h"
+#include "core/resources.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,8 +116,20 @@ static void *serve(void *argument)
     return NULL;
 }
 
+/* A signal that is sent to the process belongs to the host's threads.  One that a worker raises
+ * itself, as by a crash in a callback, must reach the host's handler: blocked, it kills at once. */
+static void block_asynchronous_signals(sigset_t *saved)
+{
+    static const int synchronous[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
+        sigdelset(&blocked, synchronous[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, saved);
+}
+
 /* Also used after a fork, where the inherited threads are gone and their locks are abandoned.
- * Workers block all signals, which belong to the host.  Returns an errno value. */
+ * Workers inherit the signal mask.  Returns an errno value. */
 static int start_workers(psi_pool_t *pool)
 {
     pool->process = getpid();
@@ -125,9 +138,8 @@ static int start_workers(psi_pool_t *pool)
     pool->finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     pool->started = 0;
 
-    sigset_t all, saved;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    sigset_t saved;
+    block_asynchronous_signals(&saved);
     int error = 0;
     while (!error && pool->started + 1 < pool->threads) {
         worker_t *worker = &pool->workers[pool->started];
@@ -137,17 +149,6 @@ static int start_workers(psi_pool_t *pool)
     }
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
     return error;
-}
-
-static size_t usable_cores(void)
-{
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef HAVE_SCHED_GETAFFINITY
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        cores = CPU_COUNT(&allowed);
-#endif
-    return cores < 1 ? 1 : cores > PSI_MAX_THREADS ? PSI_MAX_THREADS : (size_t)cores;
 }
 
 static ps_status_t create_pool(psi_pool_t **result, size_t threads)
@@ -173,7 +174,7 @@ ps_status_t psi_pool_resize(psi_pool_t **pool, size_t threads)
 {
     PSI_TRY(psi_check_limit("the number of threads", threads, PSI_MAX_THREADS));
     if (threads == 0)
-        threads = usable_cores();
+        threads = psi_min_size(psi_usable_cores(), PSI_MAX_THREADS);
     if (threads == psi_pool_threads(*pool))
         return PS_OK;
 

@@ -77,6 +77,38 @@ START_TEST(workers_run_beside_the_caller_with_signals_blocked)
 }
 END_TEST
 
+static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
+static volatile sig_atomic_t handled;
+
+static void handle(int number)
+{
+    handled = number;
+}
+
+static ps_status_t meet_and_crash(void *arrivals, size_t index, size_t worker)
+{
+    (void)index;
+    meet(arrivals);
+    for (size_t i = 0; worker > 0 && i < COUNT_OF(crashes); i++) {
+        void (*before)(int) = signal(crashes[i], handle);
+        raise(crashes[i]);
+        signal(crashes[i], before);
+        if (handled != crashes[i])
+            return psi_fail(PS_EINVAL, "signal %d was not delivered", crashes[i]);
+    }
+    return PS_OK;
+}
+
+START_TEST(a_crash_on_a_worker_reaches_the_hosts_handler)
+{
+    psi_pool_t *pool = NULL;
+    atomic_int arrivals = 0;
+    assert_ok(psi_pool_resize(&pool, 2));
+    assert_ok(psi_pool_run(pool, 2, meet_and_crash, &arrivals));
+    psi_pool_destroy(pool);
+}
+END_TEST
+
 typedef struct {
     atomic_int arrivals, reports;
     int answer;
@@ -123,6 +155,7 @@ START_TEST(workers_abandon_a_job_for_a_failure_but_not_for_a_stop)
 END_TEST
 
 START_TEST(too_many_threads_keep_the_old_pool)
+
 {
     psi_pool_t *pool = NULL;
     assert_ok(psi_pool_resize(&pool, 2));
@@ -135,3 +168,5 @@ END_TEST
 REGISTER_TESTS(worker_threads, workers_run_beside_the_caller_with_signals_blocked,
                workers_abandon_a_job_for_a_failure_but_not_for_a_stop,
                too_many_threads_keep_the_old_pool)
+
+REGISTER_TESTS(worker_signals, a_crash_on_a_worker_reaches_the_hosts_handler)

@@ -133,6 +133,15 @@ START_TEST(separate_handles_run_on_separate_threads)
 }
 END_TEST
 
+/* Code that is linked with fast math sets flush-to-zero when it is loaded. */
+START_TEST(loading_the_library_keeps_subnormals)
+{
+    volatile double least_normal = 0x1p-1022, half = least_normal / 2;
+    ck_assert_double_eq(2 * half, least_normal);
+}
+END_TEST
+
+REGISTER_TESTS(loading, loading_the_library_keeps_subnormals)
 REGISTER_LOOPS(host_threads, SIMULATORS, the_hosts_rounding_and_traps_change_nothing,
                an_endless_run_stops_and_its_callback_cannot_reenter,
                a_run_stopped_at_every_report_ends_with_the_same_bits,
