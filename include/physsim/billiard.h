@@ -6,7 +6,9 @@
  * taken to be endless.
  *
  * A particle that hits a corner, to within rounding, goes back the way it came, unless the wall
- * absorbs it.  A joint where the normal does not jump is no corner. */
+ * absorbs it.  At a corner of pi / n it follows the limit of the orbits beside it, which for odd n
+ * is a reflection in the normal of the bisector.  A joint where the normal does not jump is no
+ * corner. */
 #ifndef PHYSSIM_BILLIARD_H
 #define PHYSSIM_BILLIARD_H
 
@@ -30,12 +32,19 @@ typedef enum ps_wall_law {
     PS_WALL_DIFFUSE = 2    /* the same speed, in a random direction drawn by the cosine law */
 } ps_wall_law_t;
 
+/* Which field of a light ray stands across the plane. */
+typedef enum ps_polarization {
+    PS_POLARIZATION_TM = 0, /* the electric one */
+    PS_POLARIZATION_TE = 1  /* the magnetic one, so that there is a Brewster angle */
+} ps_polarization_t;
+
 /* A particle that is not flying stays where it stopped, and does not hold up the others. */
 typedef enum ps_fate {
     PS_FLYING = 0,
     PS_ABSORBED = 1,
-    PS_STUCK = 2, /* it collides endlessly: 1000 flights in a row were no longer than rounding */
-    PS_LOST = 3   /* it was found outside, as when the scan of a callback missed a thin wall */
+    PS_STUCK = 2,  /* it collides endlessly: 1000 flights in a row were no longer than rounding */
+    PS_LOST = 3,   /* its flight could not be followed to a wall */
+    PS_ESCAPED = 4 /* it went out through a wall, and keeps the velocity with which it left */
 } ps_fate_t;
 
 /* Bits that describe a row of an orbit. */
@@ -43,7 +52,9 @@ typedef enum ps_collision_flag {
     PS_COLLISION_CORNER = 1,
     PS_COLLISION_ABSORBED = 2,
     PS_COLLISION_STUCK = 4,
-    PS_COLLISION_LOST = 8 /* no collision: the row repeats where the particle was last seen */
+    PS_COLLISION_LOST = 8, /* no collision: the row repeats where the particle was last seen */
+    PS_COLLISION_ESCAPED = 16,
+    PS_COLLISION_TRANSMITTED = 32 /* it went through the wall, whether or not it escaped */
 } ps_collision_flag_t;
 
 /* Places in the array that a reflection callback gets.  Later releases may append more. */
@@ -65,7 +76,8 @@ typedef enum ps_billiard_counter {
     PS_BILLIARD_FLYING = 1,
     PS_BILLIARD_ABSORBED = 2,
     PS_BILLIARD_STUCK = 3,
-    PS_BILLIARD_LOST = 4
+    PS_BILLIARD_LOST = 4,
+    PS_BILLIARD_ESCAPED = 5
 } ps_billiard_counter_t;
 
 /* Change the incoming velocity[0] and velocity[1] to the outgoing one, which must not point into
@@ -89,6 +101,24 @@ PS_API ps_status_t ps_billiard_set_wall_law(ps_billiard_t *billiard, int64_t wal
                                             ps_wall_law_t law);
 PS_API ps_status_t ps_billiard_set_reflection(ps_billiard_t *billiard, int64_t wall,
                                               ps_reflection_fn reflection, void *user);
+
+/* v' = v - (1 + restitution) (v.n) n, for a coefficient from 0 to 1. */
+PS_API ps_status_t ps_billiard_set_restitution(ps_billiard_t *billiard, int64_t wall,
+                                               double restitution);
+
+/* These two laws can send a particle through the wall.  It flies on beyond a barrier or an
+ * interface, and escapes through any other wall.
+ *
+ * A dielectric reflects with Fresnel's probability, and otherwise refracts by Snell's law, which
+ * changes the speed too.  `index`, from 1e-6 to 1e6, is the refractive index inside over that
+ * outside.  Inside is within an interface or to the left of a barrier, whose two faces are set
+ * together, and for any other wall it is the table. */
+PS_API ps_status_t ps_billiard_set_dielectric(ps_billiard_t *billiard, int64_t wall, double index,
+                                              ps_polarization_t polarization);
+
+/* As ps_billiard_set_reflection(), but a velocity that points into the wall goes through it. */
+PS_API ps_status_t ps_billiard_set_ray_splitting(ps_billiard_t *billiard, int64_t wall,
+                                                 ps_reflection_fn splitting, void *user);
 
 /* Absorb particles that hit `wall` (or PS_ALL_WALLS) within width / 2 of (x, y).  A hole that
  * reaches no such wall is refused.  At most 4096 holes. */
@@ -154,6 +184,13 @@ PS_API ps_status_t ps_billiard_set_time(ps_billiard_t *billiard, double time);
 PS_API ps_status_t ps_billiard_trace(ps_billiard_t *billiard, const double *start, double duration,
                                      size_t capacity, double *rows, int64_t *walls, uint8_t *flags,
                                      size_t *count);
+
+/* The same with the inward unit normal of each row, which is NaN where it has no wall.  `normals`
+ * may be NULL. */
+PS_API ps_status_t ps_billiard_trace_detailed(ps_billiard_t *billiard, const double *start,
+                                              double duration, size_t capacity, double *rows,
+                                              int64_t *walls, uint8_t *flags, double *normals,
+                                              size_t *count);
 
 /* The same orbit as `capacity` rows of (x, y, vx, vy) at times 0, interval, 2 interval and so on.
  * *count is less than `capacity` only after a stop or failure.  With a NULL `start` it goes on

@@ -37,10 +37,23 @@ PS_API ps_status_t ps_billiard_from_birkhoff(ps_billiard_t *billiard, size_t cou
 
 /* For each particle that leaves a wall, the derivative of the next collision's (s', p') at fixed
  * energy: (ds'/ds, ds'/dp, dp'/ds, dp'/dp).  It is NaN if there is no such collision, if that is at
- * a corner, or if its wall is diffuse or has a reflection callback. */
+ * a corner, or if its wall neither is a mirror nor absorbs. */
 PS_API ps_status_t ps_billiard_tangent_maps(ps_billiard_t *billiard, size_t count,
                                             const double *particles, double *matrices,
                                             size_t *done);
+
+/* The arc lengths at which a wall begins or has a corner, ascending.  With no capacity and NULL,
+ * only *count is set. */
+PS_API ps_status_t ps_billiard_get_joints(const ps_billiard_t *billiard, size_t capacity,
+                                          double *lengths, size_t *count);
+
+/* Refine the particle `guess`, which nearly repeats after `period` collisions (1 to 2^16), into a
+ * periodic orbit of the same energy between mirrors.  `particles` gets `period` rows that leave the
+ * walls.  The monodromy matrix is the product of their tangent maps, and the orbit is stable if its
+ * trace is between -2 and 2.  PS_ECONVERGE if Newton's method finds no orbit near the guess. */
+PS_API ps_status_t ps_billiard_find_periodic_orbit(ps_billiard_t *billiard, const double guess[4],
+                                                   size_t period, double *particles, double *length,
+                                                   double *duration, double monodromy[4]);
 
 /* A survey follows a copy of an ensemble, each particle at its own pace, and gathers numbers in
  * memory that does not grow.  Its times and collisions count from its creation. */
@@ -94,6 +107,12 @@ PS_API ps_status_t ps_survey_count_positions(ps_survey_t *survey, double duratio
 PS_API ps_status_t ps_survey_list_collisions(ps_survey_t *survey, double duration,
                                              uint64_t collisions, size_t count, size_t depth,
                                              double *records, size_t *filled);
+
+/* The same with rows of (t, s, p, nx, ny), which end with the inward unit normal. */
+PS_API ps_status_t ps_survey_list_collisions_detailed(ps_survey_t *survey, double duration,
+                                                      uint64_t collisions, size_t count,
+                                                      size_t depth, double *records,
+                                                      size_t *filled);
 
 /* The same for a Poincare section through the line (x, y, direction_x, direction_y).  A row is the
  * time of a crossing, the distance along the line from (x, y), and the velocity along the line and

@@ -10,13 +10,15 @@
 #include <physsim/billiard.h>
 
 enum {
-    PSI_MAX_HOLES = 4096
+    PSI_MAX_HOLES = 4096,
+    PSI_HOLE_LINES = 256
 };
 
 typedef struct psi_wall_law psi_wall_law_t;
 
 typedef struct {
     const psi_wall_law_t *law;
+    double parameter; /* a coefficient of restitution, or the index here over that beyond */
     bool has_hole;
     ps_reflection_fn reflection; /* for the law that calls one; otherwise NULL */
     void *user;
@@ -28,6 +30,18 @@ typedef struct {
     double width;
 } psi_hole_t;
 
+typedef struct {
+    uint32_t hole, next;
+} psi_hole_link_t;
+
+/* Each cell is 0, or leads to a list of the holes that may reach it.  Links count from 1. */
+typedef struct {
+    psi_point_t low, scale;
+    uint32_t *cells, wide;
+    psi_hole_link_t *links;
+    size_t link_count, link_capacity;
+} psi_hole_grid_t;
+
 typedef struct psi_fast_plan psi_fast_plan_t;
 
 typedef struct {
@@ -37,18 +51,14 @@ typedef struct {
     psi_rule_t *rules; /* one for each wall */
     psi_hole_t *holes;
     size_t hole_count, hole_capacity;
+    psi_hole_grid_t hole_grid;
     uint64_t seed, first_index;
     psi_fast_plan_t *fast; /* the shape as the kernels see it, or NULL if they cannot */
     bool is_fast;          /* they can, and take this kind of flight */
     bool *plain;           /* for each wall: it is a mirror with no hole */
-    size_t special_walls;  /* that are not */
-    bool calls_back;       /* some wall has a reflection callback */
+    size_t other_laws;     /* the walls that are not mirrors */
+    size_t callbacks;      /* the walls that have one */
 } psi_table_t;
-
-static inline bool psi_table_has_callbacks(const psi_table_t *table)
-{
-    return table->calls_back || table->summary.has_callbacks;
-}
 
 /* Draw number `draw` of the start of particle `index`, which counts from 0 in this ensemble.  It is
  * uniform on (0, 1), and no wall law uses it. */
@@ -61,7 +71,7 @@ static inline double psi_start_draw(const psi_table_t *table, size_t index, uint
  * flight through a lattice, can take any time. */
 static inline long psi_collision_cost(const psi_table_t *table)
 {
-    if (psi_table_has_callbacks(table))
+    if (table->callbacks > 0)
         return PSI_WORK_BETWEEN_READINGS;
     return table->summary.is_periodic ? 128 : 8;
 }

@@ -36,6 +36,19 @@ static ps_status_t exercise(ps_billiard_t *billiard)
     return ps_billiard_restore(billiard, size, buffer);
 }
 
+/* It has too many sides for the kernels' list. */
+static ps_status_t create_in_polygon(void)
+{
+    ps_shape_t *shape = NULL;
+    ps_billiard_t *billiard = NULL;
+    ps_status_t status = ps_shape_create_regular_polygon(&shape, 101, 1, 0, 0);
+    if (status == PS_OK)
+        status = ps_billiard_create(&billiard, shape);
+    ps_billiard_destroy(billiard);
+    ps_shape_destroy(shape);
+    return status;
+}
+
 ps_status_t billiard_scenario(void)
 {
     ps_shape_t *shape = NULL;
@@ -45,6 +58,8 @@ ps_status_t billiard_scenario(void)
         status = ps_billiard_create(&billiard, shape);
     if (status == PS_OK)
         status = exercise(billiard);
+    if (status == PS_OK)
+        status = create_in_polygon();
     ps_billiard_destroy(billiard);
     ps_shape_destroy(shape);
     return status;

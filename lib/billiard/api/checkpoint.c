@@ -13,9 +13,16 @@ enum {
     PARTICLE_BYTES = 11 * 8
 };
 
-static uint64_t law_of(const psi_table_t *table, size_t wall)
+static bool has_parameter(const psi_rule_t *rule)
 {
-    return (uint64_t)table->rules[wall].law->number;
+    int number = rule->law->number;
+    return number == PSI_RESTITUTION_LAW || number == PSI_TM_LAW || number == PSI_TE_LAW;
+}
+
+static bool begins_run_of_laws(const psi_table_t *table, size_t wall)
+{
+    const psi_rule_t *rule = &table->rules[wall];
+    return wall == 0 || rule->law != rule[-1].law || rule->parameter != rule[-1].parameter;
 }
 
 enum {
@@ -50,10 +57,12 @@ static void write_setup(psi_writer_t *writer, const psi_table_t *table)
         writer, 3, (double[]){table->force.omega, table->force.gravity.x, table->force.gravity.y});
     psi_write_section(writer, "LAWS");
     for (size_t wall = 0; wall < table->summary.wall_count; wall++) {
-        if (wall > 0 && law_of(table, wall) == law_of(table, wall - 1))
+        if (!begins_run_of_laws(table, wall))
             continue;
         psi_write_integer(writer, wall);
-        psi_write_integer(writer, law_of(table, wall));
+        psi_write_integer(writer, (uint64_t)table->rules[wall].law->number);
+        if (has_parameter(&table->rules[wall]))
+            psi_write_double(writer, table->rules[wall].parameter);
     }
     psi_write_section(writer, "HOLE");
     psi_write_integer(writer, table->hole_count);
@@ -137,10 +146,13 @@ static ps_status_t check_force(psi_reader_t *section, const psi_table_t *table)
 static ps_status_t check_laws(psi_reader_t *section, const psi_table_t *table)
 {
     bool same = true;
-    for (size_t wall = 0; same && wall < table->summary.wall_count; wall++)
-        if (wall == 0 || law_of(table, wall) != law_of(table, wall - 1))
+    for (size_t wall = 0; same && wall < table->summary.wall_count; wall++) {
+        const psi_rule_t *rule = &table->rules[wall];
+        if (begins_run_of_laws(table, wall))
             same = psi_read_integer(section) == wall &&
-                   psi_read_integer(section) == law_of(table, wall);
+                   psi_read_integer(section) == (uint64_t)rule->law->number &&
+                   (!has_parameter(rule) || psi_read_double(section) == rule->parameter);
+    }
     if (!same || section->remaining > 0)
         return psi_fail(PS_ECHECKPOINT, "the checkpoint's wall laws differ from this handle's");
     return PS_OK;
@@ -216,8 +228,8 @@ static bool read_particle(psi_reader_t *section, const psi_table_t *table, doubl
                                  .fate = (uint8_t)fate,
                                  .wall = (int32_t)wall,
                                  .stalls = (uint16_t)stalls};
-    bool at_wall = fate == PS_ABSORBED || fate == PS_STUCK;
-    return fate <= PS_LOST &&
+    bool at_wall = fate != PS_FLYING && fate != PS_LOST;
+    return fate <= PS_ESCAPED &&
            (at_wall ? wall < table->summary.wall_count : wall == (uint64_t)PS_NO_WALL) &&
            stalls <= PSI_STALLS_WHEN_STUCK && collisions < UINT64_C(1) << 59 &&
            particle->time <= clock && particle->time >= -1e101 &&

@@ -9,8 +9,7 @@ ps_status_t psi_table_create(psi_table_t *table, const ps_shape_t *shape);
 ps_status_t psi_table_copy(psi_table_t *table, const psi_table_t *original);
 void psi_table_release(psi_table_t *table);
 
-/* Call this after changing the rules of walls `first` to `end` - 1. */
-void psi_table_review_rules(psi_table_t *table, size_t first, size_t end);
+void psi_table_set_rule(psi_table_t *table, size_t wall, psi_rule_t rule);
 
 /* At most one of the two may be other than zero. */
 void psi_table_set_force(psi_table_t *table, double omega, psi_point_t gravity);

@@ -1,4 +1,5 @@
-/* The fast path: straight flight among a few segments and arcs, and any number of whole discs.
+/* The fast path: straight flight among any walls, and curved flight among a few segments and
+ * circular arcs.
  *
  * It takes only regular collisions: well away from any end of a wall, not grazing, and after a
  * flight that is not tiny.  It sees each wall a margin longer than it is, so it never overlooks the
@@ -7,9 +8,12 @@
 #ifndef PSI_BILLIARD_FAST_KERNEL_DATA_H
 #define PSI_BILLIARD_FAST_KERNEL_DATA_H
 
-#include "billiard/motion/hit.h"
+#include "billiard/fast/line_index.h"
+#include "billiard/measure/tracer.h"
 #include "core/time_slice.h"
 #include "simd/dispatch.h"
+
+#include <stdatomic.h>
 
 enum {
     PSI_MOST_FAST_WALLS = 48,
@@ -25,7 +29,8 @@ typedef enum {
     PSI_FAST_SLANTED,
     PSI_FAST_DISC, /* a whole circle, seen from outside */
     PSI_FAST_ARC,
-    PSI_FAST_ELLIPTIC
+    PSI_FAST_ELLIPTIC,
+    PSI_FAST_IRREGULAR /* an arc that the kernels cannot take */
 } psi_fast_kind_t;
 
 /* A point p of a segment's line is regular if |guard.p - middle| is below `inner`, and a miss if it
@@ -55,39 +60,114 @@ typedef struct {
     int32_t *pieces;
 } psi_disc_grid_t;
 
-/* The rows of ps_billiard_trace(). */
+/* A segment or a circular arc, for curved flights.  It lies on level + linear.d - bend d^2 / 2 = 0,
+ * with d = p - anchor, and a point of that is regular if guard.d is between the inner bounds and a
+ * miss if it is beyond the outer ones. */
+typedef struct {
+    psi_point_t anchor, linear, guard;
+    double level, bend, radius;
+    double inner[2], outer[2];
+    int32_t piece;
+} psi_round_wall_t;
+
+/* A polynomial piece's height over its chord, in half chords, from -1 to 1. */
+typedef struct {
+    double terms[PSI_PIECE_TERMS]; /* by ascending power */
+    double ends[2];
+    double rest;      /* bounds the terms beyond the square, and their slope */
+    double convexity; /* the sign of the second derivative if that has no zero, and otherwise 0 */
+} psi_height_t;
+
+/* A piece as the search of the tree sees it. */
+typedef struct {
+    psi_point_t middle, axis; /* of its chord, and the unit vector along that */
+    double scale;             /* 2 / the length of the chord */
+    double inner;             /* a hit within this many half chords of the middle is regular */
+    double slack;             /* a ray that passes this many from an end may touch it */
+    int32_t height;           /* in the list of heights, whose first is zero */
+    int32_t arc; /* in the list of arcs, if it is a part of a conic; otherwise PSI_NONE */
+} psi_chord_t;
+
+/* The rows of ps_billiard_trace_detailed().  Any of the arrays may be NULL. */
 typedef struct {
     double *values;
     int64_t *walls;
     uint8_t *flags;
+    double *normals;
     size_t count;
 } psi_rows_t;
 
+/* Particles for the kernels to fly to a time.  They are a survey's if `tracers` is set. */
 typedef struct {
-    /* Fly particles *first to end - 1 to a time, as a psi_block_fn does. */
-    ps_status_t (*advance)(const psi_table_t *table, psi_particle_t *particles, size_t *first,
-                           size_t end, double until, psi_time_slice_t *slice);
+    const psi_table_t *table;
+    psi_particle_t *particles;
+    psi_tracer_t *tracers;
+    double until;
+    bool tangents;
+    bool only_searches; /* every collision is left to `step` */
+
+    /* Take a collision that the kernels leave.  `hit` is NULL unless they have found it. */
+    ps_status_t (*step)(void *context, size_t index, const psi_hit_t *hit, psi_time_slice_t *slice,
+                        bool *goes_on);
+    /* For a survey: how many collisions a tracer may still make, which is 0 once it is finished. */
+    uint64_t (*allowance)(void *context, size_t index);
+    /* Watch each collision that the kernels take.  It may be NULL. */
+    psi_impact_fn watch;
+    void *context;
+    const void *watcher;
+} psi_job_t;
+
+typedef struct {
+    /* Fly particles *first to end - 1, as a psi_block_fn does. */
+    ps_status_t (*fly)(const psi_job_t *job, size_t *first, size_t end, psi_time_slice_t *slice);
     /* Add up to `room` rows, for as long as the collisions are regular and with plain mirrors. */
     void (*trace)(const psi_table_t *table, psi_particle_t *particle, double until, size_t room,
                   psi_rows_t *rows);
     /* Whether the next collision is regular.  Only then is the hit filled in. */
-    bool (*find_hit)(const psi_fast_plan_t *fast, const psi_particle_t *particle, psi_hit_t *hit);
+    bool (*find_hit)(const psi_table_t *table, const psi_particle_t *particle, psi_hit_t *hit);
 } psi_billiard_kernels_t;
 
 PSI_DECLARE_KERNELS(psi_billiard_kernels_t, psi_billiard_kernels);
 
+/* How a straight flight finds its wall. */
+typedef enum {
+    PSI_BY_LIST,   /* of a few walls, and perhaps a grid of discs */
+    PSI_BY_TREE,   /* of any number of pieces */
+    PSI_BY_LATTICE /* of one disc */
+} psi_fast_method_t;
+
+/* A segment or a circular arc. */
+static inline bool psi_piece_is_round(const psi_piece_t *piece)
+{
+    return piece->bend[0] == piece->bend[1] && !psi_piece_is_polynomial(piece);
+}
+
+/* It never changes, so a table shares it with its copies. */
 struct psi_fast_plan {
+    atomic_size_t references;
     const psi_billiard_kernels_t *kernels;
     const ps_shape_t *shape;
     psi_shape_summary_t summary;
     psi_pieces_t pieces;
     int32_t *wall_of_piece;
     double margin;
-    uint64_t past_bits;   /* less half the bits of v^2, those of about -margin / |v| */
+    uint64_t past_bits; /* less half the bits of v^2, those of about -margin / |v| */
+    psi_fast_method_t method;
+
     psi_disc_grid_t grid; /* has no columns if the discs are few, and listed with the walls */
     bool discs_in_box;    /* and no other walls */
     size_t count;
     psi_fast_wall_t walls[PSI_MOST_FAST_WALLS];
+
+    psi_capsule_tree_t tree;
+    psi_line_index_t lines; /* has no cells if a line meets too many walls */
+    psi_chord_t *chords;
+    psi_height_t *heights;
+    psi_fast_wall_t *arcs;
+    size_t height_count, arc_count;
+
+    size_t round_count; /* 0 if curved flights cannot use the kernels */
+    psi_round_wall_t round_walls[PSI_MOST_FAST_WALLS];
 };
 
 #endif

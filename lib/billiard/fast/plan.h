@@ -8,4 +8,7 @@
 ps_status_t psi_fast_plan_create(psi_fast_plan_t **fast, const ps_shape_t *shape);
 void psi_fast_plan_destroy(psi_fast_plan_t *fast);
 
+/* Another reference to a plan, or to NULL, which is to be destroyed too. */
+psi_fast_plan_t *psi_fast_plan_share(psi_fast_plan_t *fast);
+
 #endif

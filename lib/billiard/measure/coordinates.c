@@ -70,7 +70,9 @@ static ps_status_t to_birkhoff(const conversion_t *conversion, size_t row)
     psi_site_t site;
     psi_point_t velocity;
     PSI_TRY(read_particle(conversion, row, &site, &velocity));
-    psi_birkhoff_t place = psi_birkhoff_at(conversion->table->shape, &site, velocity);
+    const psi_table_t *table = conversion->table;
+    psi_birkhoff_t place = psi_birkhoff_at(psi_boundary_length(table->shape, &site),
+                                           table->summary.perimeter, site.normal, velocity);
     conversion->output[2 * row] = place.s;
     conversion->output[2 * row + 1] = place.p;
     return PS_OK;
@@ -99,7 +101,7 @@ static ps_status_t tangent_map(const conversion_t *conversion, size_t row)
     psi_particle_t particle;
     psi_hit_t hit;
     PSI_TRY(psi_particle_start(table, conversion->input + 4 * row, 0, &particle));
-    PSI_TRY(psi_find_hit(table, &particle, INFINITY, &(psi_memo_t){0}, &hit));
+    PSI_TRY(psi_find_hit(table, &particle, INFINITY, &hit));
     double *matrix = conversion->output + 4 * row;
     if (hit.duration < INFINITY && !hit.lost && !hit.corner &&
         table->rules[hit.site.wall].law->has_tangent_map)
@@ -144,4 +146,34 @@ ps_status_t ps_billiard_tangent_maps(ps_billiard_t *billiard, size_t count, cons
     PSI_REQUIRE_POINTER(matrices);
     conversion_t conversion = {.convert = tangent_map, .input = particles, .output = matrices};
     return convert_rows(billiard, &conversion, count, done);
+}
+
+static size_t list_joints(const ps_shape_t *shape, double *lengths)
+{
+    psi_pieces_t pieces = psi_boundary_pieces(shape);
+    size_t count = 0;
+    for (const psi_piece_t *piece = pieces.items; piece < pieces.items + pieces.boundary_count;
+         piece++) {
+        if (piece > pieces.items && !piece[-1].ends_loop && piece[-1].wall == piece->wall &&
+            piece->corners[0] == PSI_NONE)
+            continue;
+        if (lengths)
+            lengths[count] = piece->offset;
+        count++;
+    }
+    return count;
+}
+
+ps_status_t ps_billiard_get_joints(const ps_billiard_t *billiard, size_t capacity, double *lengths,
+                                   size_t *count)
+{
+    PSI_ENTER(billiard);
+    PSI_REQUIRE_POINTER(count);
+    *count = list_joints(billiard->table.shape, NULL);
+    if (capacity == 0 && !lengths)
+        return PS_OK;
+    PSI_REQUIRE_POINTER(lengths);
+    PSI_TRY(psi_check_capacity("lengths", capacity, *count));
+    list_joints(billiard->table.shape, lengths);
+    return PS_OK;
 }

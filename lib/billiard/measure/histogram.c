@@ -1,5 +1,4 @@
 /* Histograms of positions and of collisions.  Counts are whole, so their order does not matter. */
-#include "billiard/measure/birkhoff.h"
 #include "billiard/measure/survey_run.h"
 
 static const uint64_t most_cells = UINT64_C(1) << 32;
@@ -49,12 +48,11 @@ static void add_point(const histogram_t *histogram, size_t index, psi_point_t po
         ++*count;
 }
 
-static void add_collision(const void *context, const psi_leg_t *leg)
+static void add_collision(const void *context, const psi_impact_t *impact)
 {
     const histogram_t *histogram = context;
-    psi_birkhoff_t place = psi_birkhoff_at(histogram->survey->table.shape, &leg->hit->site,
-                                           leg->tracer->particle.velocity);
-    add_point(histogram, leg->index, (psi_point_t){place.s, place.p});
+    psi_birkhoff_t place = psi_survey_birkhoff(histogram->survey, impact);
+    add_point(histogram, impact->index, (psi_point_t){place.s, place.p});
 }
 
 ps_status_t ps_survey_count_collisions(ps_survey_t *survey, double duration, uint64_t collisions,
@@ -65,7 +63,8 @@ ps_status_t ps_survey_count_collisions(ps_survey_t *survey, double duration, uin
     psi_box_t box = {{0, -1}, {survey->table.summary.perimeter, 1}};
     histogram_t histogram = {survey, groups, rows, columns, counts, box, 0};
     PSI_TRY(check_layout(&histogram));
-    psi_observer_t observer = {.collision = add_collision, .context = &histogram};
+    PSI_TRY(psi_survey_prepare_birkhoff(survey));
+    psi_observer_t observer = {.impact = add_collision, .context = &histogram};
     return psi_survey_run(survey, duration, collisions, &observer);
 }
 

@@ -1,5 +1,4 @@
 /* Lists of each particle's collisions, and of its crossings of a line. */
-#include "billiard/measure/birkhoff.h"
 #include "billiard/measure/poincare.h"
 #include "billiard/measure/survey_run.h"
 
@@ -11,6 +10,7 @@ typedef struct {
     double *records;
     size_t *filled;
     psi_line_t line;
+    bool with_normals;
 } list_t;
 
 static ps_status_t check_list(const list_t *list, size_t count)
@@ -31,10 +31,10 @@ static ps_status_t check_list(const list_t *list, size_t count)
     return PS_OK;
 }
 
-static bool is_full(const void *context, size_t index)
+static size_t room(const void *context, size_t index)
 {
     const list_t *list = context;
-    return list->filled[index] == list->depth;
+    return list->depth - list->filled[index];
 }
 
 static double *append(const list_t *list, size_t index, size_t width)
@@ -47,20 +47,32 @@ static ps_status_t fill_list(ps_survey_t *survey, double duration, uint64_t coll
 {
     PSI_TRY(psi_survey_run(survey, duration, collisions, observer));
     for (size_t i = 0; i < survey->count; i++)
-        if (is_full(observer->context, i))
+        if (room(observer->context, i) == 0)
             return PS_FULL;
     return PS_OK;
 }
 
-static void list_collision(const void *context, const psi_leg_t *leg)
+static void list_collision(const void *context, const psi_impact_t *impact)
 {
     const list_t *list = context;
-    psi_birkhoff_t place =
-        psi_birkhoff_at(list->survey->table.shape, &leg->hit->site, leg->tracer->particle.velocity);
-    double *record = append(list, leg->index, 3);
-    record[0] = leg->now - list->survey->epoch;
+    psi_birkhoff_t place = psi_survey_birkhoff(list->survey, impact);
+    double *record = append(list, impact->index, list->with_normals ? 5 : 3);
+    record[0] = impact->time - list->survey->epoch;
     record[1] = place.s;
     record[2] = place.p;
+    if (list->with_normals) {
+        record[3] = impact->site.normal.x;
+        record[4] = impact->site.normal.y;
+    }
+}
+
+static ps_status_t list_collisions(ps_survey_t *survey, double duration, uint64_t collisions,
+                                   size_t count, const list_t *list)
+{
+    PSI_TRY(check_list(list, count));
+    PSI_TRY(psi_survey_prepare_birkhoff(survey));
+    return fill_list(survey, duration, collisions,
+                     &(psi_observer_t){.impact = list_collision, .room = room, .context = list});
 }
 
 ps_status_t ps_survey_list_collisions(ps_survey_t *survey, double duration, uint64_t collisions,
@@ -70,9 +82,18 @@ ps_status_t ps_survey_list_collisions(ps_survey_t *survey, double duration, uint
     PSI_REQUIRE_POINTER(records);
     PSI_REQUIRE_POINTER(filled);
     list_t list = {survey, depth, records, .filled = filled};
-    PSI_TRY(check_list(&list, count));
-    return fill_list(survey, duration, collisions,
-                     &(psi_observer_t){NULL, list_collision, is_full, &list});
+    return list_collisions(survey, duration, collisions, count, &list);
+}
+
+ps_status_t ps_survey_list_collisions_detailed(ps_survey_t *survey, double duration,
+                                               uint64_t collisions, size_t count, size_t depth,
+                                               double *records, size_t *filled)
+{
+    PSI_ENTER(survey);
+    PSI_REQUIRE_POINTER(records);
+    PSI_REQUIRE_POINTER(filled);
+    list_t list = {survey, depth, records, filled, .with_normals = true};
+    return list_collisions(survey, duration, collisions, count, &list);
 }
 
 /* The tracer is on the line. */
@@ -95,7 +116,7 @@ static ps_status_t watch_flight(const void *context, const psi_leg_t *leg, psi_t
     psi_tracer_t *tracer = leg->tracer;
     psi_crossings_t crossings =
         psi_find_crossings(&list->survey->table, &list->line, &tracer->particle, leg->hit);
-    while (!slice->over && !is_full(list, leg->index)) {
+    while (!slice->over && room(list, leg->index) > 0) {
         double flown = psi_next_crossing(&crossings, tracer->flown);
         if (flown > leg->flown)
             break;
@@ -140,5 +161,5 @@ ps_status_t ps_survey_list_crossings(ps_survey_t *survey, double duration, const
     PSI_TRY(read_line(line, &list.line));
     PSI_TRY(check_list(&list, count));
     return fill_list(survey, duration, UINT64_MAX,
-                     &(psi_observer_t){watch_flight, watch_collision, is_full, &list});
+                     &(psi_observer_t){watch_flight, watch_collision, NULL, room, &list});
 }

@@ -2,6 +2,8 @@
 #ifndef PSI_BILLIARD_MEASURE_SURVEY_H
 #define PSI_BILLIARD_MEASURE_SURVEY_H
 
+#include "billiard/measure/birkhoff.h"
+#include "billiard/measure/rulers.h"
 #include "billiard/measure/tracer.h"
 #include "core/call.h"
 #include "core/pool.h"
@@ -16,8 +18,21 @@ struct ps_survey {
     double epoch;   /* the billiard's clock when the survey was created */
     double fastest; /* no particle was started faster */
     bool tangents;
+    psi_rulers_t rulers; /* made when they are first needed */
     psi_pool_t *pool;
     psi_progress_t progress;
 };
+
+static inline ps_status_t psi_survey_prepare_birkhoff(ps_survey_t *survey)
+{
+    return survey->rulers.arcs ? PS_OK : psi_rulers_create(&survey->rulers, survey->table.shape);
+}
+
+static inline psi_birkhoff_t psi_survey_birkhoff(const ps_survey_t *survey,
+                                                 const psi_impact_t *impact)
+{
+    return psi_birkhoff_at(psi_measure_length(&survey->rulers, &impact->site),
+                           survey->table.summary.perimeter, impact->site.normal, impact->velocity);
+}
 
 #endif

@@ -17,11 +17,9 @@ static ps_status_t check_options(const psi_table_t *table, uint32_t options)
     for (size_t wall = 0; (options & PS_SURVEY_TANGENTS) && wall < table->summary.wall_count;
          wall++)
         if (!table->rules[wall].law->has_tangent_map)
-            return psi_fail(
-                PS_EINVAL,
-                "wall %zu is diffuse or has a reflection callback, so it has no tangent "
-                "map",
-                wall);
+            return psi_fail(PS_EINVAL,
+                            "wall %zu neither is a mirror nor absorbs, so it has no tangent map",
+                            wall);
     return PS_OK;
 }
 
@@ -47,6 +45,7 @@ static void release(ps_survey_t *survey)
 {
     psi_pool_destroy(survey->pool);
     psi_table_release(&survey->table);
+    psi_rulers_release(&survey->rulers);
     free(survey->tracers);
     free(survey);
 }

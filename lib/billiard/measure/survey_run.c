@@ -1,5 +1,6 @@
 #include "billiard/measure/survey_run.h"
 
+#include "billiard/fast/kernel_data.h"
 #include "billiard/motion/next_hit.h"
 #include "billiard/run/advance.h"
 #include "core/parallel_for.h"
@@ -9,13 +10,14 @@ typedef struct {
     const psi_observer_t *observer;
     double duration, until;
     uint64_t collisions;
-    _Atomic double part; /* the share that is done of a particle that is still being followed */
+    _Atomic double
+        part; /* how much is done of the particles still being followed, counted in whole ones */
     double reported;
 } run_t;
 
 static bool is_full(const run_t *run, size_t index)
 {
-    return run->observer->is_full && run->observer->is_full(run->observer->context, index);
+    return run->observer->room && run->observer->room(run->observer->context, index) == 0;
 }
 
 static bool is_finished(const run_t *run, size_t index)
@@ -34,19 +36,17 @@ static bool is_endless(const psi_table_t *table, const psi_leg_t *leg)
 }
 
 /* Go on to the next collision or to the time limit, unless the observer breaks off. */
-static ps_status_t take_leg(const run_t *run, size_t index, psi_memo_t *memo,
+static ps_status_t take_leg(const run_t *run, size_t index, const psi_hit_t *hit,
                             psi_time_slice_t *slice)
 {
     const psi_table_t *table = &run->survey->table;
     const psi_observer_t *observer = run->observer;
     psi_tracer_t *tracer = &run->survey->tracers[index];
-    psi_hit_t hit;
-    PSI_TRY(psi_find_hit(table, &tracer->particle, run->until, memo, &hit));
-    bool collides = psi_hit_is_due(&tracer->particle, &hit, run->until);
-    psi_leg_t leg = {tracer, index, &hit, tracer->particle.time + hit.duration, hit.duration};
+    bool collides = psi_hit_is_due(&tracer->particle, hit, run->until);
+    psi_leg_t leg = {tracer, index, hit, tracer->particle.time + hit->duration, hit->duration};
     if (!collides) {
         leg.now = run->until;
-        leg.flown = psi_min(run->until - tracer->particle.time, hit.duration);
+        leg.flown = psi_min(run->until - tracer->particle.time, hit->duration);
         tracer->free = tracer->free || is_endless(table, &leg);
         if (leg.now == INFINITY)
             return PS_OK;
@@ -62,9 +62,12 @@ static ps_status_t take_leg(const run_t *run, size_t index, psi_memo_t *memo,
     tracer->settled = !collides;
     if (!collides)
         return PS_OK;
-    PSI_TRY(psi_tracer_collide(table, tracer, index, &hit, run->survey->tangents));
-    if (observer->collision && !hit.lost)
+    PSI_TRY(psi_tracer_collide(table, tracer, index, hit, run->survey->tangents));
+    if (observer->collision && !hit->lost)
         observer->collision(observer->context, &leg);
+    if (observer->impact && !hit->lost)
+        observer->impact(observer->context,
+                         &(psi_impact_t){index, leg.now, hit->site, tracer->particle.velocity});
     return PS_OK;
 }
 
@@ -74,22 +77,73 @@ static double share_done(const run_t *run, const psi_tracer_t *tracer)
                    (double)psi_tracer_collisions(tracer) / (double)run->collisions);
 }
 
-/* Particles that are finished cost the time slice nothing, so a resumed run gets past them. */
-static ps_status_t run_block(void *context, psi_block_t *block, psi_time_slice_t *slice)
+static ps_status_t take_next_leg(void *context, size_t index, const psi_hit_t *found,
+                                 psi_time_slice_t *slice, bool *goes_on)
 {
-    run_t *run = context;
-    psi_memo_t memo = {0};
+    const run_t *run = context;
+    psi_hit_t hit;
+    if (!found)
+        PSI_TRY(psi_find_irregular_hit(&run->survey->table, &run->survey->tracers[index].particle,
+                                       run->until, &hit));
+    *goes_on = true; /* until it is finished */
+    return take_leg(run, index, found ? found : &hit, slice);
+}
+
+static uint64_t allowance(void *context, size_t index)
+{
+    const run_t *run = context;
+    const psi_observer_t *observer = run->observer;
+    if (is_finished(run, index))
+        return 0;
+    uint64_t left = run->collisions - psi_tracer_collisions(&run->survey->tracers[index]);
+    uint64_t room =
+        observer->impact && observer->room ? observer->room(observer->context, index) : left;
+    return room < left ? room : left;
+}
+
+/* The kernels add up lengths at a constant speed, and tangents along straight lines. */
+static ps_status_t run_in_kernels(run_t *run, psi_block_t *block, psi_time_slice_t *slice)
+{
+    const ps_survey_t *survey = run->survey;
+    const psi_force_t *force = &survey->table.force;
+    psi_job_t job = {.table = &survey->table,
+                     .tracers = survey->tracers,
+                     .until = run->until,
+                     .tangents = survey->tangents,
+                     .only_searches = run->observer->flight || force->flight->changes_speed ||
+                                      (survey->tangents && force->omega != 0),
+                     .step = take_next_leg,
+                     .allowance = allowance,
+                     .watch = run->observer->impact,
+                     .context = run,
+                     .watcher = run->observer->context};
+    return survey->table.fast->kernels->fly(&job, &block->first, block->end, slice);
+}
+
+/* Particles that are finished cost the time slice nothing, so a resumed run gets past them. */
+static ps_status_t run_in_turn(run_t *run, psi_block_t *block, psi_time_slice_t *slice)
+{
     for (; block->first < block->end; block->first++) {
         while (!is_finished(run, block->first)) {
-            if (slice->over) {
-                run->part = share_done(run, &run->survey->tracers[block->first]);
+            bool goes_on;
+            if (slice->over)
                 return PS_OK;
-            }
-            PSI_TRY(take_leg(run, block->first, &memo, slice));
+            PSI_TRY(take_next_leg(run, block->first, NULL, slice, &goes_on));
             if (!slice->over)
                 psi_slice_spend(slice, slice->step_cost);
         }
     }
+    return PS_OK;
+}
+
+static ps_status_t run_block(void *context, psi_block_t *block, psi_time_slice_t *slice)
+{
+    run_t *run = context;
+    bool is_fast = run->survey->table.is_fast;
+    PSI_TRY(is_fast ? run_in_kernels(run, block, slice) : run_in_turn(run, block, slice));
+    if (block->first < block->end)
+        run->part = psi_min(share_done(run, &run->survey->tracers[block->first]), 1) *
+                    (double)psi_min_size(block->end - block->first, is_fast ? PSI_MOST_LANES : 1);
     return PS_OK;
 }
 
@@ -98,7 +152,7 @@ static int report(double fraction, void *context)
 {
     run_t *run = context;
     const ps_survey_t *survey = run->survey;
-    double part = psi_min(atomic_exchange(&run->part, 0), 1) / (double)survey->count;
+    double part = atomic_exchange(&run->part, 0) / (double)survey->count;
     run->reported = psi_max(psi_min(fraction + part, 1), run->reported);
     return survey->progress.function(run->reported, survey->progress.user);
 }
@@ -108,7 +162,7 @@ ps_status_t psi_survey_run(ps_survey_t *survey, double duration, uint64_t collis
 {
     if (!(duration >= 0))
         return psi_fail(PS_EINVAL, "duration is %g, but must not be negative", duration);
-    if (duration == INFINITY && collisions == UINT64_MAX && !observer->is_full)
+    if (duration == INFINITY && collisions == UINT64_MAX && !observer->room)
         return psi_fail(PS_EINVAL, "neither the duration nor the collisions have a limit");
     run_t run = {survey, observer, duration, survey->epoch + duration, collisions, 0, 0};
     if (duration < INFINITY)
@@ -120,7 +174,7 @@ ps_status_t psi_survey_run(ps_survey_t *survey, double duration, uint64_t collis
                                .progress = &progress,
                                .to = 1,
                                .count = survey->count,
-                               .least_block = 1,
+                               .least_block = survey->table.is_fast ? PSI_MOST_LANES : 1,
                                .work = run_block,
                                .context = &run};
     return psi_parallel_for(&loop);

@@ -17,9 +17,12 @@ typedef struct {
     /* Watch a leg.  To break off, because the time slice is over or the particle is full, move the
      * tracer's `now` and `flown` to the last thing seen. */
     ps_status_t (*flight)(const void *context, const psi_leg_t *leg, psi_time_slice_t *slice);
-    /* Watch the collision that the leg ended with. */
+    /* With that, watch the collision that the leg ended with. */
     void (*collision)(const void *context, const psi_leg_t *leg);
-    bool (*is_full)(const void *context, size_t index);
+    /* Without those two, watch each collision.  That leaves the particles in the kernels. */
+    psi_impact_fn impact;
+    /* How many more records a particle can take. */
+    size_t (*room)(const void *context, size_t index);
     const void *context;
 } psi_observer_t;
 

@@ -1,43 +1,40 @@
-/* A neighbour that is offset by (dq, dv) meets the wall later by dt = -(dq.n) / (v.n), at a point
- * dq + v dt along it, where the normal has turned by K ds.  Reflecting it there, and taking it back
- * by dt along its new flight, gives the map for any force. */
 #include "billiard/measure/tangent_map.h"
 
-/* The neighbour at its own collision. */
-typedef struct {
-    double delay, arc_length;
-    psi_point_t velocity;
-} arrival_t;
+#include "billiard/measure/tangent_formulas.h"
+#include "billiard/walls/corners.h"
 
-/* A graze stretches without bound, so one within rounding counts as one of that angle. */
-static arrival_t arrive(const psi_table_t *table, psi_phase_t tangent, const psi_hit_t *hit)
+static psi_motion_t motion_with(const psi_table_t *table, psi_point_t velocity)
 {
-    psi_point_t normal = hit->site.normal, velocity = hit->incoming;
-    double approach = psi_max(-psi_dot(velocity, normal), DBL_EPSILON * psi_magnitude(velocity));
-    double delay = approach > 0 ? psi_dot(tangent.position, normal) / approach : 0;
-    return (arrival_t){delay,
-                       psi_dot(psi_along(tangent.position, delay, velocity), psi_right(normal)),
-                       psi_along(tangent.velocity, delay,
-                                 table->force.flight->acceleration(&table->force, velocity))};
+    return (psi_motion_t){velocity, table->force.flight->acceleration(&table->force, velocity)};
 }
 
-/* A wall that is turned by an angle turns the reflected velocity by twice that. */
+/* A particle that is at rest on a wall has no direction to be delayed along. */
+static psi_neighbor_t arrive(const psi_table_t *table, psi_phase_t tangent, psi_point_t incoming,
+                             psi_point_t normal)
+{
+    if (!(DBL_EPSILON * psi_magnitude(incoming) > 0))
+        return (psi_neighbor_t){0, psi_dot(tangent.position, psi_right(normal)), tangent.velocity};
+    return psi_neighbor_arrives((psi_offset_t){tangent.position, tangent.velocity},
+                                motion_with(table, incoming), normal);
+}
+
+/* A corner that sends particles back acts as a right angle, which inverts the offset through the
+ * vertex. */
 psi_phase_t psi_tangent_after_hit(const psi_table_t *table, psi_phase_t tangent,
                                   const psi_hit_t *hit, double curvature)
 {
-    arrival_t arrival = arrive(table, tangent, hit);
-    psi_point_t normal = hit->site.normal, outgoing = hit->mirrored;
-    psi_point_t position = psi_scale(arrival.arc_length, psi_right(normal));
-    psi_point_t velocity = psi_scale(-1, arrival.velocity);
-    if (hit->corner) { /* as at a right angle, which inverts the offset through the vertex */
-        position = psi_scale(-1, psi_along(tangent.position, arrival.delay, hit->incoming));
-    } else {
-        velocity = psi_along(arrival.velocity, -2 * psi_dot(arrival.velocity, normal), normal);
-        velocity = psi_along(velocity, 2 * curvature * arrival.arc_length, psi_left(outgoing));
+    bool inverts = hit->corner && !psi_corner_is_mirror(hit->corner);
+    psi_point_t normal = hit->corner && !inverts ? hit->corner->bisector : hit->site.normal;
+    psi_neighbor_t neighbor = arrive(table, tangent, hit->incoming, normal);
+    psi_motion_t outgoing = motion_with(table, hit->mirrored);
+    if (!inverts) {
+        psi_offset_t offset = psi_neighbor_leaves(neighbor, outgoing, normal, curvature);
+        return (psi_phase_t){offset.position, offset.velocity};
     }
-    return (psi_phase_t){psi_along(position, -arrival.delay, outgoing),
-                         psi_along(velocity, -arrival.delay,
-                                   table->force.flight->acceleration(&table->force, outgoing))};
+    psi_point_t position = psi_along(tangent.position, neighbor.delay, hit->incoming);
+    return (psi_phase_t){
+        psi_scale(-1, psi_along(position, neighbor.delay, outgoing.velocity)),
+        psi_scale(-1, psi_along(neighbor.velocity, neighbor.delay, outgoing.acceleration))};
 }
 
 /* With a the angle from the wall's tangent to the velocity, p = cos a and dp = -sin a da. */
@@ -56,9 +53,9 @@ ps_status_t psi_flight_derivative(const psi_table_t *table, const psi_site_t *si
 
     psi_point_t heading = psi_unit(hit->incoming);
     for (int column = 0; column < 2; column++) {
-        arrival_t arrival = arrive(
+        psi_neighbor_t arrival = arrive(
             table, table->force.flight->move_offset(&table->force, steps[column], hit->duration),
-            hit);
+            hit->incoming, hit->site.normal);
         double turn = psi_cross(heading, arrival.velocity) / psi_norm(hit->incoming);
         matrix[column] = arrival.arc_length;
         matrix[2 + column] =

@@ -1,8 +1,7 @@
 #include "billiard/measure/tracer.h"
-#include "billiard/walls/collide.h"
 
-/* A power of two, so that rescaling is exact. */
-static const double largest_stretch = 0x1p64;
+#include "billiard/measure/tangent_formulas.h"
+#include "billiard/walls/collide.h"
 
 /* The tangent starts as a turn of the velocity, which keeps the energy. */
 psi_tracer_t psi_tracer_begin(const psi_table_t *table, const psi_particle_t *particle, double time)
@@ -36,10 +35,10 @@ static double flight_length(const psi_table_t *table, const psi_tracer_t *tracer
 
 static void keep_tangent(const psi_table_t *table, psi_tracer_t *tracer, psi_phase_t tangent)
 {
-    if (psi_magnitude(tangent.position) > largest_stretch * table->summary.size ||
-        psi_magnitude(tangent.velocity) > largest_stretch * tracer->speed) {
-        tangent.position = psi_scale(1 / largest_stretch, tangent.position);
-        tangent.velocity = psi_scale(1 / largest_stretch, tangent.velocity);
+    if (psi_magnitude(tangent.position) > PSI_LARGEST_STRETCH * table->summary.size ||
+        psi_magnitude(tangent.velocity) > PSI_LARGEST_STRETCH * tracer->speed) {
+        tangent.position = psi_scale(1 / PSI_LARGEST_STRETCH, tangent.position);
+        tangent.velocity = psi_scale(1 / PSI_LARGEST_STRETCH, tangent.velocity);
         tracer->rescalings++;
     }
     tracer->tangent = tangent;
@@ -62,9 +61,7 @@ ps_status_t psi_tracer_collide(const psi_table_t *table, psi_tracer_t *tracer, s
     }
     tracer->distance += length;
     tracer->corners += hit->corner != NULL;
-    tracer->now = psi_max(tracer->now, tracer->particle.time);
-    tracer->flown = tracer->head = 0;
-    tracer->settled = false;
+    psi_tracer_begin_flight(tracer);
     return PS_OK;
 }
 
@@ -82,7 +79,7 @@ static double stretch(const psi_table_t *table, const psi_tracer_t *tracer)
                                                            tracer->flown - tracer->head);
     double norm = hypot(psi_norm(tangent.position) / table->summary.size,
                         psi_norm(tangent.velocity) / tracer->speed);
-    return log(norm) + (double)tracer->rescalings * log(largest_stretch);
+    return log(norm) + (double)tracer->rescalings * log(PSI_LARGEST_STRETCH);
 }
 
 double psi_tracer_quantity(const psi_table_t *table, const psi_tracer_t *tracer, double epoch,

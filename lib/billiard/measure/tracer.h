@@ -22,6 +22,16 @@ typedef struct {
     bool free;           /* it will never collide again */
 } psi_tracer_t;
 
+/* A collision of particle `index`, with its outgoing velocity. */
+typedef struct {
+    size_t index;
+    double time;
+    psi_site_t site;
+    psi_point_t velocity;
+} psi_impact_t;
+
+typedef void (*psi_impact_fn)(const void *context, const psi_impact_t *impact);
+
 /* Begin at a time within the particle's present flight. */
 psi_tracer_t psi_tracer_begin(const psi_table_t *table, const psi_particle_t *particle,
                               double time);
@@ -29,6 +39,14 @@ psi_tracer_t psi_tracer_begin(const psi_table_t *table, const psi_particle_t *pa
 /* Complete the flight and its collision.  On failure the tracer is unchanged. */
 ps_status_t psi_tracer_collide(const psi_table_t *table, psi_tracer_t *tracer, size_t index,
                                const psi_hit_t *hit, bool tangents);
+
+/* Its particle has just collided. */
+static inline void psi_tracer_begin_flight(psi_tracer_t *tracer)
+{
+    tracer->now = psi_max(tracer->now, tracer->particle.time);
+    tracer->flown = tracer->head = 0;
+    tracer->settled = false;
+}
 
 static inline uint64_t psi_tracer_collisions(const psi_tracer_t *tracer)
 {

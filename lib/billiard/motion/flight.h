@@ -25,14 +25,13 @@ typedef struct {
     psi_phase_t start;
     double escape_distance; /* a flight that gets this far need not be followed further */
     double horizon;         /* nor need one that lasts this long */
-    psi_memo_t *memo;
 } psi_cast_t;
 
 typedef struct {
     psi_landing_t landing;
     double duration;      /* INFINITY if no wall was met */
     psi_point_t incoming; /* the velocity there */
-    bool escaped;         /* it went beyond the escape distance or the horizon, or began outside */
+    bool escaped;         /* it went beyond the escape distance or the horizon */
 } psi_arrival_t;
 
 /* A flight's distance to the left of a line has the sign of c + b u + a u^2, in the parameter u of

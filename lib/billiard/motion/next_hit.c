@@ -22,14 +22,10 @@ static void arrive(const psi_table_t *table, const psi_particle_t *particle,
 
 /* A flight that gets twice a bounded table's size from its start has left it.  The horizon has room
  * for the rounding of the clock. */
-static psi_cast_t plan_cast(const psi_table_t *table, const psi_particle_t *particle, double until,
-                            psi_memo_t *memo)
+static psi_cast_t plan_cast(const psi_table_t *table, const psi_particle_t *particle, double until)
 {
-    psi_cast_t cast = {table->shape,
-                       {particle->position, particle->velocity},
-                       2 * table->summary.size,
-                       INFINITY,
-                       memo};
+    psi_cast_t cast = {
+        table->shape, {particle->position, particle->velocity}, 2 * table->summary.size, INFINITY};
     if (table->summary.is_periodic) {
         cast.escape_distance = PSI_FURTHEST_CELL * table->summary.size;
         cast.horizon = (until - particle->time) * 1.001 + 2 * DBL_EPSILON * fabs(until);
@@ -74,15 +70,13 @@ static ps_status_t catch_in_pinch(const psi_table_t *table, const psi_particle_t
     return PS_OK;
 }
 
-ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particle, double until,
-                         psi_memo_t *memo, psi_hit_t *hit)
+ps_status_t psi_find_irregular_hit(const psi_table_t *table, const psi_particle_t *particle,
+                                   double until, psi_hit_t *hit)
 {
-    if (table->is_fast && table->fast->kernels->find_hit(table->fast, particle, hit))
-        return PS_OK;
     *hit = (psi_hit_t){.duration = INFINITY, .site = {.wall = PS_NO_WALL}};
     if (!table->force.flight->changes_speed && psi_magnitude(particle->velocity) < PSI_SMALLEST / 4)
         return PS_OK; /* it was at rest when gravity was switched off */
-    psi_cast_t cast = plan_cast(table, particle, until, memo);
+    psi_cast_t cast = plan_cast(table, particle, until);
     psi_arrival_t arrival = {.duration = INFINITY};
     PSI_TRY(table->force.flight->cast(&table->force, &cast, &arrival));
     hit->lost = arrival.escaped && !table->summary.is_periodic;
@@ -94,14 +88,10 @@ ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particl
     return may_have_left ? catch_in_pinch(table, particle, hit) : PS_OK;
 }
 
-ps_status_t psi_particle_step(const psi_table_t *table, psi_particle_t *particle, size_t index,
-                              double until, psi_memo_t *memo, bool *moved)
+ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particle, double until,
+                         psi_hit_t *hit)
 {
-    psi_hit_t hit;
-    *moved = false;
-    if (particle->fate != PS_FLYING)
+    if (table->is_fast && table->fast->kernels->find_hit(table, particle, hit))
         return PS_OK;
-    PSI_TRY(psi_find_hit(table, particle, until, memo, &hit));
-    *moved = psi_hit_is_due(particle, &hit, until);
-    return *moved ? psi_collide(table, particle, index, &hit) : PS_OK;
+    return psi_find_irregular_hit(table, particle, until, hit);
 }

@@ -1,9 +1,8 @@
 /* One particle, from collision to collision.  Whatever is built on these functions gets the same
  * bits as ps_billiard_advance() and ps_billiard_trace():
  *
- *     psi_memo_t memo = {0};
  *     while (particle.fate == PS_FLYING) {
- *         PSI_TRY(psi_find_hit(table, &particle, until, &memo, &hit));
+ *         PSI_TRY(psi_find_hit(table, &particle, until, &hit));
  *         if (!psi_hit_is_due(&particle, &hit, until))
  *             break;
  *         PSI_TRY(psi_collide(table, &particle, index, &hit));
@@ -17,10 +16,10 @@
 /* The end of the present flight.  In a periodic table, one that ends after the time `until` may be
  * reported as endless. */
 ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particle, double until,
-                         psi_memo_t *memo, psi_hit_t *hit);
+                         psi_hit_t *hit);
 
-/* The three steps above.  *moved tells whether a collision was due. */
-ps_status_t psi_particle_step(const psi_table_t *table, psi_particle_t *particle, size_t index,
-                              double until, psi_memo_t *memo, bool *moved);
+/* The same for a flight that the kernels have tried and left. */
+ps_status_t psi_find_irregular_hit(const psi_table_t *table, const psi_particle_t *particle,
+                                   double until, psi_hit_t *hit);
 
 #endif

@@ -12,21 +12,55 @@ static const double most_flights = 0x1p44;
 /* In mean free paths.  A particle takes some tens of collisions' time to enter a kernel. */
 static const double fast_interval = 2048, slow_interval = 32;
 
+/* A lone particle makes this many collisions at most between two looks at the clock. */
+enum {
+    COLLISIONS_AT_ONCE = 1024
+};
+
+static ps_status_t take_collision(void *context, size_t index, const psi_hit_t *found,
+                                  psi_time_slice_t *slice, bool *goes_on)
+{
+    (void)slice;
+    ps_billiard_t *billiard = context;
+    psi_particle_t *particle = &billiard->particles[index];
+    psi_hit_t hit;
+    if (!found) {
+        PSI_TRY(psi_find_irregular_hit(&billiard->table, particle, billiard->time, &hit));
+        found = &hit;
+    }
+    *goes_on = psi_hit_is_due(particle, found, billiard->time);
+    return *goes_on ? psi_collide(&billiard->table, particle, index, found) : PS_OK;
+}
+
+static ps_status_t fly_alone(ps_billiard_t *billiard, size_t index, psi_time_slice_t *slice,
+                             bool *goes_on)
+{
+    const psi_table_t *table = &billiard->table;
+    psi_particle_t *particle = &billiard->particles[index];
+    psi_rows_t rows = {0};
+    psi_hit_t hit;
+    if (table->is_fast)
+        table->fast->kernels->trace(table, particle, billiard->time, COLLISIONS_AT_ONCE, &rows);
+    PSI_TRY(psi_find_hit(table, particle, billiard->time, &hit));
+    PSI_TRY(take_collision(billiard, index, &hit, slice, goes_on));
+    psi_slice_spend(slice, slice->step_cost + (long)rows.count);
+    return PS_OK;
+}
+
 static ps_status_t fly_block(void *context, psi_block_t *block, psi_time_slice_t *slice)
 {
     ps_billiard_t *billiard = context;
     const psi_table_t *table = &billiard->table;
-    if (table->is_fast)
-        return table->fast->kernels->advance(table, billiard->particles, &block->first, block->end,
-                                             billiard->time, slice);
-    psi_memo_t memo = {0};
-    while (block->first < block->end) {
-        bool moved;
-        PSI_TRY(psi_particle_step(table, &billiard->particles[block->first], block->first,
-                                  billiard->time, &memo, &moved));
-        block->first += !moved;
-        if (psi_slice_spend(slice, slice->step_cost))
-            break;
+    if (table->is_fast && block->end - block->first > 1) {
+        psi_job_t job = {table, billiard->particles, .until = billiard->time,
+                         .step = take_collision, .context = billiard};
+        return table->fast->kernels->fly(&job, &block->first, block->end, slice);
+    }
+    while (block->first < block->end && !slice->over) {
+        bool goes_on = billiard->particles[block->first].fate == PS_FLYING;
+        if (goes_on)
+            PSI_TRY(fly_alone(billiard, block->first, slice, &goes_on));
+        block->first += !goes_on;
     }
     return PS_OK;
 }
@@ -81,9 +115,9 @@ ps_status_t psi_check_clock(const psi_table_t *table, double speed, double time)
 static double first_interval(const ps_billiard_t *billiard)
 {
     const psi_table_t *table = &billiard->table;
-    if (!billiard->progress.function && !psi_table_has_callbacks(table))
+    if (!billiard->progress.function && table->callbacks == 0)
         return INFINITY;
-    double paths = table->is_fast && !table->calls_back ? fast_interval : slow_interval;
+    double paths = table->is_fast && table->callbacks == 0 ? fast_interval : slow_interval;
     return paths * mean_path(&table->summary) / top_speed(table, billiard->fastest);
 }
 

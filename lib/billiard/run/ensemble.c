@@ -222,10 +222,10 @@ ps_status_t ps_billiard_get_counter(ps_billiard_t *billiard, ps_billiard_counter
 {
     PSI_ENTER(billiard);
     PSI_REQUIRE_POINTER(value);
-    if ((unsigned)counter > PS_BILLIARD_LOST)
+    if ((unsigned)counter > PS_BILLIARD_ESCAPED)
         return psi_fail(PS_EINVAL, "there is no billiard counter %d", (int)counter);
     PSI_TRY(psi_billiard_catch_up(billiard));
-    uint64_t sums[PS_BILLIARD_LOST + 1] = {0};
+    uint64_t sums[PS_BILLIARD_ESCAPED + 1] = {0};
     for (size_t i = 0; i < billiard->count; i++) {
         sums[PS_BILLIARD_COLLISIONS] += billiard->particles[i].collisions;
         sums[PS_BILLIARD_FLYING + billiard->particles[i].fate]++;

@@ -2,6 +2,7 @@
 #include "billiard/fast/kernel_data.h"
 #include "billiard/motion/next_hit.h"
 #include "billiard/run/advance.h"
+#include "billiard/walls/law.h"
 #include "core/minmax.h"
 
 #include <string.h>
@@ -48,15 +49,23 @@ static void add_row(const psi_table_t *table, const psi_particle_t *particle, co
                     psi_rows_t *rows)
 {
     static const uint8_t fate_flags[] = {0, PS_COLLISION_ABSORBED, PS_COLLISION_STUCK,
-                                         PS_COLLISION_LOST};
+                                         PS_COLLISION_LOST, PS_COLLISION_ESCAPED};
     double *row = rows->values + 5 * rows->count;
     row[0] = particle->time;
     psi_particle_state(table, particle, 0, row + 1);
     if (rows->walls)
         rows->walls[rows->count] = hit->site.wall;
+    bool on_wall = hit->site.wall != PS_NO_WALL;
+    bool passed = on_wall && table->rules[hit->site.wall].law->transmits && !hit->corner &&
+                  particle->fate != PS_ABSORBED && psi_points_into_wall(particle->velocity, hit);
     if (rows->flags)
-        rows->flags[rows->count] =
-            fate_flags[particle->fate] | (hit->corner ? PS_COLLISION_CORNER : 0);
+        rows->flags[rows->count] = fate_flags[particle->fate] |
+                                   (hit->corner ? PS_COLLISION_CORNER : 0) |
+                                   (passed ? PS_COLLISION_TRANSMITTED : 0);
+    if (rows->normals) {
+        rows->normals[2 * rows->count] = on_wall ? hit->site.normal.x : NAN;
+        rows->normals[2 * rows->count + 1] = on_wall ? hit->site.normal.y : NAN;
+    }
     rows->count++;
 }
 
@@ -67,7 +76,6 @@ static ps_status_t list_collisions(ps_billiard_t *billiard, double duration, siz
     psi_particle_t *particle = &billiard->orbit.particle;
     PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     psi_time_slice_t slice = psi_slice_begin(psi_collision_cost(table));
-    psi_memo_t memo = {0};
     while (particle->fate == PS_FLYING) {
         size_t before = rows->count, room = capacity - before;
         if (table->is_fast)
@@ -76,7 +84,7 @@ static ps_status_t list_collisions(ps_billiard_t *billiard, double duration, siz
         if (rows->count == capacity)
             return PS_FULL;
         psi_hit_t hit;
-        PSI_TRY(psi_find_hit(table, particle, duration, &memo, &hit));
+        PSI_TRY(psi_find_hit(table, particle, duration, &hit));
         if (!psi_hit_is_due(particle, &hit, duration))
             break;
         PSI_TRY(psi_collide(table, particle, 0, &hit));
@@ -92,6 +100,15 @@ ps_status_t ps_billiard_trace(ps_billiard_t *billiard, const double *start, doub
                               size_t capacity, double *rows, int64_t *walls, uint8_t *flags,
                               size_t *count)
 {
+    return ps_billiard_trace_detailed(billiard, start, duration, capacity, rows, walls, flags, NULL,
+                                      count);
+}
+
+ps_status_t ps_billiard_trace_detailed(ps_billiard_t *billiard, const double *start,
+                                       double duration, size_t capacity, double *rows,
+                                       int64_t *walls, uint8_t *flags, double *normals,
+                                       size_t *count)
+{
     PSI_REQUIRE_POINTER(count);
     *count = 0;
     PSI_ENTER(billiard);
@@ -99,7 +116,7 @@ ps_status_t ps_billiard_trace(ps_billiard_t *billiard, const double *start, doub
     if (!(duration >= 0))
         return psi_fail(PS_EINVAL, "duration is %g, but must not be negative", duration);
     PSI_TRY(open_orbit(billiard, start, 0, capacity));
-    psi_rows_t list = {rows, walls, flags, 0};
+    psi_rows_t list = {rows, walls, flags, normals, 0};
     if (start) {
         double given[4];
         memcpy(given, start, sizeof given); /* folding into a cell and back would round it */
@@ -122,11 +139,10 @@ static ps_status_t list_frames(ps_billiard_t *billiard, size_t capacity, double 
     PSI_WATCH(&billiard->progress, PSI_RESUMABLE);
     double last = (double)(orbit->frames + capacity - 1) * orbit->interval;
     psi_time_slice_t slice = psi_slice_begin(psi_collision_cost(table));
-    psi_memo_t memo = {0};
     while (*count < capacity) {
         psi_hit_t hit = {.duration = INFINITY};
         if (particle->fate == PS_FLYING)
-            PSI_TRY(psi_find_hit(table, particle, last, &memo, &hit));
+            PSI_TRY(psi_find_hit(table, particle, last, &hit));
         for (; *count < capacity; ++*count, orbit->frames++) {
             double time = (double)orbit->frames * orbit->interval;
             PSI_TRY(pace(billiard, &slice, 1, (double)*count / (double)capacity));
@@ -181,10 +197,9 @@ ps_status_t ps_billiard_next_collision(ps_billiard_t *billiard, const double par
     psi_particle_t ray;
     psi_hit_t hit;
     PSI_TRY(psi_particle_start(table, particle, 0, &ray));
-    PSI_TRY(psi_find_hit(table, &ray, INFINITY, &(psi_memo_t){0}, &hit));
+    PSI_TRY(psi_find_hit(table, &ray, INFINITY, &hit));
     if (hit.lost)
-        return psi_fail(PS_ECONVERGE, "the particle left the table unseen; give its callback a "
-                                      "hessian_bound, or a finer resolution");
+        return psi_fail(PS_ECONVERGE, "the flight could not be followed to a wall");
     psi_point_t where =
         psi_add(hit.site.point, psi_lattice_shift(&table->summary.lattice, hit.cell));
     if (hit.duration == INFINITY)

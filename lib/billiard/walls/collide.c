@@ -6,7 +6,7 @@
 static const psi_wall_law_t *law_at(const psi_table_t *table, const psi_hit_t *hit)
 {
     const psi_rule_t *rule = &table->rules[hit->site.wall];
-    if (rule->has_hole && psi_is_in_hole(table, &hit->site))
+    if (rule->has_hole && psi_is_in_hole(table, hit->site.point, hit->site.wall))
         return &psi_absorbing_law;
     return hit->corner && !rule->law->acts_at_corners ? &psi_mirror_law : rule->law;
 }

@@ -22,6 +22,10 @@ static ps_status_t start_and_convert(ps_billiard_t *billiard)
         status = ps_billiard_from_birkhoff(billiard, COUNT, coordinates[0], 1, particles[0], NULL);
     if (status == PS_OK)
         status = ps_billiard_tangent_maps(billiard, COUNT, particles[0], matrices[0], NULL);
+    if (status == PS_OK)
+        status =
+            ps_billiard_find_periodic_orbit(billiard, (double[]){0, 0.01, 1, 0}, 2, particles[0],
+                                            coordinates[0], coordinates[1], matrices[0]);
     return status;
 }
 

@@ -1,19 +1,8 @@
 #include "billiard/measure/subjects.h"
 
-#include <stdatomic.h>
-
-static atomic_int calls_to_dawdle;
-
-void dawdle(int times)
-{
-    calls_to_dawdle = 1000 * times;
-}
-
 static double disc(double x, double y, void *user)
 {
     (void)user;
-    if (calls_to_dawdle > 0 && calls_to_dawdle-- % 1000 == 1)
-        outwait_a_report();
     return 0.25 - x * x - y * y;
 }
 

@@ -39,7 +39,4 @@ ps_survey_t *survey_of_one(ps_billiard_t *billiard, const double particle[4], ui
 
 double quantity_of(const ps_survey_t *survey, ps_quantity_t quantity, size_t particle);
 
-/* Make CALLBACK_SINAI pause so many times, each for long enough to bring a progress report. */
-void dawdle(int times);
-
 #endif

@@ -173,3 +173,53 @@ END_TEST
 
 REGISTER_LOOPS(lists_on_each_table, SUBJECT_COUNT *MOTION_COUNT,
                crossings_are_where_the_orbit_changes_sides)
+
+/* A survey reads arc lengths from tables, and the conversion computes each one. */
+START_TEST(a_portrait_has_the_places_and_normals_of_the_orbit)
+{
+    enum {
+        ROWS = 300
+    };
+    static double records[ROWS][5], orbit[ROWS + 1][5], normals[ROWS + 1][2];
+    ps_billiard_t *billiard = billiard_in(
+        rotated(difference(difference(ellipse(3, 1), translated(ellipse(0.05, 0.6), 1, 0)),
+                           circle(1, -3, 0)),
+                0.4));
+    const double start[4] = {0, 0, 0.6, 0.8};
+    size_t filled = 0, count;
+    ps_survey_t *survey;
+    assert_ok(ps_billiard_set_particles(billiard, 1, start));
+    assert_ok(ps_survey_create(&survey, billiard, 0));
+    assert_status(
+        ps_survey_list_collisions_detailed(survey, INFINITY, ROWS, 1, ROWS, records[0], &filled),
+        PS_FULL);
+    assert_status(ps_billiard_trace_detailed(billiard, start, INFINITY, ROWS + 1, orbit[0], NULL,
+                                             NULL, normals[0], &count),
+                  PS_FULL);
+    for (int i = 0; i < ROWS; i++) {
+        double place[2];
+        assert_ok(ps_billiard_to_birkhoff(billiard, 1, orbit[i + 1] + 1, place, NULL));
+        assert_near(records[i][1], place[0], 2e-14);
+        assert_same_bits(records[i] + 3, normals[i + 1], sizeof normals[0]);
+    }
+    ps_survey_destroy(survey);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+START_TEST(the_joints_of_a_stadium_are_listed)
+{
+    ps_billiard_t *billiard = billiard_in(stadium());
+    double lengths[4];
+    size_t count;
+    assert_fails(ps_billiard_get_joints(billiard, 3, lengths, &count), PS_EINVAL, "lengths");
+    assert_ok(ps_billiard_get_joints(billiard, 4, lengths, &count));
+    ck_assert_uint_eq(count, 4);
+    for (int i = 0; i < 4; i++)
+        assert_near(lengths[i], ((double[]){0, 2, 2 + M_PI, 4 + M_PI})[i], 1e-14);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_TESTS(portrait_details, a_portrait_has_the_places_and_normals_of_the_orbit,
+               the_joints_of_a_stadium_are_listed)

@@ -155,10 +155,11 @@ typedef struct {
 } findings_t;
 
 /* Returns how often the work was stopped. */
-static int find(motion_t motion, size_t threads, bool interrupted, findings_t *findings)
+static int find(motion_t motion, double scale, size_t threads, bool interrupted,
+                findings_t *findings)
 {
     ps_billiard_t *billiard = subject_billiard(CALLBACK_SINAI, motion);
-    assert_ok(ps_billiard_add_hole(billiard, 0, 0.3, -1, 0.02));
+    assert_ok(ps_billiard_add_hole(billiard, 0, 0.3, -1, 0.2 / scale));
     assert_ok(ps_billiard_scatter(billiard, COUNT, 1));
     ps_survey_t *survey = survey_of(billiard, PS_SURVEY_TANGENTS);
     assert_ok(ps_survey_set_threads(survey, threads));
@@ -167,14 +168,12 @@ static int find(motion_t motion, size_t threads, bool interrupted, findings_t *f
 
     const double bounds[4] = {-1, -1, 1, 1};
     int stops = 0;
-    dawdle(interrupted ? 4 : 0);
     for (int leg = interrupted ? 1 : 7; leg <= 7; leg++)
-        while (ps_survey_count_positions(survey, 70.0 * leg / 7, 0.3, bounds, 3, 8, 8,
+        while (ps_survey_count_positions(survey, scale * leg, 0.3, bounds, 3, 8, 8,
                                          findings->positions[0][0]) == PS_STOPPED)
             stops++;
-    dawdle(interrupted ? 4 : 0);
-    while (ps_survey_count_collisions(survey, 400, 150, 3, 8, 8, findings->collisions[0][0]) ==
-           PS_STOPPED)
+    while (ps_survey_count_collisions(survey, 40 * scale, (uint64_t)(15 * scale), 3, 8, 8,
+                                      findings->collisions[0][0]) == PS_STOPPED)
         stops++;
     for (int quantity = 0; quantity <= PS_QUANTITY_FREE; quantity++)
         assert_ok(
@@ -185,10 +184,15 @@ static int find(motion_t motion, size_t threads, bool interrupted, findings_t *f
 
 START_TEST(threads_stops_and_cuts_change_no_bit)
 {
-    findings_t plain = {0}, threaded = {0}, stopped = {0};
-    find(_i, 1, false, &plain);
-    find(_i, 3, false, &threaded);
-    assert_that(find(_i, 1, true, &stopped) > 2, "it was hardly ever stopped");
+    findings_t plain = {0}, threaded = {0}, stopped;
+    double scale = 5;
+    for (int stops = 0; stops <= 2;) { /* which come by the clock */
+        scale *= 2;
+        stopped = (findings_t){0};
+        stops = find(_i, scale, 1, true, &stopped);
+    }
+    find(_i, scale, 1, false, &plain);
+    find(_i, scale, 3, false, &threaded);
     assert_that(plain.positions[2][1][1] > 0 && plain.collisions[2][4][4] > 0, "nothing was seen");
     assert_same_bits(&plain, &threaded, sizeof plain);
     assert_same_bits(&plain, &stopped, sizeof plain);

@@ -131,7 +131,7 @@ END_TEST
 /* Reading in the middle must give the true state at the clock's time. */
 START_TEST(a_stopped_run_resumes_with_the_same_bits)
 {
-    double end = _i < 4 || _i == 6 ? 20000 : 200;
+    double end = 20000;
     ps_billiard_t *plain = prepared(_i, 40, 0), *stopped = prepared(_i, 40, 0);
     assert_ok(ps_billiard_set_threads(stopped, 2));
     assert_ok(ps_billiard_set_progress(stopped, always_stop, NULL));

@@ -219,3 +219,25 @@ START_TEST(the_mean_flight_is_pi_area_over_perimeter)
 END_TEST
 
 REGISTER_TESTS(slow_mean_flight, the_mean_flight_is_pi_area_over_perimeter)
+
+/* The inward normal of an ellipse is along -(x / a^2, y / b^2). */
+START_TEST(an_orbit_lists_its_normals)
+{
+    ps_billiard_t *billiard = billiard_in(ellipse(2, 1));
+    double rows[9][5], normals[9][2];
+    size_t count;
+    assert_ok(ps_billiard_set_wall_law(billiard, 0, _i ? PS_WALL_DIFFUSE : PS_WALL_MIRROR));
+    assert_status(ps_billiard_trace_detailed(billiard, (double[]){0.1, 0.2, 0.8, 0.6}, INFINITY, 9,
+                                             rows[0], NULL, NULL, normals[0], &count),
+                  PS_FULL);
+    ck_assert(isnan(normals[0][0]) && isnan(normals[0][1]));
+    for (int i = 1; i < 9; i++) {
+        double length = hypot(rows[i][1] / 4, rows[i][2]);
+        assert_near(normals[i][0], -rows[i][1] / 4 / length, 1e-14);
+        assert_near(normals[i][1], -rows[i][2] / length, 1e-14);
+    }
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_LOOPS(normals, 2, an_orbit_lists_its_normals)

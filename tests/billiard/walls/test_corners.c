@@ -142,3 +142,21 @@ REGISTER_LOOPS(corners, 12, a_corner_sends_a_particle_back, a_shot_along_a_cusp_
                an_obstacle_of_no_thickness_reflects_on_both_sides, a_smooth_joint_is_no_corner,
                a_start_on_a_wall_reflects_only_if_it_points_out, a_start_in_a_corner_gets_out,
                a_particle_can_run_along_a_wall_for_ever)
+
+/* Orbits that miss the vertex on either side leave it alike, after n collisions. */
+START_TEST(a_corner_of_pi_over_n_follows_the_orbits_beside_it)
+{
+    int n = 2 + _i;
+    double angle = M_PI / n, x = cos(0.3 * angle), y = sin(0.3 * angle);
+    ps_billiard_t *billiard =
+        billiard_in(polygon(3, (double[]){0, 0, 9, 0, 9 * cos(angle), 9 * sin(angle)}));
+    const orbit_t *orbit = trace(billiard, x, y, -x, -y, 1);
+    ck_assert_int_eq(orbit->flags[1], PS_COLLISION_CORNER);
+    row_t exact = orbit->rows[1];
+    for (int side = -1; side <= 1; side += 2)
+        expect_row(&trace(billiard, x, y + side * 1e-9, -x, -y, (size_t)n)->rows[n], exact, 1e-7);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_LOOPS(unfolded_corners, 8, a_corner_of_pi_over_n_follows_the_orbits_beside_it)

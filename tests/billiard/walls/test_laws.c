@@ -150,3 +150,56 @@ END_TEST
 
 REGISTER_TESTS(slow_laws, a_diffuse_wall_follows_the_cosine_law,
                particles_escape_through_a_hole_at_the_known_rate)
+
+/* Dropped from a height of 1/2, a ball's bounces last 2 e^n, and end at (1 + e) / (1 - e). */
+START_TEST(a_ball_with_restitution_comes_to_rest)
+{
+    ps_billiard_t *billiard = billiard_in(rectangle(-1, 0, 9, 1));
+    assert_fails(ps_billiard_set_restitution(billiard, 0, 1.1), PS_EINVAL, "restitution");
+    assert_ok(ps_billiard_set_restitution(billiard, 0, 0.75));
+    assert_ok(ps_billiard_set_gravity(billiard, 0, -1));
+    const orbit_t *orbit = trace(billiard, 0, 0.5, 0.5, 0, 2000);
+    expect_row(&orbit->rows[1], (row_t){1, 0.5, 0, 0.5, 0.75}, 1e-15);
+    expect_row(&orbit->rows[3], (row_t){3.625, 1.8125, 0, 0.5, 0.421875}, 1e-14);
+    ck_assert_int_eq(orbit->flags[orbit->count - 1], PS_COLLISION_STUCK);
+    expect_row(&orbit->rows[orbit->count - 1], (row_t){7, 3.5, 0, 0.5, 0}, 1e-10);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+/* Rays from the centre of a circle, against a loop over all holes.  The last is wide. */
+START_TEST(each_of_many_holes_absorbs_what_hits_it)
+{
+    enum {
+        HOLES = 1500,
+        RAYS = 2000
+    };
+    static double holes[HOLES][3];
+    static uint8_t fates[RAYS];
+    uint64_t seed = 3;
+    ps_billiard_t *billiard = billiard_in(circle(1, 0, 0));
+    for (int i = 0; i < HOLES; i++) {
+        double angle = 2 * M_PI * next_uniform(&seed);
+        double width = i == HOLES - 1 ? 0.7 : 0.02 * pow(next_uniform(&seed), 8) + 1e-9;
+        memcpy(holes[i], (double[]){cos(angle), sin(angle), width}, sizeof holes[i]);
+        assert_ok(ps_billiard_add_hole(billiard, 0, holes[i][0], holes[i][1], width));
+    }
+    assert_ok(ps_billiard_scatter_beam(billiard, RAYS, (double[]){0, 0, 1, 0}, 0, 2 * M_PI));
+    double *rows = particles_of(billiard);
+    assert_ok(ps_billiard_advance(billiard, 2));
+    assert_ok(ps_billiard_get_fates(billiard, 0, RAYS, fates, NULL, NULL));
+    for (int i = 0; i < RAYS; i++) {
+        bool inside = false;
+        for (int j = 0; j < HOLES; j++) {
+            double x = rows[4 * i + 2] - holes[j][0], y = rows[4 * i + 3] - holes[j][1];
+            inside |= 4 * (x * x + y * y) < holes[j][2] * holes[j][2];
+        }
+        assert_that(fates[i] == (inside ? PS_ABSORBED : PS_FLYING), "ray %d", i);
+    }
+    free(rows);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_TESTS(restitution_and_holes, a_ball_with_restitution_comes_to_rest,
+               each_of_many_holes_absorbs_what_hits_it)

@@ -1,64 +1,11 @@
-/* One regular collision for each lane of some vectors.  Only kernel.c includes this.
+/* Straight flight to the first of a short list of walls, for each lane of some vectors.
  *
  * The work on one wall is a short chain around a division or a square root.  It is done for all
  * the vectors before the next wall, so that the processor overlaps several such chains. */
-#ifndef PSI_BILLIARD_FAST_WALL_KERNELS_H
-#define PSI_BILLIARD_FAST_WALL_KERNELS_H
+#ifndef PSI_BILLIARD_KERNELS_WALL_KERNELS_H
+#define PSI_BILLIARD_KERNELS_WALL_KERNELS_H
 
-#include "billiard/fast/kernel_data.h"
-#include "simd/vector.h"
-
-typedef psi_doubles_t lanes_t;
-typedef uint64_t bits_t __attribute__((vector_size(PSI_VECTOR_BYTES)));
-
-typedef struct {
-    lanes_t x, y, vx, vy;
-} state_t;
-
-typedef struct {
-    lanes_t time;
-    lanes_t nx, ny; /* along the normal, of any length and either sign; nx is NaN if irregular */
-    lanes_t piece;  /* kept only on request */
-} strike_t;
-
-typedef struct {
-    lanes_t square, inverse; /* of the speed: v^2 and 1 / v^2 */
-    lanes_t past;            /* about minus the time that it takes to fly the margin */
-    strike_t first;
-} search_t;
-
-PSI_INLINE lanes_t nan_where(psi_mask_t mask, lanes_t a)
-{
-#ifdef PSI_X86 /* or GCC makes a slower blend of it */
-    return PSI_X86(or_pd)(a, (lanes_t)mask);
-#else
-    return (lanes_t)((psi_mask_t)a | mask);
-#endif
-}
-
-PSI_INLINE lanes_t dot(lanes_t ax, lanes_t ay, lanes_t bx, lanes_t by)
-{
-    return psi_fused(ax, bx, ay * by);
-}
-
-PSI_INLINE lanes_t cross(lanes_t ax, lanes_t ay, lanes_t bx, lanes_t by)
-{
-    return psi_fused(ax, by, -(ay * bx));
-}
-
-PSI_INLINE lanes_t dot_with(psi_point_t a, lanes_t x, lanes_t y)
-{
-    return dot(psi_broadcast(a.x), psi_broadcast(a.y), x, y);
-}
-
-/* Half the bits of a number are roughly those of its square root, which is all that `past` needs.
- */
-PSI_INLINE void begin_search(uint64_t past_bits, const state_t *state, search_t *search)
-{
-    search->square = dot(state->vx, state->vy, state->vx, state->vy);
-    search->inverse = 1 / search->square;
-    search->past = (lanes_t)(past_bits - ((bits_t)search->square >> 1));
-}
+#include "billiard/kernels/lanes.h"
 
 /* The signed distance to whichever of two parallel segments the ray is flying at. */
 PSI_INLINE lanes_t gap_to_pair(const psi_fast_wall_t *wall, lanes_t across, lanes_t speed,
@@ -290,23 +237,12 @@ PSI_INLINE void search_alone(const psi_fast_plan_t *fast, const state_t *state, 
     search_walls(fast, (batch_t){1, state, search, true, true, fast->past_bits}, discs_in_box);
 }
 
-/* Move to the first hit and reflect.  The result holds for the lanes that are returned.  A lone
- * orbit that has branched on the kind of wall `has_branched` when it need not wait for the
- * division. */
+/* Move to the first hit and reflect.  The result holds for the lanes that are returned. */
 PSI_INLINE psi_mask_t reflect(const psi_fast_plan_t *fast, const state_t *state,
                               const search_t *search, bool has_branched, state_t *next)
 {
-    const double least_sine = 0x1p-10;
-    strike_t hit = search->first;
-    lanes_t length = dot(hit.nx, hit.ny, hit.nx, hit.ny);
-    lanes_t approach = dot(hit.nx, hit.ny, state->vx, state->vy), share = approach;
-    if (!has_branched || length[0] != 1)
-        share /= length;
-    *next = (state_t){
-        psi_fused(hit.time, state->vx, state->x), psi_fused(hit.time, state->vy, state->y),
-        psi_fused(share, -2 * hit.nx, state->vx), psi_fused(share, -2 * hit.ny, state->vy)};
-    psi_mask_t regular = (hit.time > -search->past) &
-                         (approach * approach > least_sine * least_sine * search->square * length);
+    *next = flown_straight(state, search->first.time);
+    psi_mask_t regular = mirror(search, has_branched, next);
     if (fast->walls->kind == PSI_FAST_BOX)
         regular &= is_clear_of_box_corners(fast->walls, next);
     return regular;

@@ -1,9 +1,8 @@
-/* One ray through the grid of discs, with a vector of discs at a time.  Only kernel.c includes
- * this. */
-#ifndef PSI_BILLIARD_FAST_DISC_GRID_KERNEL_H
-#define PSI_BILLIARD_FAST_DISC_GRID_KERNEL_H
+/* One ray through the grid of discs, with a vector of discs at a time. */
+#ifndef PSI_BILLIARD_KERNELS_DISC_GRID_KERNEL_H
+#define PSI_BILLIARD_KERNELS_DISC_GRID_KERNEL_H
 
-#include "billiard/fast/wall_kernels.h"
+#include "billiard/kernels/lanes.h"
 
 /* Progress along one axis, as in Amanatides and Woo, "A fast voxel traversal algorithm" (1987).
  * Times are multiplied by v^2 throughout. */
@@ -66,8 +65,7 @@ PSI_INLINE void take_disc(const psi_disc_grid_t *grid, const earliest_t *earlies
 PSI_INLINE void traverse_grid(const psi_disc_grid_t *grid, const state_t *state, int lane,
                               search_t *search)
 {
-    state_t ray = {psi_broadcast(state->x[lane]), psi_broadcast(state->y[lane]),
-                   psi_broadcast(state->vx[lane]), psi_broadcast(state->vy[lane])};
+    state_t ray = spread_lane(state, lane);
     double square = search->square[lane], limit = search->first.time[lane] * square;
     axis_t across = enter_axis(grid, ray.x[0] - grid->low.x, ray.vx[0], square, grid->columns);
     axis_t up = enter_axis(grid, ray.y[0] - grid->low.y, ray.vy[0], square, grid->rows);
@@ -91,6 +89,15 @@ PSI_INLINE void traverse_grid(const psi_disc_grid_t *grid, const state_t *state,
     } while ((uint32_t)across.line < (uint32_t)grid->columns &&
              (uint32_t)up.line < (uint32_t)grid->rows);
     take_disc(grid, &earliest, &ray, lane, search);
+}
+
+PSI_INLINE void traverse_grid_in_lanes(const psi_disc_grid_t *grid, uint32_t active,
+                                       const state_t *states, search_t *searches)
+{
+    for (uint32_t lanes = grid->columns > 0 ? active : 0; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes), i = lane / PSI_DOUBLE_LANES;
+        traverse_grid(grid, &states[i], lane % PSI_DOUBLE_LANES, &searches[i]);
+    }
 }
 
 #endif

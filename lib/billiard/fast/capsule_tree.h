@@ -1,0 +1,44 @@
+/* A bounding volume hierarchy of capsules: all points within a radius of a segment.  Unlike a box,
+ * a capsule fits a slanted wall, or many that lie side by side. */
+#ifndef PSI_BILLIARD_FAST_CAPSULE_TREE_H
+#define PSI_BILLIARD_FAST_CAPSULE_TREE_H
+
+#include "core/status.h"
+#include "geometry/box.h"
+
+#include <stdint.h>
+
+enum {
+    PSI_BRANCHES = 8,
+    PSI_DEEPEST_TREE = 12 /* more than 2^24 pieces need */
+};
+
+typedef struct {
+    psi_point_t ends[2];
+    double radius;
+    double slope; /* bounds that of its walls, seen from the first end to the second; or INFINITY */
+    bool ends_loop; /* the next piece does not follow on */
+} psi_capsule_t;
+
+/* A capsule for each branch, in the tree's coordinates, or NaN.  `spread` is its length times its
+ * slope: a ray cannot leave through walls that go further than that from its left to its right. */
+typedef struct {
+    _Alignas(32) float x[2][PSI_BRANCHES], y[2][PSI_BRANCHES];
+    float radius[PSI_BRANCHES], spread[PSI_BRANCHES];
+    int32_t children[PSI_BRANCHES]; /* a leaf's are pieces */
+} psi_capsule_node_t;
+
+/* Its coordinates are (p - center) scale, and lie within 1/2 of zero. */
+typedef struct {
+    psi_capsule_node_t *nodes; /* to be freed; the leaves come first */
+    int32_t leaf_count, count, root;
+    psi_point_t center;
+    double scale;
+    float slack; /* by which every capsule has been widened */
+} psi_capsule_tree_t;
+
+/* The pieces lie within `bounds`, and a ray that passes within `margin` of one must find it. */
+ps_status_t psi_capsule_tree_build(psi_capsule_tree_t *tree, size_t count,
+                                   const psi_capsule_t *pieces, psi_box_t bounds, double margin);
+
+#endif

@@ -1,0 +1,110 @@
+#include "billiard/fast/line_index.h"
+
+#include "core/memory.h"
+
+static size_t count_branches(const psi_capsule_node_t *node)
+{
+    size_t count = 0;
+    while (count < PSI_BRANCHES && !isnan(node->x[0][count]))
+        count++;
+    return count;
+}
+
+static psi_point_t end_of(const psi_capsule_node_t *node, size_t branch, int end)
+{
+    return (psi_point_t){node->x[end][branch], node->y[end][branch]};
+}
+
+static double extent(const psi_capsule_node_t *node)
+{
+    psi_box_t box = PSI_EMPTY_BOX;
+    for (size_t i = 0; i < 2 * count_branches(node); i++)
+        box = psi_box_union(box, psi_box_around(end_of(node, i / 2, i % 2), node->radius[i / 2]));
+    return psi_box_size(box);
+}
+
+/* Replace the largest node by its children while there is room.  One that is about as small as a
+ * cell's spread of lines is left whole, since most of them would be listed together. */
+static size_t choose_nodes(psi_line_index_t *index, const psi_capsule_tree_t *tree)
+{
+    size_t count = 1;
+    index->nodes[0] = tree->root;
+    while (count + PSI_BRANCHES - 1 <= PSI_INDEXED_NODES) {
+        size_t largest = count;
+        double most = 8.0 / PSI_LINE_OFFSETS;
+        for (size_t i = 0; i < count; i++) {
+            if (index->nodes[i] >= tree->leaf_count &&
+                extent(&tree->nodes[index->nodes[i]]) > most) {
+                most = extent(&tree->nodes[index->nodes[i]]);
+                largest = i;
+            }
+        }
+        if (largest == count)
+            break;
+        const psi_capsule_node_t *node = &tree->nodes[index->nodes[largest]];
+        index->nodes[largest] = node->children[0];
+        for (size_t branch = 1; branch < count_branches(node); branch++)
+            index->nodes[count++] = node->children[branch];
+    }
+    return count;
+}
+
+/* The offsets of the lines that may leave through a branch, for the directions between two.  They
+ * are linear in the direction, so these two have the extremes. */
+static bool span_offsets(const psi_capsule_node_t *node, size_t branch,
+                         const psi_point_t directions[2], double slack, double span[2])
+{
+    bool faces = false;
+    span[0] = INFINITY;
+    span[1] = -INFINITY;
+    for (int i = 0; i < 2; i++) {
+        double start = psi_cross(directions[i], end_of(node, branch, 0));
+        double end = psi_cross(directions[i], end_of(node, branch, 1));
+        faces |= end - start > -node->spread[branch] - slack;
+        span[0] = psi_min(span[0], psi_min(start, end) - node->radius[branch] - slack);
+        span[1] = psi_max(span[1], psi_max(start, end) + node->radius[branch] + slack);
+    }
+    return faces;
+}
+
+static void fill_row(psi_line_index_t *index, const psi_capsule_tree_t *tree, size_t count, int row)
+{
+    const int half = PSI_LINE_DIRECTIONS / 2;
+    psi_point_t directions[2];
+    for (int i = 0; i < 2; i++) {
+        double dx = 2.0 * (row % half + i) / half - 1;
+        directions[i] = (psi_point_t){dx, (row < half ? 1 : -1) * (1 - fabs(dx))};
+    }
+    double spans[PSI_INDEXED_NODES * PSI_BRANCHES][2], widest = tree->slack;
+    size_t owners[PSI_INDEXED_NODES * PSI_BRANCHES], found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const psi_capsule_node_t *node = &tree->nodes[index->nodes[i]];
+        for (size_t branch = 0, branches = count_branches(node); branch < branches; branch++) {
+            if (!span_offsets(node, branch, directions, tree->slack, spans[found]))
+                continue;
+            widest = psi_max(widest, psi_max(-spans[found][0], spans[found][1]));
+            owners[found++] = i;
+        }
+    }
+    float scale = index->scales[row] = (float)(PSI_LINE_OFFSETS / (2 * widest));
+    for (size_t i = 0; i < found; i++) {
+        int columns[2];
+        for (int end = 0; end < 2; end++)
+            columns[end] = psi_bin_of((float)spans[i][end] * scale + 0.5F * PSI_LINE_OFFSETS,
+                                      PSI_LINE_OFFSETS - 1);
+        for (int column = columns[0]; column <= columns[1]; column++)
+            index->cells[row * PSI_LINE_OFFSETS + column] |= UINT64_C(1) << owners[i];
+    }
+}
+
+ps_status_t psi_line_index_build(psi_line_index_t *index, const psi_capsule_tree_t *tree)
+{
+    index->cells =
+        psi_allocate((size_t)PSI_LINE_DIRECTIONS * PSI_LINE_OFFSETS, sizeof *index->cells);
+    if (!index->cells)
+        return PS_ENOMEM;
+    size_t count = choose_nodes(index, tree);
+    for (int row = 0; row < PSI_LINE_DIRECTIONS; row++)
+        fill_row(index, tree, count, row);
+    return PS_OK;
+}
