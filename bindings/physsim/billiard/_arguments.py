@@ -11,6 +11,7 @@ from ..errors import ArgumentError, OutOfMemoryError
 
 Limits = tuple[float, int]  # a duration and a number of collisions
 UNLIMITED = 2**64 - 1
+ABSENT: Any = None  # a field of a result that was pickled before it had that field
 
 
 def as_limits(duration: float | None, collisions: int | None) -> Limits:

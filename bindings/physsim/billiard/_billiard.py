@@ -19,14 +19,16 @@ from .._arrays import (
 from .._progress import Progress
 from .._simulator import Simulator
 from ..shape._shape import Shape, require_shape
-from . import _averages, _ensemble, _orbits, _phase_space, _setup, _transport
+from . import _averages, _ensemble, _orbits, _periodic_orbits, _phase_space, _setup, _transport
 from ._arguments import as_duration, as_limits, as_particles, as_start
 from ._averages import Histogram, Lyapunov
 from ._ensemble import Fates
 from ._estimates import Estimate
+from ._laws import Law
 from ._orbits import Collision, Orbit
+from ._periodic_orbits import PeriodicOrbit
 from ._phase_space import Portrait, Section
-from ._setup import Law, Laws, _wall_number
+from ._setup import Laws, Walls, _wall_number
 from ._transport import Escape
 
 
@@ -34,10 +36,11 @@ class Billiard(Simulator):
     """Point particles that fly from wall to wall of a closed shape. See physsim-billiard(7).
 
     Set-up: `magnetic_field`, `gravity`, `set_wall_law`, `add_hole`, `seed`, `threads`.
-    One orbit: `trace`, `trace_frames`, `next_collision`.
+    One orbit: `trace`, `trace_frames`, `next_collision`, `periodic_orbit`.
     The ensemble: `particles`, `scatter`, `scatter_on_boundary`, `scatter_beam`, `advance`,
     `collisions`, `fates`.
-    Coordinates: `to_birkhoff`, `from_birkhoff`, `tangent_maps`, `phase_portrait`, `section`.
+    Coordinates: `to_birkhoff`, `from_birkhoff`, `tangent_maps`, `phase_portrait`, `section`,
+    `joints`.
     Estimates: `lyapunov`, `mean_free_path`, `mean_free_time`, `escape`, `diffusion`,
     `mean_square_displacement`, `occupancy`, `collision_density`.
 
@@ -61,7 +64,7 @@ class Billiard(Simulator):
     ) -> None:
         self._shape = require_shape("shape", shape)
         self._create("ps_billiard_create", shape, callbacks=shape._callbacks)
-        self._laws: dict[int | None, Law] = {}
+        self._laws: dict[Walls, Law] = {}
         self._holes: list[tuple[tuple[float, float], float, int | None]] = []
         self._tracing = threading.Lock()  # an orbit takes several calls, which must not mingle
         self.threads = threads
@@ -97,9 +100,10 @@ class Billiard(Simulator):
     def set_wall_law(self, law: Law, wall: int | None = None) -> None:
         """Say what one wall, or every wall, does to a particle.
 
-        `law` is "mirror", "absorbing", "diffuse" (the cosine law), or a function that takes an
-        `Impact` and returns the outgoing velocity or `Fate.ABSORBED`. A compiled one has the
-        signature of ps_reflection_fn in ps_billiard_set_reflection(3).
+        `law` is "mirror", "absorbing", "diffuse" (the cosine law), a `Restitution`, a `Dielectric`,
+        or a function that takes an `Impact` and returns the outgoing velocity or `Fate.ABSORBED`.
+        A compiled one has the signature of ps_reflection_fn in ps_billiard_set_reflection(3). To
+        let a function transmit, give `RaySplitting(function)`.
         """
         _setup.set_wall_law(self, law, wall)
 
@@ -147,12 +151,12 @@ class Billiard(Simulator):
         shape: Shape,
         threads: int,
         forces: dict[str, Any],
-        laws: dict[int | None, Law],
+        laws: dict[Walls, Law],
         holes: list[Any],
     ) -> Self:
         billiard = cls(shape, threads, **forces)
-        for wall, law in laws.items():
-            billiard.set_wall_law(law, wall)
+        for walls, law in laws.items():
+            billiard.set_wall_law(law, walls[0] if isinstance(walls, tuple) else walls)
         for hole in holes:
             billiard.add_hole(*hole)
         return billiard
@@ -209,9 +213,15 @@ class Billiard(Simulator):
 
     @property
     def counters(self) -> dict[str, int]:
-        """The total of "collisions", and how many are "flying", "absorbed", "stuck" or "lost"."""
-        names = ("collisions", "flying", "absorbed", "stuck", "lost")
-        return {name: _ensemble.read_counter(self, name) for name in names}
+        """The total of "collisions", and how many are "flying", "absorbed", "stuck" or "lost".
+
+        Where walls transmit or have done so, it also has how many have "escaped".
+        """
+        names = ("collisions", "flying", "absorbed", "stuck", "lost", "escaped")
+        counts = {name: _ensemble.read_counter(self, name) for name in names}
+        if not (counts["escaped"] or _setup.can_transmit(self)):
+            del counts["escaped"]
+        return counts
 
     def scatter(
         self, count: int, seed: int | None = None, speed: float = 1.0, *, progress: Progress = False
@@ -301,6 +311,21 @@ class Billiard(Simulator):
         """The end of a particle's flight, or None if it never collides. Nothing is changed."""
         return _orbits.next_collision(self, position, velocity)
 
+    def periodic_orbit(
+        self, position: ArrayLike, velocity: ArrayLike, period: int
+    ) -> PeriodicOrbit:
+        """Refine a start that nearly repeats after `period` collisions, by Newton's method.
+
+        The orbit has the same energy, and its walls must be mirrors. To draw it, trace it from its
+        first position and velocity.
+        """
+        return _periodic_orbits.find_periodic_orbit(self, position, velocity, period)
+
+    @property
+    def joints(self) -> FloatArray:
+        """The arc lengths s at which a wall begins or has a corner."""
+        return _phase_space.joints(self)
+
     def to_birkhoff(self, particles: ArrayLike, *, progress: Progress = False) -> FloatArray:
         """(s, p) for each (x, y, vx, vy) on a wall, such as `orbit.particles[1:]`.
 
@@ -324,7 +349,7 @@ class Billiard(Simulator):
         """The 2 x 2 matrix d(s', p') / d(s, p) to the next collision of each particle on a wall.
 
         Along an orbit, pass `orbit.particles[1:]`. A matrix is NaN if no collision follows, if
-        that is at a corner, or if its wall is diffuse or has its own law.
+        that is at a corner, or if its wall neither is a mirror nor absorbs.
         """
         rows = _phase_space.convert(
             self, "ps_billiard_tangent_maps", "particles", particles, (4, 4), progress
@@ -336,10 +361,7 @@ class Billiard(Simulator):
     ) -> Portrait:
         """The Birkhoff coordinates of each particle's next collisions. The ensemble stays put."""
         limits = as_limits(duration, as_length("collisions", collisions))
-        t, s, p = _phase_space.list_records(
-            self, "ps_survey_list_collisions", limits[1], 3, progress, *limits
-        )
-        return Portrait(t, s, p, self.shape.perimeter)
+        return _phase_space.portrait(self, limits, progress)
 
     def section(
         self,
@@ -397,6 +419,11 @@ class Billiard(Simulator):
 
         The measured run follows one a tenth as long, in which the tangent vector turns into the
         unstable direction. On a regular orbit the result falls to zero like 1 / duration.
+
+        An orbit that never collides, such as a small circle in a magnetic field, is counted as a
+        regular one when `duration` is given: it adds its time, no collisions and next to no
+        growth, so it lowers `per_time`. With `collisions` alone it adds nothing, and its entry in
+        `each` is NaN.
         """
         return _averages.lyapunov(self, duration, collisions, progress)
 
@@ -428,7 +455,10 @@ class Billiard(Simulator):
         return _averages.collision_density(self, duration, bins, collisions, progress)
 
     def escape(self, duration: float, *, progress: Progress = False) -> Escape:
-        """Escape times through the holes and absorbing walls. The ensemble stays put."""
+        """When, where and how particles leave through holes, absorbing walls and dielectrics.
+
+        The ensemble stays put.
+        """
         return _transport.escape(self, duration, progress)
 
     def mean_square_displacement(self, times: ArrayLike, *, progress: Progress = False) -> Estimate:

@@ -13,7 +13,7 @@ from .._arrays import FloatArray, as_float, as_length
 from .._declarations import CONSTANTS
 from .._progress import Progress, reporter
 from ..errors import BusyError, OutOfMemoryError
-from ._arguments import allocate, as_limits, as_start
+from ._arguments import ABSENT, allocate, as_limits, as_start
 from ._ensemble import warn_of_lost
 from ._reflection import Fate
 
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from ._billiard import Billiard
 
 _ROWS_PER_CALL = 1 << 16
-# A row takes about 100 bytes while an orbit is put together, which may fill half of the memory.
-_MOST_ROWS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 200
+# A row takes about 130 bytes while an orbit is put together, which may fill half of the memory.
+_MOST_ROWS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 260
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +38,12 @@ class Orbit:
     corner: NDArray[np.bool_]
     fate: Fate
     """What had become of the particle at the last row."""
+    normal: FloatArray = ABSENT
+    """The unit normal, which points into the table; NaN in row 0."""
+    transmitted: NDArray[np.bool_] = ABSENT
+    """Whether the particle went through the wall."""
+    duration: float = 0.0
+    """For how long it was followed. A last flight without a row makes this more than t[-1]."""
 
     @property
     def particles(self) -> FloatArray:
@@ -64,12 +70,18 @@ class Collision(NamedTuple):
     corner: bool
 
 
-def _assemble(pieces: list[tuple[NDArray[Any], ...]]) -> Orbit:
-    rows, walls, flags = (np.concatenate(column) for column in zip(*pieces, strict=True))
-    stops = (Fate.ABSORBED, Fate.STUCK, Fate.LOST)
+def _assemble(pieces: list[tuple[NDArray[Any], ...]], duration: float, collisions: int) -> Orbit:
+    rows, walls, flags, normals = (np.concatenate(column) for column in zip(*pieces, strict=True))
+    stops = (Fate.ABSORBED, Fate.STUCK, Fate.LOST, Fate.ESCAPED)
     ends = (fate for fate in stops if flags[-1] & CONSTANTS[f"PS_COLLISION_{fate.name}"])
-    corner = flags & CONSTANTS["PS_COLLISION_CORNER"] != 0
-    return Orbit(rows[:, 0], rows[:, 1:3], rows[:, 3:], walls, corner, next(ends, Fate.FLYING))
+    corner, transmitted = (
+        flags & CONSTANTS[f"PS_COLLISION_{name}"] != 0 for name in ("CORNER", "TRANSMITTED")
+    )
+    fate = next(ends, Fate.FLYING)
+    flies_on = fate is Fate.FLYING and len(rows) <= collisions and duration < math.inf
+    end = duration if flies_on else float(rows[-1, 0])
+    t, position, velocity = rows[:, 0], rows[:, 1:3], rows[:, 3:]
+    return Orbit(t, position, velocity, walls, corner, fate, normals, transmitted, end)
 
 
 def trace(
@@ -83,7 +95,8 @@ def trace(
     start, limits = as_start(position, velocity), as_limits(duration, collisions)
     refuse_while_tracing(billiard)
     with billiard._tracing, reporter(progress, "Orbit") as listener:
-        orbit = _assemble(trace_pieces(billiard, start, *limits, listener or (lambda _: None)))
+        pieces = trace_pieces(billiard, start, *limits, listener or (lambda _: None))
+    orbit = _assemble(pieces, *limits)
     warn_of_lost(orbit.fate is Fate.LOST, stacklevel=2)
     return orbit
 
@@ -102,15 +115,16 @@ def trace_pieces(
         if written > _MOST_ROWS:
             raise OutOfMemoryError(f"an orbit of over {written} rows does not fit; shorten it")
         size = min(collisions + 1 - written, _ROWS_PER_CALL)
-        arrays = np.empty((size, 5)), np.empty(size, np.int64), np.empty(size, np.uint8)
+        rows, normals = np.empty((size, 5)), np.empty((size, 2))
+        arrays = rows, np.empty(size, np.int64), np.empty(size, np.uint8), normals
         first = None if pieces else start
         status = billiard._run(
-            "ps_billiard_trace", first, duration, size, *arrays, ctypes.byref(count)
+            "ps_billiard_trace_detailed", first, duration, size, *arrays, ctypes.byref(count)
         )
         pieces.append(tuple(array[: count.value] for array in arrays))
         written += count.value
         if status == CONSTANTS["PS_FULL"]:
-            report(max(written / (collisions + 1), arrays[0][-1, 0] / (duration or 1)))
+            report(max(written / (collisions + 1), rows[-1, 0] / (duration or 1)))
     return pieces
 
 

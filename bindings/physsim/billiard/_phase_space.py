@@ -1,5 +1,6 @@
 """Birkhoff coordinates, the tangent map, phase portraits and Poincare sections."""
 
+import ctypes
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,21 +10,31 @@ from numpy.typing import ArrayLike
 from .._arrays import FloatArray, as_array
 from .._progress import Progress
 from ..errors import ArgumentError
-from ._arguments import allocate
+from ._arguments import ABSENT, Limits, allocate
 from ._survey import surveying
 
 if TYPE_CHECKING:
     from ._billiard import Billiard
 
 
-class Portrait(NamedTuple):
-    """Arrays with a row for each particle and a column for each collision, padded with NaN."""
-
+class _Coordinates(NamedTuple):
     t: FloatArray
     s: FloatArray
     p: FloatArray
     perimeter: float
     """The range of s."""
+
+
+class Portrait(_Coordinates):
+    """Arrays with a row for each particle and a column for each collision, padded with NaN.
+
+    It unpacks as (t, s, p, perimeter).
+    """
+
+    normal: FloatArray = ABSENT
+    """The inward unit normal of each collision, with a last axis of two."""
+    joints: FloatArray = ABSENT
+    """The values of s at which a wall begins or has a corner."""
 
 
 class Section(NamedTuple):
@@ -70,3 +81,19 @@ def list_records(
         survey.follow(function, *settings, survey.count, depth, records, filled)
     records[np.arange(depth) >= filled[:, None]] = math.nan
     return np.moveaxis(records, -1, 0)
+
+
+def joints(billiard: "Billiard") -> FloatArray:
+    count = ctypes.c_size_t()
+    billiard._call("ps_billiard_get_joints", 0, None, ctypes.byref(count))
+    lengths = np.empty(count.value)
+    billiard._call("ps_billiard_get_joints", len(lengths), lengths, ctypes.byref(count))
+    return lengths
+
+
+def portrait(billiard: "Billiard", limits: Limits, progress: Progress) -> Portrait:
+    function = "ps_survey_list_collisions_detailed"
+    columns = list_records(billiard, function, limits[1], 5, progress, *limits)
+    result = Portrait(columns[0], columns[1], columns[2], billiard.shape.perimeter)
+    result.normal, result.joints = np.moveaxis(columns[3:], 0, -1), joints(billiard)
+    return result

@@ -17,7 +17,9 @@ class Fate(IntEnum):
     STUCK = CONSTANTS["PS_STUCK"]
     """It collides endlessly in a finite time."""
     LOST = CONSTANTS["PS_LOST"]
-    """It was found outside, as when the scan of a callback missed a thin wall."""
+    """Its flight could not be followed to a wall."""
+    ESCAPED = CONSTANTS["PS_ESCAPED"]
+    """It went out through a wall, and keeps the velocity with which it left."""
 
 
 class Impact(NamedTuple):

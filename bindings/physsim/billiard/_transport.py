@@ -3,15 +3,15 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_array, as_float
+from .._arrays import FloatArray, as_array, as_float, as_length
 from .._progress import Progress, reporter
 from ..errors import ArgumentError
-from ._arguments import as_duration
+from ._arguments import ABSENT, as_duration
 from ._estimates import Estimate, mean
 from ._reflection import Fate
 from ._survey import require_particles
@@ -20,9 +20,19 @@ if TYPE_CHECKING:
     from ._billiard import Billiard
 
 
+class FarField(NamedTuple):
+    """A probability density over the direction of escape, anticlockwise from the x axis."""
+
+    density: Estimate
+    """Per radian, with its binomial error."""
+    counts: NDArray[np.int64]
+    angle: FloatArray
+    """The edges of the bins, from -pi to pi."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Escape:
-    """When each particle that was flying was absorbed, counted from the start of the run."""
+    """When each particle that was flying was absorbed or escaped, counted from the start of the run."""
 
     times: FloatArray
     """Infinity for a particle that had not escaped by the end."""
@@ -31,6 +41,10 @@ class Escape:
     wall: NDArray[np.int64]
     """Where it left, or -1."""
     duration: float
+    position: FloatArray = ABSENT
+    """Where it left, or NaN."""
+    velocity: FloatArray = ABSENT
+    """With which it left, after any refraction, or NaN."""
 
     @property
     def remaining(self) -> int:
@@ -62,6 +76,20 @@ class Escape:
         error = np.sqrt(share * (1 - share) / (count - 1 or np.nan))
         return Estimate(share, error) if moments.ndim else Estimate(float(share), float(error))
 
+    def far_field(self, bins: int = 180, *, after: float = 0.0) -> FarField:
+        """The directions in which particles left from the time `after` on.
+
+        Those that leave first remember how they were started, so give a few lifetimes.
+        """
+        late = np.isfinite(self.times) & (self.times >= as_float("after", after))
+        vx, vy = self.velocity[late].T
+        if len(vx) == 0:
+            raise ArgumentError(f"no particle left between {after:g} and {self.duration:g}")
+        counts, edges = np.histogram(np.arctan2(vy, vx), as_length("bins", bins), (-np.pi, np.pi))
+        share, width = counts / len(vx), edges[1] - edges[0]
+        error = np.sqrt(share * (1 - share) / (len(vx) - 1 or np.nan))
+        return FarField(Estimate(share / width, error / width), counts, edges)
+
     def __repr__(self) -> str:
         left = len(self.times) - self.remaining
         return f"<Escape: {left} of {len(self.times)} particles within {self.duration:g}>"
@@ -76,10 +104,11 @@ def escape(billiard: "Billiard", duration: float, progress: Progress) -> Escape:
             raise ArgumentError("every particle has already stopped")
         twin.advance(start + duration, progress=progress)
         fate, time, wall = (values[flying] for values in twin.fates)
-        collisions = (twin.collisions - before)[flying]
-    left = fate == Fate.ABSORBED
+        collisions, rows = (twin.collisions - before)[flying], twin.particles[flying]
+    left = (fate == Fate.ABSORBED) | (fate == Fate.ESCAPED)
+    rows[~left] = np.nan
     times = np.where(left, time - start, np.inf)
-    return Escape(times, collisions, np.where(left, wall, -1), duration)
+    return Escape(times, collisions, np.where(left, wall, -1), duration, rows[:, :2], rows[:, 2:])
 
 
 def square_displacements(

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.animation import FuncAnimation
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
@@ -20,47 +20,119 @@ from ._shape import shape
 __all__ = ["ensemble", "orbit", "phase_portrait"]
 
 _POINTS_PER_CURVE = 48
+_MOST_CELLS_ACROSS = 200
+_MOST_JOINTS = 64  # more would hide the portrait
+_OPENING_COLOR = "#d62728"
+
+
+def _flights(billiard: Billiard, traced: Orbit) -> FloatArray:
+    """The time of flight from each row. A circle that meets no wall is drawn once."""
+    times = np.diff(traced.t, append=max(traced.duration, traced.t[-1]))
+    if omega := billiard.magnetic_field:
+        period, first = 2 * np.pi / abs(omega), (traced.position[0], traced.velocity[0])
+        if len(traced) == 1 and not traced.duration and billiard.next_collision(*first) is None:
+            times[-1] = period
+        times[-1] = min(times[-1], period)
+    return times
 
 
 def _curve(billiard: Billiard, traced: Orbit) -> FloatArray:
-    """The collisions, with points between them where the flights bend."""
+    """The collisions and the end, with points between them where the flights bend."""
     omega, gravity = billiard.magnetic_field, complex(*billiard.gravity)
-    if not (omega or gravity):
-        return traced.position
-    first = traced.position[0], traced.velocity[0]
-    if omega and len(traced) == 1 and billiard.next_collision(*first) is None:
-        interval = 2 * np.pi / abs(omega) / _POINTS_PER_CURVE  # of a circle that meets no wall
-        return billiard.trace_frames(*first, interval, _POINTS_PER_CURVE + 1)[:, :2]
-    start, velocity = (rows[:-1, None] @ (1, 1j) for rows in (traced.position, traced.velocity))
-    t = np.diff(traced.t)[:, None] * np.linspace(0, 1, _POINTS_PER_CURVE, endpoint=False)
+    times = _flights(billiard, traced)
+    count = _POINTS_PER_CURVE if omega or gravity else 1
+    start, velocity = (rows[:, None] @ (1, 1j) for rows in (traced.position, traced.velocity))
+    t = times[:, None] * np.linspace(0, 1, count + 1)
     if omega:
         points = start + velocity * np.expm1(1j * omega * t) / (1j * omega)
     else:
         points = start + velocity * t + gravity * t**2 / 2
-    return np.vstack([points.reshape(-1, 1).view(float), traced.position[-1]])
+    last = points[-1] if times[-1] > 0 else points[-1, :1]
+    return np.concatenate([points[:-1, :-1].ravel(), last]).reshape(-1, 1).view(float)
+
+
+def _within_disc(segments: FloatArray, center: ArrayLike, radius: float) -> FloatArray:
+    """The parts of some segments that lie in a disc."""
+    start, step = segments[:, 0], segments[:, 1] - segments[:, 0]
+    offset, square = start - np.asarray(center), (step**2).sum(axis=1)
+    middle = -(offset * step).sum(axis=1) / square
+    room = middle**2 - ((offset**2).sum(axis=1) - radius**2) / square
+    shares = np.clip(middle[:, None] + np.sqrt(np.maximum(room, 0))[:, None] * (-1, 1), 0, 1)
+    parts: FloatArray = start[:, None] + shares[..., None] * step[:, None]
+    return parts[shares[:, 1] > shares[:, 0]]
+
+
+def _openings(billiard: Billiard) -> FloatArray:
+    """The segments of the outline that absorb, as walls or as holes."""
+    absorbs = np.zeros(billiard.shape.wall_count, bool)
+    for number, law in billiard._laws.items():
+        absorbs[slice(None) if number is None else number] = law == "absorbing"
+    if not (absorbs.any() or billiard._holes):
+        return np.empty((0, 2, 2))
+    points, walls = billiard.shape.outline()
+    segments, walls = np.stack([points[:-1], points[1:]], axis=1), walls[:-1]
+    real = np.abs(np.diff(segments, axis=1)).sum(axis=(1, 2)) > 0
+    segments, walls = segments[real], walls[real]
+    holes = [
+        _within_disc(segments if wall is None else segments[walls == wall], center, width / 2)
+        for center, width, wall in billiard._holes
+    ]
+    return np.concatenate([segments[absorbs[walls]], *holes])
+
+
+def _repeat(segments: FloatArray, lattice: FloatArray, view: FloatArray) -> FloatArray:
+    corners = np.array([view[:2], view[2:], view[[0, 3]], view[[2, 1]]])
+    indices = (corners - segments[0, 0]) @ np.linalg.inv(lattice)
+    low, high = np.floor(indices.min(axis=0)) - 1, np.ceil(indices.max(axis=0)) + 2
+    shifts = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T @ lattice
+    copies: FloatArray = shifts[:, None, None] + segments
+    return copies.reshape(-1, 2, 2)
 
 
 def _draw_table(billiard: Billiard, ax: Axes, points: FloatArray) -> None:
-    """Unless it is there already. A periodic one is drawn as far as the points go."""
-    label, view = f"_table {id(billiard.shape)}", None
+    """Unless it is there already. A periodic one is drawn as far as the points go.
+
+    Its obstacles fade as they grow in number, and are left out once they are too small to see.
+    """
+    label, openings = f"_table {id(billiard.shape)}", _openings(billiard)
     drawn = [patch for patch in ax.patches if patch.get_label() == label]
-    if billiard.shape.is_periodic:
+    for marks in [item for item in ax.collections if item.get_label() == label]:
+        marks.remove()
+    width, lattice = 2.5, billiard.shape.lattice
+    if lattice is not None:
         reach = np.ptp(np.reshape(billiard.shape.bounds, (2, 2)), axis=0).max()
         corners = [points.min(axis=0) - reach, points.max(axis=0) + reach]
         corners += list(np.transpose([ax.get_xlim(), ax.get_ylim()])) if drawn else []
-        view = [*np.min(corners, axis=0), *np.max(corners, axis=0)]
+        view = np.concatenate([np.min(corners, axis=0), np.max(corners, axis=0)])
         while drawn:
             drawn.pop().remove()
-    if not drawn:
-        shape(billiard.shape, ax, view=view, label=label)
+        across = np.max(view[2:] - view[:2]) / np.sqrt(abs(np.linalg.det(lattice)))
+        if across > _MOST_CELLS_ACROSS:
+            ax.set(xlim=view[::2], ylim=view[1::2], aspect="equal", xlabel="x", ylabel="y")
+            return
+        weight = min(8 / across, 1)
+        edge = str(0.75 - 0.62 * weight)
+        shape(billiard.shape, ax, view=view, label=label, linewidth=1.2 * weight, edgecolor=edge)
+        width *= weight
+        openings = _repeat(openings, lattice, view) if len(openings) else openings
+    elif not drawn:
+        shape(billiard.shape, ax, label=label)
+    if len(openings):
+        marks = LineCollection(list(openings), colors=_OPENING_COLOR, linewidths=width, label=label)
+        marks.set(capstyle="round", zorder=3)
+        ax.add_collection(marks, autolim=False)
 
 
 def orbit(billiard: Billiard, traced: Orbit, ax: Axes | None = None, **style: Any) -> Line2D:
-    """Draw an orbit from `billiard.trace` in its table. `style` goes to matplotlib's Line2D."""
+    """Draw an orbit from `billiard.trace` in its table, whose holes and absorbing walls are red.
+
+    `style` goes to matplotlib's Line2D.
+    """
     ax = ax or plt.gca()
     points = _curve(billiard, traced)
     _draw_table(billiard, ax, points)
-    (line,) = ax.plot(*points.T, linewidth=float(np.clip(8 / np.sqrt(len(traced)), 0.1, 1.5)))
+    thinnest = 0.6 if billiard.shape.is_periodic else 0.1  # there it seldom covers its own track
+    (line,) = ax.plot(*points.T, linewidth=float(np.clip(8 / np.sqrt(len(traced)), thinnest, 1.5)))
     line.set(**style)
     return line
 
@@ -68,7 +140,7 @@ def orbit(billiard: Billiard, traced: Orbit, ax: Axes | None = None, **style: An
 def phase_portrait(
     portrait: Portrait, ax: Axes | None = None, *, values: ArrayLike | None = None, **style: Any
 ) -> PathCollection:
-    """Draw the result of `billiard.phase_portrait`.
+    """Draw the result of `billiard.phase_portrait`, with a line at each joint of the walls.
 
     Each particle has its own colour, or that of its entry in `values`, such as its Lyapunov
     exponent. `style` goes to matplotlib's scatter.
@@ -82,6 +154,8 @@ def phase_portrait(
         options["c"] = np.broadcast_to(colors[:, None], known.shape)[known]
         options |= {"cmap": "tab10", "vmin": -0.5, "vmax": 9.5} if values is None else {}
     points = ax.scatter(portrait.s[known], portrait.p[known], **options | style)
+    if portrait.joints is not None and 1 < len(portrait.joints) <= _MOST_JOINTS:
+        ax.vlines(portrait.joints[1:], -1, 1, colors="#222222", linewidths=0.6, linestyles="dashed")
     ax.set(xlim=(0, portrait.perimeter), ylim=(-1, 1))
     ax.set(xlabel="arc length s", ylabel="p, the sine of the angle of incidence")
     return points
