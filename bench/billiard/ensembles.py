@@ -5,7 +5,7 @@ from ctypes import c_uint64
 
 import numpy as np
 
-from ..comparison import Contender, require
+from ..comparison import OURS, Contender, require
 from ..library import CONSTANTS, Handle
 from .tables import Table, particles_of, scattered
 
@@ -59,3 +59,20 @@ def plain_loop(name: str, table: Table, particles: int) -> Contender:
 
     _check_rate(name, table, particles, run(1))
     return Contender(name, run)
+
+
+def lone_particle(table: Table) -> list[Contender]:
+    billiard, duration = scattered(table.shape, 1), 1000 * _BATCH_DURATION
+    state = particles_of(billiard)
+    _check_against_loop(OURS, table, billiard)
+
+    def run(batches: int) -> int:
+        counter = CONSTANTS["PS_BILLIARD_COLLISIONS"]
+        before = billiard.fetch("get_counter", c_uint64, counter)
+        billiard.call("advance", billiard.read("time") + batches * duration)
+        return billiard.fetch("get_counter", c_uint64, counter) - before
+
+    def run_loop(batches: int) -> int:
+        return table.advance(1, state, batches * duration)
+
+    return [Contender(OURS, run), Contender("plain loop", run_loop)]

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ..comparison import OURS, Comparison, Contender, Row
-from . import callback_walls, ensembles, orbits, tables
+from ..comparison import OURS, Comparison, Row
+from . import ensembles, multiples, orbits, tables
 from .tables import Table
 
 _TABLES = {"stadium": tables.stadium, "Sinai": tables.sinai, "ellipse": tables.ellipse}
@@ -51,11 +51,9 @@ def _discs(tiny: bool) -> Iterator[Comparison]:
     yield Comparison(f"{many:,} random discs", both, beside=(both[1].name,), at_most=3)
 
 
-def _callbacks(tiny: bool) -> Iterator[Comparison]:
-    for name, wall in callback_walls.WALLS.items():
-        pairs = callback_walls.pairs_per_collision(wall, orbits=4 if tiny else 400)
-        counted = [Contender(OURS, samples=[pairs])]
-        yield Comparison(f"{name} as a callback", counted, unit="pairs", at_most=8)
+def _lone_particle(tiny: bool) -> Iterator[Comparison]:
+    both = ensembles.lone_particle(tables.sinai())
+    yield Comparison("Sinai, one particle", both, beside=("plain loop",), at_most=1.5)
 
 
 ROWS: dict[str, Row] = {
@@ -68,7 +66,8 @@ ROWS: dict[str, Row] = {
         for name, make_table in _TABLES.items()
     },
     "billiard/discs": _discs,
-    "billiard/callbacks": _callbacks,
+    "billiard/particle": _lone_particle,
+    **multiples.ROWS,
 }
 
 TABLES = {"billiard": "Billiards, per collision"}

@@ -10,6 +10,8 @@ from functools import cache
 
 import numpy as np
 
+from physsim import Shape
+
 from .. import native
 from ..library import Handle
 
@@ -93,7 +95,7 @@ def particles_of(billiard: Handle) -> np.ndarray:
     return particles
 
 
-def scattered(shape: Handle, count: int) -> Handle:
+def scattered(shape: Handle | Shape, count: int) -> Handle:
     """A billiard with so many particles of unit speed, uniform in position and direction."""
     billiard = Handle("billiard", "create", shape)
     billiard.call("scatter", count, 1)
