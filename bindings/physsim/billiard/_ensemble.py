@@ -30,7 +30,7 @@ class Fates(NamedTuple):
 def warn_of_lost(count: int, stacklevel: int) -> None:
     if count > 0:
         warnings.warn(
-            f"{count} particle(s) could not be followed to a wall, and are marked as lost",
+            f"{count} particle(s) were found outside the table, and are marked as lost",
             RuntimeWarning,
             stacklevel + 1,
         )

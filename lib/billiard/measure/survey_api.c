@@ -18,7 +18,8 @@ static ps_status_t check_options(const psi_table_t *table, uint32_t options)
          wall++)
         if (!table->rules[wall].law->has_tangent_map)
             return psi_fail(PS_EINVAL,
-                            "wall %zu neither is a mirror nor absorbs, so it has no tangent map",
+                            "wall %zu is diffuse, inelastic or dielectric, or has a callback, so "
+                            "it has no tangent map",
                             wall);
     return PS_OK;
 }
