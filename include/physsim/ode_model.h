@@ -1,4 +1,7 @@
-/* ODE models as formulas, sweeps in vector lanes, and sensitivities.  See physsim-ode(7). */
+/* ODE models with parameters, as formulas or as batch callbacks; their sweeps in vector lanes; and
+ * the sensitivities of any first-order system.  See physsim-formula(7) and physsim-ode(7).
+ *
+ * A model is a ps_ode_t like any other, and owns the `user` of its callbacks. */
 #ifndef PHYSSIM_ODE_MODEL_H
 #define PHYSSIM_ODE_MODEL_H
 
@@ -7,6 +10,51 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Write f for `lanes` independent members.  Lane k has the time t[k], the state y[i lanes + k] and
+ * the parameters parameters[j lanes + k], and its f_i goes to dydt[i lanes + k].  A Jacobian writes
+ * df_i/dy_j to [(i n + j) lanes + k] instead, which arrives zeroed.  `lanes` may be 1.  The answer
+ * is that of a ps_ode_rhs_fn; unless it is 0, the members are solved again one at a time. */
+typedef int (*ps_ode_batch_fn)(size_t lanes, const double *t, const double *y,
+                               const double *parameters, double *dydt, void *user);
+
+/* ---- Models ---- */
+
+/* The system of a text such as "param k = 1000; x' = -x; y' = -k*y", in UTF-8.  The Jacobian, its
+ * layout, df/dt and whether the system is autonomous are derived and set.  PS_EINVAL gives the line
+ * and the column of a fault. */
+PS_API ps_status_t ps_ode_create_formula(ps_ode_t **ode, const char *text);
+
+/* n equations whose parameters start at zero.  `jacobian` may be NULL. */
+PS_API ps_status_t ps_ode_create_batch(ps_ode_t **ode, size_t n, size_t parameter_count,
+                                       ps_ode_batch_fn rhs, ps_ode_batch_fn jacobian, void *user);
+
+/* 0 for a handle that is not a model. */
+PS_API size_t ps_ode_parameter_count(const ps_ode_t *ode);
+
+/* All of them, finite and in the order of their declarations.  They act from the present time. */
+PS_API ps_status_t ps_ode_set_parameters(ps_ode_t *ode, size_t count, const double *values);
+PS_API ps_status_t ps_ode_get_parameters(const ps_ode_t *ode, size_t capacity, double *values);
+
+/* A formula's name for a parameter or a component of the state.  *size counts its final zero; with
+ * capacity 0 and NULL these only report that. */
+PS_API ps_status_t ps_ode_get_parameter_name(const ps_ode_t *ode, size_t index, size_t capacity,
+                                             char *name, size_t *size);
+PS_API ps_status_t ps_ode_get_component_name(const ps_ode_t *ode, size_t index, size_t capacity,
+                                             char *name, size_t *size);
+
+/* As ps_ode_add_event, with an expression in the formula's names.  A comparison, such as "x > 1",
+ * is positive where it holds. */
+PS_API ps_status_t ps_ode_add_formula_event(ps_ode_t *ode, const char *text,
+                                            ps_ode_direction_t direction, uint64_t stop_every);
+
+/* Write f(time, y) of a model, with its present parameters.  `size` must be the size. */
+PS_API ps_status_t ps_ode_evaluate(ps_ode_t *ode, double time, size_t size, const double *y,
+                                   double *dydt);
+
+/* 1 if a formula runs as machine code, otherwise 0.  The interpreter gives the same bits.  The
+ * environment variable PHYSSIM_JIT=0 chooses it for the handles created from then on. */
+PS_API int ps_ode_is_compiled(const ps_ode_t *ode);
 
 #ifdef __cplusplus
 }

@@ -86,6 +86,7 @@ ps_status_t psi_start_graph(psi_graph_t *graph)
     *graph = (psi_graph_t){0};
     psi_constant(graph, 0);
     psi_constant(graph, 1);
+    psi_constant(graph, -0.0);
     return graph->status;
 }
 

@@ -17,7 +17,8 @@ typedef uint32_t psi_node_id_t;
 /* Every graph starts with these constants. */
 enum {
     PSI_ZERO,
-    PSI_ONE
+    PSI_ONE,
+    PSI_MINUS_ZERO /* the sign bit */
 };
 
 typedef struct {

@@ -26,7 +26,7 @@ extern const size_t call_count;
 extern ps_shape_t *shape, *obstacle, *lattice;
 extern ps_billiard_t *billiard;
 extern ps_survey_t *survey;
-extern ps_ode_t *ode, *second_order;
+extern ps_ode_t *ode, *second_order, *model;
 extern ps_membrane_t *membrane;
 extern uint64_t rod;
 extern size_t nodes;

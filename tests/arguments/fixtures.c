@@ -6,7 +6,7 @@
 ps_shape_t *shape, *obstacle, *lattice;
 ps_billiard_t *billiard;
 ps_survey_t *survey;
-ps_ode_t *ode, *second_order;
+ps_ode_t *ode, *second_order, *model;
 ps_membrane_t *membrane;
 uint64_t rod;
 size_t nodes;
@@ -75,7 +75,9 @@ static int set_up_ode(void)
            ps_ode_save(ode, ROOM, saved_ode.bytes, &saved_ode.size) ||
            ps_ode_set_progress(ode, stop_long_work, NULL) ||
            ps_ode_create_second_order(&second_order, 2, spring, NULL) ||
-           ps_ode_set_state(second_order, 0, 4, state);
+           ps_ode_set_state(second_order, 0, 4, state) ||
+           ps_ode_create_formula(&model, "param a = 1, b = 2; x' = -a*x; y' = -b*y") ||
+           ps_ode_set_state(model, 0, 2, state) || ps_ode_set_progress(model, stop_long_work, NULL);
 }
 
 static int set_up_membrane(void)

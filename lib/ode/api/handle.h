@@ -15,6 +15,8 @@ struct ps_ode {
     psi_progress_t progress;
     struct psi_ode_model *model; /* what the callbacks evaluate, if the handle owns it; or NULL */
     void (*destroy_model)(struct psi_ode_model *model);
+    /* May refuse a layout; or NULL. */
+    ps_status_t (*check_pattern)(struct psi_ode_model *model, const psi_pattern_t *pattern);
 };
 
 static inline ps_status_t psi_require_state(const ps_ode_t *ode)

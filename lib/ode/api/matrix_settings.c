@@ -62,7 +62,9 @@ ps_status_t ps_ode_set_constant_jacobian(ps_ode_t *ode, size_t count, const doub
 static ps_status_t replace_pattern(ps_ode_t *ode, psi_pattern_t pattern)
 {
     psi_problem_t *problem = &ode->problem;
-    psi_free_pattern(&problem->pattern);
+    ps_status_t status = ode->check_pattern ? ode->check_pattern(ode->model, &pattern) : PS_OK;
+    psi_free_pattern(status == PS_OK ? &problem->pattern : &pattern);
+    PSI_TRY(status);
     problem->pattern = pattern;
     return replace_jacobian(ode, problem->jacobian, problem->force_jacobian, NULL);
 }
