@@ -9,10 +9,12 @@
  * Arc length runs along the boundary with the shape on its left, one loop after another.  It starts
  * at the origin that each constructor names, or at the first point after it that is not cut away.
  *
+ * A wall that is given by a function or a curve is fitted by the constructor, with polynomials that
+ * are accurate to rounding.  No callback is called after that.
+ *
  * Coordinates are limited to 1e40 in size.  A shape must measure at least 1e-40, and at least 1e-11
- * of its distance from (0, 0), or 1e-8 if it is a callback.  "Within rounding" means within about
- * 1e-14 of the largest coordinate, or 1e-12 with callbacks.  A shape has at most 2^22 walls, of
- * which 2^16 may be callbacks. */
+ * of its distance from (0, 0), or 1e-8 if it is fitted.  "Within rounding" means within about 1e-14
+ * of the largest coordinate, or 1e-12 with fitted walls.  A shape has at most 2^22 walls. */
 #ifndef PHYSSIM_SHAPE_H
 #define PHYSSIM_SHAPE_H
 
@@ -24,12 +26,18 @@ extern "C" {
 
 typedef struct ps_shape ps_shape_t;
 
-/* The shape is where this is >= 0.  Its scale does not matter.  It may be zero on the bounds, and
+/* The shape is where this is >= 0.  Only its sign matters.  It may be zero on the bounds, and
  * must be finite up to 1% of their longer side beyond them.  NaN gives PS_ECALLBACK. */
 typedef double (*ps_boundary_fn)(double x, double y, void *user);
 
 /* Write df/dx and df/dy to gradient[0] and gradient[1].  Return 0, or a negative value to fail. */
 typedef int (*ps_gradient_fn)(double x, double y, double *gradient, void *user);
+
+/* The distance from the centre in the direction phi, for phi from 0 to 2 pi. */
+typedef double (*ps_radius_fn)(double phi, void *user);
+
+/* Write x and y to point[0] and point[1].  Return 0, or a negative value to fail. */
+typedef int (*ps_curve_fn)(double t, double *point, void *user);
 
 /* One wall, with its origin at the rightmost point.  Semi-axes differ at most 1e6 times. */
 PS_API ps_status_t ps_shape_create_circle(ps_shape_t **shape, double radius, double center_x,
@@ -58,6 +66,22 @@ PS_API ps_status_t ps_shape_create_polygon(ps_shape_t **shape, size_t count,
 PS_API ps_status_t ps_shape_create_path(ps_shape_t **shape, size_t count, const double *vertices,
                                         const double *turns);
 
+/* A path whose walls may be cubic Bezier curves.  Row i of `controls` holds wall i's two control
+ * points, (x1, y1, x2, y2).  A wall whose control points are its own ends is straight or, if
+ * `turns` is not NULL, an arc as above.  Any other has a turn of 0. */
+PS_API ps_status_t ps_shape_create_bezier_path(ps_shape_t **shape, size_t count,
+                                               const double *vertices, const double *controls,
+                                               const double *turns);
+
+/* The inside of a closed curve, in either orientation, which may have corners but must not cross or
+ * touch itself.  It is one wall, whose origin is where phi or t is least, or the first point.  The
+ * spline is cubic in the length of the chords between its points, and twice differentiable. */
+PS_API ps_status_t ps_shape_create_polar(ps_shape_t **shape, ps_radius_fn radius, void *user,
+                                         double center_x, double center_y);
+PS_API ps_status_t ps_shape_create_parametric(ps_shape_t **shape, ps_curve_fn curve, void *user,
+                                              double from, double to);
+PS_API ps_status_t ps_shape_create_spline(ps_shape_t **shape, size_t count, const double *points);
+
 /* Vertex 0 lies `radius` to the right of the centre, and the rest follow anticlockwise. */
 PS_API ps_status_t ps_shape_create_regular_polygon(ps_shape_t **shape, size_t sides, double radius,
                                                    double center_x, double center_y);
@@ -83,27 +107,45 @@ PS_API ps_status_t ps_shape_create_cardioid(ps_shape_t **shape, double scale, do
 PS_API ps_status_t ps_shape_create_lorentz_gas(ps_shape_t **shape, double radius, double a_x,
                                                double a_y, double b_x, double b_y);
 
+/* The same for any obstacles, which may overlap each other and their own copies.  Their walls are
+ * numbered in turn, and copies share their numbers. */
+PS_API ps_status_t ps_shape_create_periodic(ps_shape_t **shape, size_t count,
+                                            const ps_shape_t *const *obstacles, double a_x,
+                                            double a_y, double b_x, double b_y);
+
 /* The points within the bounds where function(x, y, user) >= 0.  It is one wall, whose origin is
  * its rightmost crossing of the horizontal line through the middle of the bounds, if it has one.
  * Where the function is still >= 0 beyond the bounds the shape is open: it can be an operand, but
- * not a billiard table.  `user` must outlive this shape and all that is made from it. */
+ * not a billiard table. */
 PS_API ps_status_t ps_shape_create_implicit(ps_shape_t **shape, ps_boundary_fn function, void *user,
                                             double xmin, double ymin, double xmax, double ymax);
 
 /* The same, with more known about the function.  `bounds` is (xmin, ymin, xmax, ymax).
  *
- * gradient       May be NULL, for finite differences.
+ * gradient       May be NULL.  It is not called, since the fit has no need of it.
  * hessian_bound  No second derivative along a line within the bounds is larger than this in size.
- *                With it no particle misses a wall, however thin.  INFINITY if it is not known.
- * resolution     With no such bound, a flight is scanned in steps of this length, and can miss what
- *                is thinner.  0 means 1/32 of the bounds' longer side; the least is 2^-20 of it.
- *
- * Area, perimeter, outline and arc length come from a grid of 256 cells along the longer side, or
- * of cells the size of a finer resolution (at most 4096), and can miss what is thinner. */
+ *                With it every part of the wall is found, however thin.  INFINITY if it is not
+ * known. resolution     With no such bound, parts are found on a grid, which can miss what is
+ * thinner than its cells.  They are 1/256 of the bounds' longer side, or this size if that is finer
+ * and not 0.  The least is 2^-20 of that side. */
 PS_API ps_status_t ps_shape_create_implicit_detailed(ps_shape_t **shape, ps_boundary_fn function,
                                                      ps_gradient_fn gradient, void *user,
                                                      const double bounds[4], double hessian_bound,
                                                      double resolution);
+
+/* The same for a formula in x and y: see physsim-formula(7).  Every part of its wall is found.
+ * Where it is not defined it counts as negative. */
+PS_API ps_status_t ps_shape_create_formula(ps_shape_t **shape, const char *text, double xmin,
+                                           double ymin, double xmax, double ymax);
+
+/* These also declare `count` parameters, whose values replace any defaults in the text.  The second
+ * takes the radius of a polar curve, as a formula in phi. */
+PS_API ps_status_t ps_shape_create_formula_detailed(ps_shape_t **shape, const char *text,
+                                                    const double bounds[4], size_t count,
+                                                    const char *const *names, const double *values);
+PS_API ps_status_t ps_shape_create_polar_formula(ps_shape_t **shape, const char *text,
+                                                 double center_x, double center_y, size_t count,
+                                                 const char *const *names, const double *values);
 
 /* A rotation is anticlockwise, in radians.  A factor is positive. */
 PS_API ps_status_t ps_shape_create_translated(ps_shape_t **shape, const ps_shape_t *original,
@@ -113,8 +155,10 @@ PS_API ps_status_t ps_shape_create_rotated(ps_shape_t **shape, const ps_shape_t 
 PS_API ps_status_t ps_shape_create_scaled(ps_shape_t **shape, const ps_shape_t *original,
                                           double factor, double center_x, double center_y);
 
-/* What lies in both, and what lies in the first but not the second.  An empty result is refused.
- * Operations on shapes that hold callbacks can be nested 256 deep. */
+/* What lies in either, what lies in both, and what lies in the first but not the second.  An empty
+ * result is refused. */
+PS_API ps_status_t ps_shape_create_union(ps_shape_t **shape, const ps_shape_t *first,
+                                         const ps_shape_t *second);
 PS_API ps_status_t ps_shape_create_intersection(ps_shape_t **shape, const ps_shape_t *first,
                                                 const ps_shape_t *second);
 PS_API ps_status_t ps_shape_create_difference(ps_shape_t **shape, const ps_shape_t *first,
@@ -127,6 +171,15 @@ PS_API ps_status_t ps_shape_create_with_obstacles(ps_shape_t **shape, const ps_s
 PS_API ps_status_t ps_shape_create_with_discs(ps_shape_t **shape, const ps_shape_t *base,
                                               size_t count, const double *discs);
 
+/* Add walls of no thickness, as far as they lie inside the base.  Each has two faces, which are two
+ * walls.  A barrier is a polyline through `count` rows of (x, y), and adds its left face and then
+ * its right.  An interface is the boundary of `inner`, and adds all the faces that look into that,
+ * and then in the same order those that look out. */
+PS_API ps_status_t ps_shape_create_with_barrier(ps_shape_t **shape, const ps_shape_t *base,
+                                                size_t count, const double *vertices);
+PS_API ps_status_t ps_shape_create_with_interface(ps_shape_t **shape, const ps_shape_t *base,
+                                                  const ps_shape_t *inner);
+
 PS_API ps_status_t ps_shape_destroy(ps_shape_t *shape);
 
 PS_API double ps_shape_area(const ps_shape_t *shape);
@@ -134,23 +187,24 @@ PS_API double ps_shape_perimeter(const ps_shape_t *shape);
 PS_API size_t ps_shape_wall_count(const ps_shape_t *shape);
 PS_API int ps_shape_is_periodic(const ps_shape_t *shape);
 
-/* 0 if the bounds of an open callback still form part of the boundary, otherwise 1. */
+/* 0 if the bounds of an open function still form part of the boundary, otherwise 1. */
 PS_API int ps_shape_is_closed(const ps_shape_t *shape);
 
-/* (xmin, ymin, xmax, ymax).  They are tight unless they come from a callback's own bounds. */
+/* (xmin, ymin, xmax, ymax).  They are tight unless they come from a function's own bounds. */
 PS_API ps_status_t ps_shape_get_bounds(const ps_shape_t *shape, double bounds[4]);
 
 /* The vectors (a_x, a_y, b_x, b_y) of a periodic shape, reduced to the two shortest. */
 PS_API ps_status_t ps_shape_get_lattice(const ps_shape_t *shape, double vectors[4]);
 
 /* For each of `count` finite rows of (x, y), write 1 if it is in the shape and 0 if not.  A point
- * within rounding of a built-in wall is inside.  At most 2^32 points in one call. */
+ * within rounding of a wall is inside.  At most 2^32 points in one call. */
 PS_API ps_status_t ps_shape_contains(const ps_shape_t *shape, size_t count, const double *points,
                                      uint8_t *inside);
 
 /* Rows of (x, y) along the boundary, in the order of arc length, with chords that stray from it by
  * at most `tolerance` (0 means 1e-4 of the shape's size; the least is 1e-9 of it).  Each loop ends
- * with its first point again, and a row of NaN parts it from the next.  `walls` may be NULL; it
+ * with its first point again, or with a copy of it in a periodic shape, and a row of NaN parts it
+ * from the next.  `walls` may be NULL; it
  * gets the wall that leaves each point, or -1.  With no capacity and NULL, only *count is set. */
 PS_API ps_status_t ps_shape_get_outline(const ps_shape_t *shape, double tolerance, size_t capacity,
                                         double *points, int64_t *walls, size_t *count);

@@ -42,8 +42,27 @@ static double elliptic_length(const psi_piece_t *piece, double share)
     return fabs(length_at_angle(a, b, to) - length_at_angle(a, b, from));
 }
 
+/* Gauss-Legendre quadrature of sqrt(1 + slope^2), which is within 1e-3 of 1 and nearly a parabola.
+ */
+static double polynomial_length(const psi_piece_t *piece, double share)
+{
+    static const double nodes[3] = {0.23861918608319691, 0.66120938646626451, 0.93246951420315203};
+    static const double weights[3] = {0.46791393457269105, 0.36076157304813861,
+                                      0.17132449237917035};
+    double from = psi_piece_abscissa(piece, piece->start), sum = 0;
+    double radius = share * (psi_piece_abscissa(piece, piece->end) - from) / 2;
+    for (int i = 0; i < 6; i++) {
+        double slope =
+            psi_piece_slope(piece, from + radius * (1 + (i & 1 ? 1 : -1) * nodes[i / 2]));
+        sum += weights[i / 2] * sqrt(1 + slope * slope);
+    }
+    return sum * radius * piece->half;
+}
+
 double psi_piece_length_to(const psi_piece_t *piece, double share)
 {
+    if (psi_piece_is_polynomial(piece))
+        return polynomial_length(piece, share);
     if (psi_piece_is_straight(piece))
         return share * psi_distance(piece->start, piece->end);
     if (piece->bend[0] == piece->bend[1])
@@ -59,14 +78,14 @@ typedef struct {
 static double length_left(double share, void *context)
 {
     const goal_t *goal = context;
-    return goal->length - elliptic_length(goal->piece, share);
+    return goal->length - psi_piece_length_to(goal->piece, share);
 }
 
 double psi_piece_share_at(const psi_piece_t *piece, double length)
 {
     if (length <= 0 || length >= piece->length)
         return length > 0;
-    if (piece->bend[0] == piece->bend[1])
+    if (piece->bend[0] == piece->bend[1] && !psi_piece_is_polynomial(piece))
         return length / piece->length;
     psi_bracket_t bracket = {0, length, 1, length - piece->length};
     psi_narrow_bracket(&bracket, length_left, &(goal_t){piece, length}, DBL_EPSILON);

@@ -48,6 +48,12 @@ static inline bool psi_box_holds(psi_box_t box, psi_point_t point)
     return psi_boxes_meet(box, (psi_box_t){point, point});
 }
 
+/* Corners 0 to 3, with x changing first. */
+static inline psi_point_t psi_box_corner(psi_box_t box, int corner)
+{
+    return (psi_point_t){corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y};
+}
+
 /* The longer side. */
 static inline double psi_box_size(psi_box_t box)
 {
@@ -59,5 +65,10 @@ static inline double psi_box_magnitude(psi_box_t box)
 {
     return psi_max(psi_magnitude(box.low), psi_magnitude(box.high));
 }
+
+/* The convex hull of two boxes, which fits a long, slanted thing far better than one box does. */
+typedef struct {
+    psi_box_t ends[2];
+} psi_hull_t;
 
 #endif

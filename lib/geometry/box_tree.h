@@ -9,10 +9,11 @@ typedef struct {
     psi_box_t box;
     uint32_t after; /* the first node that is not below this one */
     int32_t item;   /* negative unless this is a leaf */
-} psi_node_t;
+} psi_box_node_t;
 
 typedef struct {
-    psi_node_t *nodes; /* to be freed */
+    psi_box_node_t *nodes;
+    psi_hull_t *hulls; /* of the nodes, or NULL if their boxes will do */
     size_t count;
 } psi_box_tree_t;
 
@@ -21,6 +22,15 @@ typedef psi_box_t (*psi_box_fn)(const void *context, size_t item);
 
 ps_status_t psi_box_tree_build(psi_box_tree_t *index, size_t count, psi_box_fn box,
                                const void *context);
+
+/* The same from hulls.  The tree keeps those only if the items' boxes overlap many times, as those
+ * of a star's edges or of slanted slats do. */
+typedef psi_hull_t (*psi_hull_fn)(const void *context, size_t item);
+
+ps_status_t psi_hull_tree_build(psi_box_tree_t *index, size_t count, psi_hull_fn hull,
+                                const void *context);
+
+void psi_box_tree_release(psi_box_tree_t *index);
 
 /* A search for the items that meet a box and the strip |normal.(p - through)| <= width.  With only
  * the box set, the strip is the whole plane. */
@@ -45,12 +55,15 @@ static inline bool psi_search_meets(const psi_search_t *search, psi_box_t box)
     return fabs(middle) <= spread + 2 * search->width;
 }
 
+bool psi_search_meets_hull(const psi_search_t *search, const psi_hull_t *hull);
+
 /* Find one more item, in no particular order. */
 static inline bool psi_search_next(const psi_box_tree_t *index, psi_search_t *search, size_t *item)
 {
     while (search->next < index->count) {
-        const psi_node_t *node = &index->nodes[search->next];
-        bool meets = psi_search_meets(search, node->box);
+        const psi_box_node_t *node = &index->nodes[search->next];
+        bool meets = psi_search_meets(search, node->box) &&
+                     (!index->hulls || psi_search_meets_hull(search, &index->hulls[search->next]));
         search->next = meets ? search->next + 1 : node->after;
         if (meets && node->item >= 0) {
             *item = (size_t)node->item;

@@ -32,8 +32,8 @@ double psi_restriction_value(const psi_restriction_t *restriction, double u)
     return psi_piece_value(restriction->piece, psi_add(restriction->curve->origin, d));
 }
 
-bool psi_restriction_is_zero(const psi_restriction_t *restriction, double u, double value,
-                             double tolerance)
+/* Whether a value of F at u means a distance of at most `tolerance`. */
+static bool is_zero(const psi_restriction_t *restriction, double u, double value, double tolerance)
 {
     psi_point_t gradient =
         psi_piece_gradient(restriction->piece, psi_curve_point(restriction->curve, u));
@@ -109,7 +109,7 @@ int psi_restriction_turns(const psi_restriction_t *restriction, double turns[PSI
 static bool grazes_from_behind(const psi_restriction_t *restriction, double peak, double value,
                                double tolerance)
 {
-    return value < 0 && psi_restriction_is_zero(restriction, peak, value, tolerance);
+    return value < 0 && is_zero(restriction, peak, value, tolerance);
 }
 
 static int quadratic_exit(const psi_restriction_t *restriction, double tolerance, double *exit)

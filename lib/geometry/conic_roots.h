@@ -1,4 +1,4 @@
-/* A piece's function F along a curve.  Cleared of the curve's denominator it is a polynomial of
+/* A conic's function F along a curve.  Cleared of the curve's denominator it is a polynomial of
  * degree four at most, whose turning points part the curve into stretches with one root or none. */
 #ifndef PSI_GEOMETRY_CONIC_ROOTS_H
 #define PSI_GEOMETRY_CONIC_ROOTS_H
@@ -20,10 +20,6 @@ typedef struct {
 
 psi_restriction_t psi_restriction(const psi_piece_t *piece, const psi_curve_t *curve);
 double psi_restriction_value(const psi_restriction_t *restriction, double u);
-
-/* Whether a value of F at u means a distance of at most `tolerance`. */
-bool psi_restriction_is_zero(const psi_restriction_t *restriction, double u, double value,
-                             double tolerance);
 
 /* The turning points inside the curve, in order, and their number. */
 int psi_restriction_turns(const psi_restriction_t *restriction, double turns[PSI_MAX_TURNS]);

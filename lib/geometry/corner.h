@@ -12,7 +12,6 @@ typedef struct {
     psi_point_t bisector;   /* a unit vector into the shape */
     double zone;            /* this near the point, the two walls cannot be told apart */
     bool reentrant;         /* the shape's angle is more than a half turn */
-    bool is_spike;          /* a callback's own wall doubles back here, with the shape between */
     int32_t to_twin; /* in the list, to the next corner at the same point, round a ring; or 0 */
 } psi_corner_t;
 

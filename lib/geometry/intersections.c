@@ -1,10 +1,9 @@
 #include "geometry/intersections.h"
 
 #include "core/progress.h"
+#include "core/root_bracket.h"
 #include "geometry/box_tree.h"
 #include "geometry/conic_roots.h"
-
-#include <stdlib.h>
 
 typedef struct {
     const psi_piece_t *pieces;
@@ -51,6 +50,21 @@ static void extend_touch(touch_t *touch, psi_point_t point, double value)
     touch->open = true;
 }
 
+/* Take in a stop, and tell whether the walk has crossed the other piece since the one before. */
+static ps_status_t visit(const finder_t *finder, touch_t *touch, psi_point_t point, double before,
+                         double value, bool *crossed)
+{
+    psi_point_t gradient = psi_piece_gradient(&finder->pieces[finder->other], point);
+    *crossed = false;
+    if (fabs(value) <= finder->tolerance * psi_norm(gradient))
+        extend_touch(touch, point, value);
+    else if (touch->open)
+        return close_touch(finder, touch);
+    else
+        *crossed = (value < 0) != (before < 0);
+    return PS_OK;
+}
+
 static ps_status_t walk_curve(const finder_t *finder, const psi_curve_t *curve, touch_t *touch)
 {
     psi_restriction_t restriction = psi_restriction(&finder->pieces[finder->other], curve);
@@ -59,11 +73,10 @@ static ps_status_t walk_curve(const finder_t *finder, const psi_curve_t *curve, 
     stops[last] = curve->end;
     for (int i = 0; i <= last; i++) {
         double value = psi_restriction_value(&restriction, stops[i]);
-        if (psi_restriction_is_zero(&restriction, stops[i], value, finder->tolerance)) {
-            extend_touch(touch, psi_curve_point(curve, stops[i]), value);
-        } else if (touch->open) {
-            PSI_TRY(close_touch(finder, touch));
-        } else if ((value < 0) != (from_value < 0)) {
+        bool crossed;
+        PSI_TRY(
+            visit(finder, touch, psi_curve_point(curve, stops[i]), from_value, value, &crossed));
+        if (crossed) {
             double root = psi_restriction_root(&restriction, from, from_value, stops[i], value);
             PSI_TRY(report_if_spanned(finder, psi_curve_point(curve, root)));
         }
@@ -73,13 +86,65 @@ static ps_status_t walk_curve(const finder_t *finder, const psi_curve_t *curve, 
     return PS_OK;
 }
 
-static ps_status_t walk_piece(const finder_t *finder)
+/* The other's F along a polynomial piece, less its constant term.  If both are polynomials it has
+ * degree 49, but slopes are so small that the terms left out do not move its turning points. */
+static psi_polynomial_t value_along(const psi_piece_t *piece, const psi_piece_t *other)
+{
+    psi_polynomial_t local[2], value = {0};
+    psi_piece_coordinates(piece, other->anchor, other->axis, local);
+    psi_polynomial_add(&value, psi_dot(other->axis, other->linear), &local[0]);
+    psi_polynomial_add(&value, psi_cross(other->axis, other->linear), &local[1]);
+    if (psi_piece_is_polynomial(other)) {
+        psi_polynomial_t s = {0};
+        psi_polynomial_add(&s, 1 / other->half, &local[0]);
+        psi_polynomial_t height = psi_polynomial_of(PSI_PIECE_TERMS, other->height, &s);
+        psi_polynomial_add(&value, -1, &height);
+    }
+    for (int i = 0; i < 2 && other->bend[0] != 0; i++) {
+        psi_polynomial_t square = psi_polynomial_product(&local[i], &local[i]);
+        psi_polynomial_add(&value, -other->bend[i] / 2, &square);
+    }
+    return value;
+}
+
+static double value_at_share(double share, void *context)
+{
+    const finder_t *finder = context;
+    return psi_piece_value(&finder->pieces[finder->other],
+                           psi_piece_point(&finder->pieces[finder->walked], share));
+}
+
+static ps_status_t walk_polynomial(finder_t *finder, touch_t *touch)
+{
+    const psi_piece_t *piece = &finder->pieces[finder->walked];
+    psi_polynomial_t along = value_along(piece, &finder->pieces[finder->other]);
+    double stops[PSI_MAX_DEGREE], from = 0, from_value = value_at_share(0, finder);
+    for (int i = 0, count = psi_polynomial_stops(&along, stops); i < count; i++) {
+        double value = value_at_share(stops[i], finder);
+        bool crossed;
+        PSI_TRY(
+            visit(finder, touch, psi_piece_point(piece, stops[i]), from_value, value, &crossed));
+        if (crossed) {
+            psi_bracket_t bracket = value < 0 ? (psi_bracket_t){from, from_value, stops[i], value}
+                                              : (psi_bracket_t){stops[i], value, from, from_value};
+            psi_narrow_bracket(&bracket, value_at_share, finder, DBL_EPSILON);
+            PSI_TRY(report_if_spanned(finder, psi_piece_point(piece, bracket.inside)));
+        }
+        from = stops[i];
+        from_value = value;
+    }
+    return PS_OK;
+}
+
+static ps_status_t walk_piece(finder_t *finder)
 {
     const psi_piece_t *piece = &finder->pieces[finder->walked];
     const psi_piece_t *other = &finder->pieces[finder->other];
     double slack = finder->tolerance * psi_norm(psi_piece_gradient(other, piece->start));
     bool starts_on = fabs(psi_piece_value(other, piece->start)) <= slack;
     touch_t touch = {.open = starts_on, .reaches_end = starts_on};
+    if (psi_piece_is_polynomial(piece))
+        return walk_polynomial(finder, &touch);
     int parts = 1 + (int)(piece->span / 2);
     for (int part = 0; part < parts; part++) {
         psi_curve_t curve = psi_piece_curve(piece, (double)part / parts, (part + 1.0) / parts);
@@ -120,6 +185,8 @@ static ps_status_t compare(finder_t *finder, size_t first, size_t second)
     if (finder->pairs_left-- == 0)
         return psi_fail(PS_ELIMIT, "too many walls overlap: the limit is about 64 for each wall");
     bool walk_first = extent(a) <= extent(b); /* the smaller is less hurt by rounding */
+    if (psi_piece_is_polynomial(a) != psi_piece_is_polynomial(b))
+        walk_first = psi_piece_is_polynomial(a);
     finder->walked = walk_first ? first : second;
     finder->other = walk_first ? second : first;
     PSI_TRY(report_ends(finder, a, b));
@@ -131,6 +198,12 @@ static psi_box_t reach_of_piece(const void *context, size_t item)
 {
     const finder_t *finder = context;
     return psi_box_grown(psi_piece_box(&finder->pieces[item]), PSI_SAME_POINT * finder->tolerance);
+}
+
+static psi_hull_t hull_of_piece(const void *context, size_t item)
+{
+    const finder_t *finder = context;
+    return psi_piece_hull(&finder->pieces[item], PSI_SAME_POINT * finder->tolerance);
 }
 
 static ps_status_t compare_neighbors(finder_t *finder, const psi_box_tree_t *index,
@@ -153,9 +226,9 @@ ps_status_t psi_find_intersections(size_t count, const psi_piece_t *pieces, cons
 {
     finder_t finder = {pieces, tolerance, take, context, .pairs_left = 64 * count + (1 << 20)};
     psi_box_tree_t index;
-    ps_status_t status = psi_box_tree_build(&index, count, reach_of_piece, &finder);
+    ps_status_t status = psi_hull_tree_build(&index, count, hull_of_piece, &finder);
     for (size_t first = 0; first < count && status == PS_OK; first++)
         status = compare_neighbors(&finder, &index, groups, first);
-    free(index.nodes);
+    psi_box_tree_release(&index);
     return status;
 }

@@ -7,6 +7,14 @@ psi_box_t psi_lattice_cell_box(const psi_lattice_t *lattice)
     return (psi_box_t){psi_subtract(center, half), psi_add(center, half)};
 }
 
+psi_box_t psi_lattice_range(const psi_lattice_t *lattice, psi_box_t box)
+{
+    psi_box_t range = PSI_EMPTY_BOX;
+    for (int corner = 0; corner < 4; corner++)
+        range = psi_box_with(range, psi_lattice_coordinates(lattice, psi_box_corner(box, corner)));
+    return range;
+}
+
 /* With a reduced basis it is at a corner of the parallelogram that holds the point. */
 psi_point_t psi_lattice_nearest(const psi_lattice_t *lattice, psi_point_t point)
 {

@@ -33,6 +33,9 @@ void psi_reduce_basis(psi_point_t basis[2]);
 
 psi_box_t psi_lattice_cell_box(const psi_lattice_t *lattice);
 
+/* The box of the lattice coordinates of all points in a box. */
+psi_box_t psi_lattice_range(const psi_lattice_t *lattice, psi_box_t box);
+
 /* The cell whose centre is nearest. */
 psi_point_t psi_lattice_nearest(const psi_lattice_t *lattice, psi_point_t point);
 

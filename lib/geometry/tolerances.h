@@ -10,6 +10,9 @@
 /* The distance that counts as zero, as a share of the largest coordinate. */
 #define PSI_ROUNDING (32 * DBL_EPSILON)
 
+/* How far a fitted piece may be from a wall that has no noise, as the same share. */
+#define PSI_FIT_ERROR (16 * DBL_EPSILON)
+
 /* The sine of the angle below which a direction runs along a wall. */
 #define PSI_PARALLEL (8 * DBL_EPSILON)
 

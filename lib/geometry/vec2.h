@@ -6,10 +6,17 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
     double x, y;
 } psi_point_t;
+
+/* From an array of rows (x, y). */
+static inline psi_point_t psi_row(const double *rows, size_t i)
+{
+    return (psi_point_t){rows[2 * i], rows[2 * i + 1]};
+}
 
 static inline psi_point_t psi_add(psi_point_t a, psi_point_t b)
 {

@@ -35,13 +35,10 @@ ps_status_t ps_shape_destroy(ps_shape_t *shape)
 {
     if (!shape || atomic_fetch_sub(&shape->references, 1) > 1)
         return PS_OK;
-    for (size_t i = 0; i < shape->operands.count; i++)
-        ps_shape_destroy(shape->operands.items[i].shape);
-    free(shape->operands.items);
-    free(shape->operands.cut_index.nodes);
-    free(shape->level_sets);
-    free(shape->chords.nodes);
-    free(shape->index.nodes);
+    ps_shape_destroy(shape->patch);
+    free(shape->walls_behind);
+    psi_box_tree_release(&shape->chords);
+    psi_box_tree_release(&shape->index);
     free(shape->corners);
     free(shape->pieces);
     free(shape);

@@ -1,8 +1,7 @@
 /* What a shape is made of, for lib/shape alone.
  *
- * Every shape has its boundary as loops of pieces.  For a shape without callbacks that is all: it
- * is exact, and an operation forgets its operands.  The pieces that follow a callback's wall only
- * approximate it, so a shape with callbacks also keeps them, and the operands that it came from. */
+ * Every shape is its boundary, as loops of pieces.  Walls that come from a function or a curve are
+ * fitted by the constructor, and an operation forgets its operands. */
 #ifndef PSI_SHAPE_MODEL_H
 #define PSI_SHAPE_MODEL_H
 
@@ -10,7 +9,6 @@
 #include "geometry/corner.h"
 #include "geometry/lattice.h"
 #include "geometry/piece.h"
-#include "shape/implicit/level_set.h"
 #include "shape/limits.h"
 #include "shape/retain.h"
 
@@ -19,48 +17,40 @@
 enum {
     PSI_MAX_WALLS = 1 << 22,
     PSI_MAX_PIECES = 1 << 24,
-    PSI_MAX_LEVEL_SETS = 1 << 16,
-    PSI_MAX_NESTING = 256
+    PSI_MAX_FITTED_PIECES = 1 << 21 /* of one function or curve */
 };
-
-typedef struct {
-    ps_shape_t *shape;
-    bool cut; /* the result lies outside it, not inside */
-    size_t first_level_set, first_wall;
-} psi_operand_t;
-
-/* Operands that are kept come before those that are cut. */
-typedef struct {
-    psi_operand_t *items;
-    size_t count, kept_count;
-    psi_box_tree_t cut_index;
-    psi_similarity_t to_own; /* from the plane to the operands' coordinates */
-    size_t depth;
-} psi_operands_t;
 
 struct ps_shape {
     atomic_size_t references;
-    psi_piece_t *pieces; /* the boundary in order of arc length, then the other roles */
+    psi_piece_t *pieces; /* the boundary in order of arc length, then the plugs */
     size_t boundary_count, piece_count, piece_capacity;
     psi_corner_t *corners;
     size_t corner_count, corner_capacity;
     psi_box_tree_t index;  /* of all pieces */
     psi_box_tree_t chords; /* of the lines between the ends of the boundary's pieces */
-    psi_level_set_t *level_sets;
-    size_t level_set_count;
-    psi_operands_t operands; /* none without level sets, nor for a single callback */
-    psi_lattice_t lattice;   /* of a periodic shape, whose one piece is a disc about its origin */
+    int32_t *walls_behind; /* of each wall, or NULL if none is two-sided */
+    /* A periodic shape lists one copy of each wall.  Unless that is a lone disc, it also keeps two
+     * by two cells about the lattice's origin as an ordinary shape, to tell what is inside. */
+    psi_lattice_t lattice;
+    ps_shape_t *patch;
     psi_box_t bounds;
     double size;      /* the longer side of the bounds */
     double tolerance; /* the distance that counts as zero */
     double area, perimeter;
     size_t wall_count;
-    bool open;
+    bool open, is_fitted;
+    bool has_given_bounds; /* they come from those of a function, and need not be tight */
 };
 
 static inline bool psi_shape_is_periodic(const ps_shape_t *shape)
 {
     return psi_magnitude(shape->lattice.basis[0]) > 0;
+}
+
+/* The box of the listed pieces, with some roundings to spare. */
+static inline psi_box_t psi_shape_wall_box(const ps_shape_t *shape)
+{
+    return shape->index.nodes[0].box;
 }
 
 ps_status_t psi_shape_add_piece(ps_shape_t *shape, const psi_piece_t *piece);

@@ -82,9 +82,7 @@ START_TEST(bad_callbacks_are_named)
                  "NaN");
     offset = 1;
     assert_ok(ps_shape_create_implicit(&shape, offset_disc, &offset, -1, -1, 1, 1));
-    offset = NAN;
     uint8_t inside;
-    assert_fails(ps_shape_contains(shape, 1, (double[]){0, 0}, &inside), PS_ECALLBACK, "NaN");
     assert_fails(ps_shape_contains(shape, 1, (double[]){NAN, 0}, &inside), PS_EINVAL, "points");
     ps_shape_destroy(shape);
 }

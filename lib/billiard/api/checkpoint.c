@@ -124,7 +124,7 @@ static ps_status_t check_table(psi_reader_t *section, const psi_table_t *table)
     describe_table(table, values);
     PSI_TRY(psi_expect_integer(section, "number of walls", shape->wall_count));
     double error =
-        (shape->has_callbacks ? 1e-6 : 1e-11) * shape->size + PSI_LEAST_WIDTH * shape->tolerance;
+        (shape->is_fitted ? 1e-6 : 1e-11) * shape->size + PSI_LEAST_WIDTH * shape->tolerance;
     for (int i = 0; i < TABLE_VALUES; i++) {
         double found = psi_read_double(section);
         double scale = i == 4 ? shape->perimeter : i == 5 ? shape->perimeter / shape->size : 1;
@@ -208,7 +208,7 @@ static bool is_placed(const psi_table_t *table, const psi_particle_t *particle)
         !is_cell(shape, particle->cell.y))
         return false;
     bool inside = psi_box_holds(psi_box_grown(shape->bounds, shape->size), point);
-    if (!inside || shape->has_callbacks || particle->fate == PS_LOST)
+    if (!inside || shape->is_fitted || particle->fate == PS_LOST)
         return inside;
     return psi_shape_nearly_holds(table->shape, point);
 }

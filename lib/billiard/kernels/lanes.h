@@ -182,8 +182,7 @@ PSI_INLINE psi_site_t site_of(const psi_fast_plan_t *fast, const arrival_t *arri
     return (psi_site_t){.point = {arrival->mirrored.x[lane], arrival->mirrored.y[lane]},
                         .normal = {normal[0][lane], normal[1][lane]},
                         .wall = fast->wall_of_piece[piece],
-                        .piece = piece,
-                        .level_set = PSI_NONE};
+                        .piece = piece};
 }
 
 /* Of a regular lane, whose flight began in `cell`. */

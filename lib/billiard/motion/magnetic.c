@@ -45,11 +45,11 @@ static ps_status_t cast_circle(const psi_force_t *force, const psi_cast_t *cast,
         psi_point_t leftward = psi_left(curve.velocity);
         curve.bend = psi_scale(omega / 2, leftward);
         PSI_TRY(psi_shape_cast(cast->shape, &curve, horizon, &(psi_memo_t){0}, landing));
-        if (landing->u < INFINITY && !landing->outside) {
+        if (landing->u < INFINITY) {
             arrive_on_circle(omega, &curve, quarters, arrival);
             return PS_OK;
         }
-        arrival->escaped = landing->outside || escape < quarter || horizon < quarter;
+        arrival->escaped = escape < quarter || horizon < quarter;
         if (arrival->escaped)
             return PS_OK;
         curve.origin = psi_curve_point(&curve, quarter);

@@ -84,8 +84,7 @@ ps_status_t psi_find_irregular_hit(const psi_table_t *table, const psi_particle_
         hit->duration = 0;
     else if (arrival.duration < INFINITY)
         arrive(table, particle, &arrival, hit);
-    bool may_have_left = hit->lost || table->summary.has_hidden_walls;
-    return may_have_left ? catch_in_pinch(table, particle, hit) : PS_OK;
+    return hit->lost ? catch_in_pinch(table, particle, hit) : PS_OK;
 }
 
 ps_status_t psi_find_hit(const psi_table_t *table, const psi_particle_t *particle, double until,

@@ -2,9 +2,9 @@
 #ifndef PSI_SHAPE_BUILD_BOOLEAN_SPLIT_H
 #define PSI_SHAPE_BUILD_BOOLEAN_SPLIT_H
 
-#include "shape/model.h"
+#include "shape/build/operands.h"
 
-/* Give a shape that has its operands and level sets the parts of their boundaries that remain. */
-ps_status_t psi_shape_split_operands(ps_shape_t *shape);
+/* Give a shape the parts of the operands' boundaries that remain, joined into loops. */
+ps_status_t psi_shape_split_operands(ps_shape_t *shape, const psi_operands_t *operands);
 
 #endif

@@ -2,14 +2,14 @@
 
 #include "core/memory.h"
 #include "core/progress.h"
-#include "shape/query/contains.h"
 
-/* How far a piece's direction can be off because its ends are rounded. */
+/* How far a piece's direction can be off because its ends are rounded, or it was fitted. */
 static double direction_error(const psi_piece_t *piece, double least)
 {
     double chord = psi_piece_is_closed(piece) ? INFINITY : psi_distance(piece->start, piece->end);
     double scale = piece->level != 0 ? psi_min(piece->radii[0], piece->radii[1]) : chord;
-    return psi_min(psi_max(piece->rounding / scale, least), 0x1p-8);
+    double error = psi_max(piece->rounding, 256 * piece->error) / psi_max(scale, 2 * piece->half);
+    return psi_min(psi_max(error, least), 0x1p-8);
 }
 
 /* Near a cusp the walls are this times s^2 / 2 apart, at a distance s from it. */
@@ -26,16 +26,22 @@ static double clearance(const psi_piece_t *before, const psi_piece_t *after, dou
     return psi_piece_value(after, point) / psi_norm(psi_piece_gradient(after, point));
 }
 
-static bool is_elliptic(const psi_piece_t *piece)
+static bool curvature_varies(const psi_piece_t *piece)
 {
-    return piece->bend[0] != piece->bend[1];
+    return piece->bend[0] != piece->bend[1] || psi_piece_is_polynomial(piece);
 }
 
-/* An ellipse can have the curvature of the wall that it touches, and part from it only as s^4. */
+/* Such a wall can have the curvature of one that it touches, and part from it only as s^4. */
 static bool osculates(const psi_piece_t *before, const psi_piece_t *after)
 {
-    return (is_elliptic(before) || is_elliptic(after)) &&
+    return (curvature_varies(before) || curvature_varies(after)) &&
            fabs(parting(before, after)) <= 0x1p-20 * fabs(psi_piece_curvature(after, after->start));
+}
+
+/* Whether they are the two faces of one wall. */
+static bool are_faces(const psi_piece_t *before, const psi_piece_t *after)
+{
+    return before->two_sided && before->wall_behind == after->wall;
 }
 
 double psi_joint_turn(const psi_piece_t *before, const psi_piece_t *after)
@@ -43,11 +49,15 @@ double psi_joint_turn(const psi_piece_t *before, const psi_piece_t *after)
     psi_point_t arriving = psi_piece_normal(before, before->end);
     psi_point_t turn = psi_multiply(psi_conjugate(arriving), psi_piece_normal(after, after->start));
     /* A slight kink can pass for smooth, but the tip of a needle must not pass for a cleft. */
-    bool is_exact = before->level_set == PSI_NONE && after->level_set == PSI_NONE;
+    bool is_exact = !psi_piece_is_fitted(before) && !psi_piece_is_fitted(after);
     double least = turn.x < 0 && is_exact ? 0 : 0x1p-30;
+    if (turn.x > 0 && !is_exact)
+        least = 0x1p-22; /* a jump in curvature is placed only to the square root of rounding */
     double error = direction_error(before, least) + direction_error(after, least);
     if (turn.x > 0)
         return fabs(turn.y) <= error ? 0 : psi_angle(turn);
+    if (are_faces(before, after) && fabs(turn.y) <= error + 4 * PSI_PARALLEL)
+        return -PSI_PI;
     /* Walls that touch to within rounding can meet at an angle of up to sqrt(2 rounding K). */
     double gap = parting(before, after), rounding = psi_max(before->rounding, after->rounding);
     if (fabs(turn.y) > error + sqrt(4 * rounding * fabs(gap)))
@@ -76,14 +86,14 @@ static psi_corner_t make_corner(const psi_piece_t *before, const psi_piece_t *af
                            .bisector = psi_add(arriving, leaving),
                            .zone = PSI_HIT_RADIUS * tolerance,
                            .reentrant = turn < 0};
-    corner.is_spike =
-        turn > 0 && before->level_set != PSI_NONE && before->level_set == after->level_set;
     if (fabs(turn) > PSI_PI / 2) {
         corner.bisector = psi_scale(turn, psi_right(psi_subtract(leaving, arriving)));
         double by_angle = corner.zone / fabs(psi_cross(arriving, leaving));
         double by_curvature = sqrt(2 * corner.zone / fabs(parting(before, after)));
         double room = psi_min(before->length, after->length) / 2;
-        if (osculates(before, after))
+        if (turn == -PSI_PI && are_faces(before, after))
+            room = 0;
+        else if (osculates(before, after))
             room = psi_min(room, osculating_zone(before, after, corner.zone));
         corner.zone = psi_max(corner.zone, psi_min(psi_min(by_angle, by_curvature), room));
     }
@@ -102,38 +112,16 @@ static ps_status_t add_plug(ps_shape_t *shape, int32_t corner, int32_t wall)
                         .end = tip,
                         .guards = {psi_right(normal), psi_left(normal)},
                         .wall = wall,
-                        .level_set = PSI_NONE,
                         .corners = {corner, corner},
                         .role = PSI_PIECE_PLUG};
     return psi_shape_add_piece(shape, &plug);
 }
 
-/* The pieces of one callback's outline bend a little at each joint, where the wall does not.  Only
- * where they double back is there a corner, and its kind shows in what lies beyond the tip. */
-static ps_status_t find_turn(const ps_shape_t *shape, const psi_piece_t *before,
-                             const psi_piece_t *after, double *turn)
-{
-    bool meet = psi_is_near(before->end, after->start, shape->tolerance);
-    *turn = meet ? psi_joint_turn(before, after) : 0;
-    if (before->level_set == PSI_NONE || before->level_set != after->level_set)
-        return PS_OK;
-    if (fabs(*turn) <= 3) {
-        *turn = 0;
-        return PS_OK;
-    }
-    psi_point_t onward = psi_right(psi_piece_normal(before, before->end));
-    double reach = shape->level_sets[before->level_set].size * 0x1p-16;
-    bool is_cleft;
-    PSI_TRY(psi_shape_holds(shape, psi_along(before->end, reach, onward), PSI_BOUNDARY_EITHER,
-                            &is_cleft));
-    *turn = is_cleft ? -PSI_PI : PSI_PI;
-    return PS_OK;
-}
-
+/* The loop of a periodic shape may end in another cell, and is smooth there. */
 static ps_status_t examine_joint(ps_shape_t *shape, psi_piece_t *before, psi_piece_t *after)
 {
-    double turn;
-    PSI_TRY(find_turn(shape, before, after, &turn));
+    bool meet = psi_is_near(before->end, after->start, shape->tolerance);
+    double turn = meet ? psi_joint_turn(before, after) : 0;
     if (turn == 0)
         return PS_OK;
     psi_corner_t *corners =
@@ -144,10 +132,6 @@ static ps_status_t examine_joint(ps_shape_t *shape, psi_piece_t *before, psi_pie
     int32_t number = (int32_t)shape->corner_count++;
     corners[number] = make_corner(before, after, turn, shape->tolerance);
     before->corners[1] = after->corners[0] = number;
-    if (before->level_set != PSI_NONE)
-        shape->level_sets[before->level_set].has_corners = true;
-    if (after->level_set != PSI_NONE)
-        shape->level_sets[after->level_set].has_corners = true;
     return turn > PSI_PI - 0x1p-10 ? add_plug(shape, number, after->wall) : PS_OK;
 }
 

@@ -5,7 +5,6 @@
 #include "core/progress.h"
 #include "geometry/arc_length.h"
 #include "shape/build/find_corners.h"
-#include "shape/implicit/arc_fit.h"
 
 static void measure_extent(ps_shape_t *shape)
 {
@@ -14,15 +13,15 @@ static void measure_extent(ps_shape_t *shape)
         bounds = psi_box_union(bounds, psi_piece_box(&shape->pieces[i]));
         shape->tolerance = psi_max(shape->tolerance, shape->pieces[i].rounding);
         shape->open |= shape->pieces[i].role == PSI_PIECE_OPEN;
+        shape->is_fitted |= psi_piece_is_fitted(&shape->pieces[i]);
     }
-    for (size_t i = 0; i < shape->level_set_count; i++)
-        shape->tolerance = psi_max(shape->tolerance, shape->level_sets[i].rounding);
     if (psi_shape_is_periodic(shape)) {
-        shape->lattice.origin = shape->pieces[0].anchor;
+        if (!shape->patch)
+            shape->lattice.origin = shape->pieces[0].anchor;
         bounds = psi_box_union(bounds, psi_lattice_cell_box(&shape->lattice));
         shape->tolerance = psi_max(shape->tolerance, PSI_ROUNDING * psi_box_magnitude(bounds));
     }
-    if (shape->level_set_count == 0)
+    if (!shape->has_given_bounds)
         shape->bounds = bounds;
     shape->size = psi_box_size(shape->bounds);
 }
@@ -39,13 +38,15 @@ static ps_status_t measure_boundary(ps_shape_t *shape)
         shape->perimeter += piece->length;
         shape->area += psi_piece_swept_area(piece, pole);
     }
+    if (shape->patch)
+        shape->area = shape->patch->area / 4;
     return PS_OK;
 }
 
-static psi_box_t piece_box(const void *context, size_t item)
+static psi_hull_t piece_hull(const void *context, size_t item)
 {
     const ps_shape_t *shape = context;
-    return psi_box_grown(psi_piece_box(&shape->pieces[item]), PSI_HIT_RADIUS * shape->tolerance);
+    return psi_piece_hull(&shape->pieces[item], PSI_HIT_RADIUS * shape->tolerance);
 }
 
 static psi_box_t chord_box(const void *context, size_t item)
@@ -56,19 +57,22 @@ static psi_box_t chord_box(const void *context, size_t item)
     return psi_box_with((psi_box_t){piece->start, piece->start}, piece->end);
 }
 
-/* The area that the errors in the boundary could account for.  A lone callback may be thinner than
- * its outline can tell, since it has been seen to hold a point. */
-static double uncertain_area(const ps_shape_t *shape)
+static ps_status_t list_walls_behind(ps_shape_t *shape)
 {
-    if (shape->level_set_count > 0 && shape->operands.count == 0)
-        return -INFINITY;
-    double area = PSI_LEAST_WIDTH * shape->tolerance * shape->perimeter;
     for (size_t i = 0; i < shape->boundary_count; i++) {
         const psi_piece_t *piece = &shape->pieces[i];
-        if (piece->role == PSI_PIECE_TRACED)
-            area += PSI_TRACING_ERROR * shape->level_sets[piece->level_set].size * piece->length;
+        if (!piece->two_sided)
+            continue;
+        if (!shape->walls_behind) {
+            shape->walls_behind = psi_allocate(shape->wall_count, sizeof *shape->walls_behind);
+            if (!shape->walls_behind)
+                return PS_ENOMEM;
+            for (size_t wall = 0; wall < shape->wall_count; wall++)
+                shape->walls_behind[wall] = PSI_NONE;
+        }
+        shape->walls_behind[piece->wall] = piece->wall_behind;
     }
-    return area;
+    return PS_OK;
 }
 
 static ps_status_t derive(ps_shape_t *shape)
@@ -78,13 +82,13 @@ static ps_status_t derive(ps_shape_t *shape)
     measure_extent(shape);
     PSI_TRY(psi_check_extent(shape->bounds, 1e-11));
     PSI_TRY(measure_boundary(shape));
-    if (!(shape->area > uncertain_area(shape)))
+    if (!(shape->area > PSI_LEAST_WIDTH * shape->tolerance * shape->perimeter))
         return psi_fail(PS_EINVAL, "the shape is empty, or too thin to tell from rounding");
     PSI_TRY(psi_shape_find_corners(shape));
-    PSI_TRY(psi_box_tree_build(&shape->index, shape->piece_count, piece_box, shape));
+    PSI_TRY(list_walls_behind(shape));
+    PSI_TRY(psi_hull_tree_build(&shape->index, shape->piece_count, piece_hull, shape));
     PSI_TRY(psi_shape_link_corners(shape));
-    return psi_box_tree_build(&shape->chords, shape->level_set_count ? 0 : shape->boundary_count,
-                              chord_box, shape);
+    return psi_box_tree_build(&shape->chords, shape->boundary_count, chord_box, shape);
 }
 
 ps_status_t psi_shape_build(ps_shape_t **result, psi_fill_fn fill, const void *recipe)

@@ -4,8 +4,7 @@
 
 #include "shape/model.h"
 
-/* Fill a new, zeroed shape with pieces, the number of walls and any level sets and lattice.  A
- * shape with level sets also needs its bounds. */
+/* Fill a new, zeroed shape with pieces, the number of walls and any lattice or given bounds. */
 typedef ps_status_t (*psi_fill_fn)(ps_shape_t *shape, const void *recipe);
 
 /* All of a constructor: fill a shape and derive the rest of it.  *result is NULL on failure. */

@@ -67,7 +67,7 @@ static ps_status_t fill_rectangle(ps_shape_t *shape, const void *bounds)
     PSI_TRY(psi_read_bounds(bounds, &box));
     double vertices[] = {box.low.x,  box.low.y,  box.high.x, box.low.y,
                          box.high.x, box.high.y, box.low.x,  box.high.y};
-    return psi_fill_path(shape, &(psi_path_t){4, vertices, NULL});
+    return psi_fill_path(shape, &(psi_path_t){4, .vertices = vertices});
 }
 
 ps_status_t ps_shape_create_rectangle(ps_shape_t **shape, double xmin, double ymin, double xmax,
@@ -83,7 +83,7 @@ static ps_status_t fill_path_about(ps_shape_t *shape, psi_point_t center, size_t
         vertices[2 * i] += center.x;
         vertices[2 * i + 1] += center.y;
     }
-    return psi_fill_path(shape, &(psi_path_t){count, vertices, turns});
+    return psi_fill_path(shape, &(psi_path_t){count, vertices, turns, NULL});
 }
 
 static ps_status_t fill_stadium(ps_shape_t *shape, const void *context)

@@ -1,50 +1,43 @@
-/* A wall given by a callback, placed in the plane. */
+/* The region where a function is >= 0, and single points of its wall. */
 #ifndef PSI_SHAPE_IMPLICIT_LEVEL_SET_H
 #define PSI_SHAPE_IMPLICIT_LEVEL_SET_H
 
 #include "core/status.h"
 #include "geometry/box.h"
-#include "geometry/similarity.h"
 
 #include <physsim/shape.h>
 
-typedef struct psi_level_set {
+typedef struct {
     ps_boundary_fn function;
-    ps_gradient_fn gradient; /* may be NULL */
     void *user;
-    psi_similarity_t to_own; /* from the plane to the callback's own coordinates */
-    psi_box_t frame;         /* its bounds and a hair more, in those coordinates */
-    /* The rest is measured in the plane. */
-    psi_box_t box;
-    double size, resolution, rounding;
-    double weight;        /* a power of two that makes values about 1; negative if it is cut out */
-    double hessian_bound; /* of the callback before weighting, or INFINITY */
-    int32_t wall;
-    bool has_corners; /* it meets another wall, or has a cusp */
-    bool jumps;       /* it is not continuous at its wall, so it has no normal */
+    psi_box_t bounds;
+    psi_box_t frame;   /* the bounds and a hair more; nothing beyond it is inside */
+    double size;       /* the frame's longer side */
+    double resolution; /* the least width of what must be found */
 } psi_level_set_t;
 
-/* The callback's own value, and the weighted one, which is positive on the shape's side. */
+/* The function's own value, and the same but negative beyond the frame. */
 ps_status_t psi_level_set_call(const psi_level_set_t *level_set, psi_point_t point, double *value);
 ps_status_t psi_level_set_value(const psi_level_set_t *level_set, psi_point_t point, double *value);
 
-/* Of the weighted value. */
-ps_status_t psi_level_set_gradient(const psi_level_set_t *level_set, psi_point_t point,
-                                   psi_point_t *gradient);
-
-/* Positive where the wall focuses.  It is good to about nine digits with a gradient, and seven
- * without. */
-ps_status_t psi_level_set_curvature(const psi_level_set_t *level_set, psi_point_t point,
-                                    double *curvature);
-
-/* The wall between a point inside and one outside, given the callback's own values there.
- * *jumps tells whether it changed there by a step. */
+/* The wall between two points at which it has these values, of opposite sign. */
 ps_status_t psi_level_set_crossing(const psi_level_set_t *level_set, const psi_point_t ends[2],
-                                   const double values[2], psi_point_t *crossing, bool *jumps);
+                                   const double values[2], psi_point_t *crossing);
 
-/* Move *point to the wall along a unit normal that points to the shape's side, if the wall is
- * within `reach`.  `found` may be NULL. */
-ps_status_t psi_level_set_project(const psi_level_set_t *level_set, psi_point_t normal,
-                                  double reach, psi_point_t *point, bool *found);
+/* A psi_offset_fn.  It finds only a wall that has the inside on the side of the normal. */
+ps_status_t psi_level_set_offset(const void *level_set, psi_point_t guess, psi_point_t normal,
+                                 double step, double reach, double *offset);
+
+/* Go clockwise round a circle, between two angles from `start`, to where it first leaves the
+ * inside.  *exit is NaN if it does not. */
+ps_status_t psi_level_set_circle(const psi_level_set_t *level_set, psi_point_t center,
+                                 psi_point_t start, double from, double to, psi_point_t *exit);
+
+/* Search downhill in |f| for a point of the other sign, in steps of at most `step` along a unit
+ * vector or, if that is zero, in all directions.  ends[0] and values[0] are the start, and become
+ * the last point of its own sign. */
+ps_status_t psi_level_set_descend(const psi_level_set_t *level_set, psi_point_t direction,
+                                  double step, psi_point_t ends[2], double values[2],
+                                  bool *crossed);
 
 #endif

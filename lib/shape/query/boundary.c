@@ -21,19 +21,7 @@ ps_status_t psi_boundary_site(const ps_shape_t *shape, double length, psi_site_t
     size_t number = piece_at(shape, length);
     const psi_piece_t *piece = &shape->pieces[number];
     psi_point_t point = psi_piece_point(piece, psi_piece_share_at(piece, length - piece->offset));
-    *site =
-        (psi_site_t){point, psi_piece_normal(piece, point), piece->wall, (int32_t)number, PSI_NONE};
-    if (piece->role != PSI_PIECE_TRACED)
-        return PS_OK;
-    const psi_level_set_t *level_set = &shape->level_sets[piece->level_set];
-    site->piece = PSI_NONE;
-    site->level_set = piece->level_set;
-    psi_point_t gradient;
-    PSI_TRY(psi_level_set_project(level_set, site->normal, level_set->size * 0x1p-18, &site->point,
-                                  NULL));
-    PSI_TRY(psi_level_set_gradient(level_set, site->point, &gradient));
-    if (psi_norm(gradient) > 0)
-        site->normal = psi_unit(gradient);
+    *site = (psi_site_t){point, psi_piece_normal(piece, point), piece->wall, (int32_t)number};
     return PS_OK;
 }
 
@@ -69,8 +57,6 @@ double psi_boundary_length(const ps_shape_t *shape, const psi_site_t *site)
 ps_status_t psi_boundary_curvature(const ps_shape_t *shape, const psi_site_t *site,
                                    double *curvature)
 {
-    if (site->level_set != PSI_NONE)
-        return psi_level_set_curvature(&shape->level_sets[site->level_set], site->point, curvature);
     *curvature = psi_piece_curvature(&shape->pieces[site->piece], site->point);
     return PS_OK;
 }
@@ -98,4 +84,9 @@ double psi_boundary_corner_zone(const ps_shape_t *shape, const psi_piece_t *piec
         if (piece->corners[end] != PSI_NONE)
             zone = psi_max(zone, shape->corners[piece->corners[end]].zone);
     return zone;
+}
+
+int32_t psi_wall_behind(const ps_shape_t *shape, int32_t wall)
+{
+    return shape->walls_behind ? shape->walls_behind[wall] : PSI_NONE;
 }

@@ -6,7 +6,7 @@
 
 #include <physsim/shape.h>
 
-/* Where a point within rounding of a built-in wall belongs. */
+/* Where a point within rounding of a wall belongs. */
 typedef enum {
     PSI_BOUNDARY_OUTSIDE = -1,
     PSI_BOUNDARY_EITHER = 0,
@@ -16,11 +16,7 @@ typedef enum {
 ps_status_t psi_shape_holds(const ps_shape_t *shape, psi_point_t point, psi_boundary_rule_t rule,
                             bool *inside);
 
-/* The same, as if the point were just behind the wall of one level set, which is not called. */
-ps_status_t psi_shape_holds_behind(const ps_shape_t *shape, size_t level_set, psi_point_t point,
-                                   bool *inside);
-
-/* Inside, or within rounding of any wall, a callback's included. */
+/* Inside, or within rounding of a wall. */
 ps_status_t psi_shape_admits(const ps_shape_t *shape, psi_point_t point, bool *inside);
 
 /* ps_shape_contains() for points that are known to be finite, as part of a call in progress. */

@@ -8,7 +8,7 @@
  * that the velocity leaves. */
 ps_status_t psi_shape_locate(const ps_shape_t *shape, const double row[4], psi_site_t *site);
 
-/* Whether a built-in wall, or a corner, is within some roundings of the point.  If so, give its
+/* Whether a wall is within some roundings of the point.  If so, give its
  * site. */
 bool psi_shape_find_exact_wall(const ps_shape_t *shape, psi_point_t point, psi_site_t *site);
 
@@ -21,7 +21,7 @@ typedef void (*psi_wall_fn)(void *context, size_t wall);
 void psi_visit_walls_near(const ps_shape_t *shape, psi_point_t center, double radius,
                           psi_wall_fn visit, void *context);
 
-/* Inside a shape without callbacks, or no further behind a wall than a particle may rest in a
+/* Inside a shape, or no further behind a wall than a particle may rest in a
  * corner. */
 bool psi_shape_nearly_holds(const ps_shape_t *shape, psi_point_t point);
 

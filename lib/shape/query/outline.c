@@ -20,12 +20,24 @@ static void add_row(outline_t *outline, psi_point_t point, int64_t wall)
     outline->count++;
 }
 
+/* A chord over a range r of s strays by at most |d^2 height / ds^2| r^2 / 8. */
+static size_t count_polynomial_chords(const psi_piece_t *piece, double tolerance)
+{
+    double bound = 0;
+    for (int k = 2; k < PSI_PIECE_TERMS; k++)
+        bound += k * (k - 1) * fabs(piece->height[k]);
+    double range = psi_piece_abscissa(piece, piece->end) - psi_piece_abscissa(piece, piece->start);
+    return (size_t)psi_max(ceil(range * sqrt(bound / (8 * tolerance))), 1);
+}
+
 /* A chord over an eccentric angle a strays by at most R a^2 / 8.  Even the smallest disc gets eight
  * sides. */
 static size_t count_chords(const psi_piece_t *piece, double tolerance)
 {
     if (psi_piece_is_straight(piece))
         return 1;
+    if (psi_piece_is_polynomial(piece))
+        return count_polynomial_chords(piece, tolerance);
     double radius =
         piece->level != 0 ? psi_max(piece->radii[0], piece->radii[1]) : 1 / fabs(piece->bend[0]);
     double angle = psi_min(sqrt(8 * tolerance / radius), PSI_TURN / 8);
@@ -34,7 +46,7 @@ static size_t count_chords(const psi_piece_t *piece, double tolerance)
 
 static ps_status_t draw(const ps_shape_t *shape, double tolerance, outline_t *outline)
 {
-    for (size_t i = 0, first = 0; i < shape->boundary_count; i++) {
+    for (size_t i = 0; i < shape->boundary_count; i++) {
         const psi_piece_t *piece = &shape->pieces[i];
         size_t chords = count_chords(piece, tolerance);
         outline->count += outline->points ? 0 : chords;
@@ -45,9 +57,8 @@ static ps_status_t draw(const ps_shape_t *shape, double tolerance, outline_t *ou
         PSI_TRY(psi_poll_round(i));
         if (!piece->ends_loop)
             continue;
-        add_row(outline, shape->pieces[first].start, PSI_NONE);
-        first = i + 1;
-        if (first < shape->boundary_count)
+        add_row(outline, piece->end, PSI_NONE);
+        if (i + 1 < shape->boundary_count)
             add_row(outline, (psi_point_t){NAN, NAN}, PSI_NONE);
     }
     return PS_OK;

@@ -11,9 +11,7 @@ psi_shape_summary_t psi_shape_summary(const ps_shape_t *shape)
                                  .wall_count = shape->wall_count,
                                  .lattice = shape->lattice,
                                  .is_periodic = psi_shape_is_periodic(shape),
-                                 .is_fitted = shape->level_set_count > 0,
-                                 .has_callbacks = shape->level_set_count > 0,
-                                 .has_hidden_walls = shape->operands.count > 0};
+                                 .is_fitted = shape->is_fitted};
 }
 
 ps_status_t psi_shape_check_table(const ps_shape_t *shape)
@@ -23,16 +21,10 @@ ps_status_t psi_shape_check_table(const ps_shape_t *shape)
         if (piece->role == PSI_PIECE_OPEN)
             return psi_fail(
                 PS_EINVAL,
-                "the table is not closed: the callback of wall %d is still >= 0 beyond "
+                "the table is not closed: the function of wall %d is still >= 0 beyond "
                 "its bounds near (%g, %g); widen them, or intersect it with another shape",
                 piece->wall, piece->start.x, piece->start.y);
     }
-    for (size_t i = 0; i < shape->level_set_count; i++)
-        if (shape->level_sets[i].jumps)
-            return psi_fail(PS_EINVAL,
-                            "the callback of wall %d jumps at its wall, so it has no normal; a "
-                            "billiard needs one that passes smoothly through zero",
-                            shape->level_sets[i].wall);
     return PS_OK;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 
 psi_shape_summary_t psi_shape_summary(const ps_shape_t *shape);
 
-/* PS_EINVAL unless the boundary is closed and has a normal, so that particles can bounce in it. */
+/* PS_EINVAL unless the boundary is closed, so that particles can bounce in it. */
 ps_status_t psi_shape_check_table(const ps_shape_t *shape);
 
 #endif

@@ -30,7 +30,10 @@ ps_status_t psi_is_far_face(const ps_shape_t *shape, const psi_site_t *site,
                             const psi_curve_t *curve, bool *far)
 {
     *far = false;
-    if (is_along(site->normal, curve->velocity))
+    if (is_along(site->normal, curve->velocity) || psi_dot(site->normal, curve->velocity) > 0)
+        return PS_OK;
+    *far = shape->pieces[site->piece].two_sided;
+    if (*far)
         return PS_OK;
     psi_point_t behind = psi_along(site->point, -PSI_HIT_RADIUS * shape->tolerance, site->normal);
     return psi_shape_holds(shape, behind, PSI_BOUNDARY_OUTSIDE, far);

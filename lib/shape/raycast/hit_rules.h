@@ -11,7 +11,7 @@ bool psi_clears_corner(const psi_corner_t *corner, psi_point_t normal, const psi
 
 /* Where an obstacle is thinner than rounding, a start on one face is also on the other.  This tells
  * whether a wall at the very start of a curve is such a far face, with the shape right behind it.
- * A curve that sets out along the wall does not get across to that. */
+ * A curve that sets out along the wall, or away from it, does not get across to that. */
 ps_status_t psi_is_far_face(const ps_shape_t *shape, const psi_site_t *site,
                             const psi_curve_t *curve, bool *far);
 

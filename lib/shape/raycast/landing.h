@@ -9,16 +9,12 @@ typedef struct {
     double u; /* the curve's parameter, or INFINITY if nothing was hit */
     psi_site_t site;
     const psi_corner_t *corner; /* or NULL */
-    psi_point_t cell;           /* of the disc that was hit, in a periodic shape */
+    psi_point_t cell;           /* of the copy that was hit, in a periodic shape */
     bool outside;               /* a callback says that the curve starts outside */
 } psi_landing_t;
 
-/* What a callback gave at the last landing, which is where the next flight starts.  It only saves
- * calls.  It starts zeroed, and serves one shape on one thread. */
 typedef struct {
-    const struct psi_level_set *level_set;
-    psi_point_t point, gradient;
-    double value;
+    char unused;
 } psi_memo_t;
 
 #endif

@@ -52,13 +52,7 @@ START_TEST(bad_settings_are_named)
 }
 END_TEST
 
-static double indicator(double x, double y, void *user)
-{
-    (void)user;
-    return x * x + y * y <= 1 ? 0 : -1;
-}
-
-START_TEST(a_table_must_be_closed_and_have_normals)
+START_TEST(a_table_must_be_closed)
 {
     ps_billiard_t *billiard;
     ps_shape_t *shape =
@@ -66,11 +60,8 @@ START_TEST(a_table_must_be_closed_and_have_normals)
     assert_fails(ps_billiard_create(&billiard, shape), PS_EINVAL, "not closed");
     ck_assert_ptr_null(billiard);
     ps_shape_destroy(shape);
-    assert_ok(ps_shape_create_implicit(&shape, indicator, NULL, -1, -1, 1, 1));
-    assert_fails(ps_billiard_create(&billiard, shape), PS_EINVAL, "no normal");
-    ps_shape_destroy(shape);
 }
 END_TEST
 
 REGISTER_TESTS(bad_billiards, bad_starts_are_named_and_change_nothing, bad_settings_are_named,
-               a_table_must_be_closed_and_have_normals)
+               a_table_must_be_closed)

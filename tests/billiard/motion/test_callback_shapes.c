@@ -43,15 +43,13 @@ static double ditch(double x, double y, void *user)
     return (1 - x * x - y * y) * (1 - bump * bump / 0.5625) - (x * x + y * y > 1 ? 9 * bump : 0);
 }
 
-START_TEST(a_scan_sees_only_what_its_resolution_allows)
+START_TEST(a_resolution_finds_what_is_as_wide)
 {
     ps_shape_t *shape;
     const double bounds[4] = {-1, -1, 1, 1};
     assert_ok(
         ps_shape_create_implicit_detailed(&shape, ditch, NULL, NULL, bounds, INFINITY, 1.5e-3));
     assert_near(trace_in(shape, 0, 0, 1, 0, 1)->rows[1].x, 0.2991, 1e-12);
-    assert_ok(ps_shape_create_implicit(&shape, ditch, NULL, -1, -1, 1, 1));
-    assert_near(trace_in(shape, 0, 0, 1, 0, 1)->rows[1].x, 1, 1e-12);
 }
 END_TEST
 
@@ -60,22 +58,13 @@ static double shrinking_disc(double x, double y, void *radius)
     return *(double *)radius * *(double *)radius - x * x - y * y;
 }
 
-START_TEST(a_particle_left_outside_is_lost_and_the_others_fly_on)
+START_TEST(a_table_keeps_the_wall_that_it_was_made_with)
 {
     double radius = 1;
     ps_shape_t *shape;
     assert_ok(ps_shape_create_implicit(&shape, shrinking_disc, &radius, -1, -1, 1, 1));
-    ps_billiard_t *billiard = billiard_in(shape);
-    assert_ok(ps_billiard_set_particles(billiard, 2, (double[]){0.9, 0, -1, 0, 0, 0, 1, 0}));
     radius = NAN;
-    assert_fails(ps_billiard_advance(billiard, 10), PS_ECALLBACK, "NaN");
-    radius = 0.5;
-    assert_ok(ps_billiard_advance(billiard, 10));
-    uint8_t fates[2];
-    assert_ok(ps_billiard_get_fates(billiard, 0, 2, fates, NULL, NULL));
-    ck_assert(fates[0] == PS_LOST && fates[1] == PS_FLYING);
-    ck_assert_uint_eq(counter(billiard, PS_BILLIARD_COLLISIONS), 10);
-    ps_billiard_destroy(billiard);
+    expect_row(&trace_in(shape, 0, 0, 1, 0, 2)->rows[2], (row_t){3, -1, 0, 1, 0}, 1e-11);
 }
 END_TEST
 
@@ -118,7 +107,7 @@ static double keyhole(double x, double y, void *user)
     return fmax(1 - x * x - y * y, 1e-10 - (y - 0.003) * (y - 0.003));
 }
 
-START_TEST(a_wall_behind_a_gap_that_the_outline_missed_still_stands)
+START_TEST(a_slit_between_the_nodes_of_the_grid_is_followed)
 {
     ps_shape_t *shape;
     assert_ok(ps_shape_create_implicit(&shape, keyhole, NULL, -2, -2, 2, 2));
@@ -128,25 +117,8 @@ START_TEST(a_wall_behind_a_gap_that_the_outline_missed_still_stands)
 }
 END_TEST
 
-START_TEST(a_collision_takes_at_most_eight_calls_on_average)
-{
-    const formula_t *formulas[] = {&ellipse_formula, &superellipse_formula, &cassini_formula};
-    for (size_t i = 0; i < COUNT_OF(formulas); i++) {
-        long calls = 0;
-        ps_billiard_t *billiard = billiard_in(implicit(formulas[i], WITH_BOUND, &calls));
-        assert_ok(ps_billiard_scatter(billiard, 50, 1));
-        calls = 0;
-        assert_ok(ps_billiard_advance(billiard, 200));
-        ck_assert_uint_le(calls, 8 * counter(billiard, PS_BILLIARD_COLLISIONS));
-        ps_billiard_destroy(billiard);
-    }
-}
-END_TEST
-
-REGISTER_TESTS(callbacks, with_a_bound_no_wall_is_too_thin,
-               a_scan_sees_only_what_its_resolution_allows,
-               a_particle_left_outside_is_lost_and_the_others_fly_on,
+REGISTER_TESTS(callbacks, with_a_bound_no_wall_is_too_thin, a_resolution_finds_what_is_as_wide,
+               a_table_keeps_the_wall_that_it_was_made_with,
                the_scale_of_a_callback_does_not_matter,
-               a_wall_behind_a_gap_that_the_outline_missed_still_stands,
-               only_the_part_of_a_callback_that_remains_is_a_wall,
-               a_collision_takes_at_most_eight_calls_on_average)
+               a_slit_between_the_nodes_of_the_grid_is_followed,
+               only_the_part_of_a_callback_that_remains_is_a_wall)

@@ -143,7 +143,7 @@ START_TEST(a_disc_that_touches_a_cusp_cannot_be_entered_there)
     ps_shape_t *lobe = difference(difference(cardioid(), circle(4, 4, 0)), circle(2, 0, -2));
     const orbit_t *orbit = trace_in(lobe, 0, 0, 0, -1, 2);
     expect_row(&orbit->rows[1], (row_t){0, 0, 0, 0, 1}, 1e-14);
-    expect_row(&orbit->rows[2], (row_t){1, 0, 1, 1, 0}, 1e-13);
+    expect_row(&orbit->rows[2], (row_t){1, 0, 1, 1, 0}, 2e-12);
 }
 END_TEST
 

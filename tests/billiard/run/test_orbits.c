@@ -86,7 +86,9 @@ START_TEST(an_ellipse_keeps_its_invariant)
 END_TEST
 
 /* Every chord at an angle a to the unit circle has the length 2 sin a.  The direction is rounded at
- * each collision, which is a random walk of a in steps of 1e-16. */
+ * each collision, which is a random walk of a in steps of 1e-16.  A fitted normal is good to 1e-12,
+ * and on the way to another piece the rounding of a point changes a by 1e-16 / a.
+ */
 START_TEST(whispering_orbits_keep_their_angle)
 {
     for (int power = 2; power <= 11; power++) {
@@ -96,8 +98,9 @@ START_TEST(whispering_orbits_keep_their_angle)
             const orbit_t *orbit = trace_in(shape, 0.6, 0.8, -0.8 * cos(angle) - 0.6 * sin(angle),
                                             0.6 * cos(angle) - 0.8 * sin(angle), 2000);
             ck_assert_uint_eq(orbit->count, 2001);
+            double fitted = 1e-12 + (power < 8 ? 4e-16 / angle : 0);
             assert_near(orbit->rows[2000].t / 4000, sin(angle),
-                        2e-14 * (power < 4 ? 1 / angle : 1));
+                        2e-14 * (power < 4 ? 1 / angle : 1) + kind * fitted);
             assert_near(hypot(orbit->rows[2000].x, orbit->rows[2000].y), 1, 1e-13);
         }
     }

@@ -131,15 +131,14 @@ START_TEST(a_disc_that_barely_cuts_a_wall_stays_outside)
 }
 END_TEST
 
-/* The crescent is thinner than the outline of a callback is accurate. */
-START_TEST(a_callback_less_almost_itself_is_refused)
+/* A shift by d uncovers d times the height of the wall that faces away from it. */
+START_TEST(a_fitted_shape_less_almost_itself_is_a_sliver)
 {
-    ps_shape_t *first = cardioid(), *second = translated(cardioid(), 0x1p-28, 0), *shape;
-    assert_fails(ps_shape_create_difference(&shape, first, second), PS_EINVAL, "empty");
-    ps_shape_destroy(first);
-    ps_shape_destroy(second);
+    ps_shape_t *shape = difference(cardioid(), translated(cardioid(), 0x1p-28, 0));
+    assert_near(ps_shape_area(shape), 1.5 * sqrt(3) * 0x1p-28, 1e-13);
+    ps_shape_destroy(shape);
 }
 END_TEST
 
-REGISTER_TESTS(slivers, a_callback_less_almost_itself_is_refused,
+REGISTER_TESTS(slivers, a_fitted_shape_less_almost_itself_is_a_sliver,
                a_disc_that_barely_cuts_a_wall_stays_outside)
