@@ -7,14 +7,14 @@
 
 #include <math.h>
 
-ps_status_t psi_filter_create(psi_filter_t *filter, ps_membrane_t *membrane, bool massive)
+ps_status_t psi_filter_create(psi_filter_t *filter, ps_membrane_t *membrane)
 {
     *filter = (psi_filter_t){.membrane = membrane, .revision = membrane->revision};
     psi_engine_t *engine = &filter->engine;
     const psi_grid_t *grid = &membrane->grid;
     PSI_TRY(psi_engine_allocate(engine, grid, PS_FLOAT64));
     PSI_TRY(psi_engine_plan(engine));
-    if (!massive || !membrane->engine.arrays.inverse_density)
+    if (!membrane->engine.arrays.inverse_density)
         return PS_OK;
     PSI_TRY(psi_engine_reserve_inverse_density(engine));
     psi_engine_use_inverse_density(engine);
@@ -48,16 +48,14 @@ double psi_filter_tune(psi_filter_t *filter, double cutoff)
     return 2 * sqrt(cutoff / filter->top);
 }
 
-ps_status_t psi_filter_run(psi_filter_t *filter, const psi_schedule_t *schedule)
+ps_status_t psi_filter_run(psi_filter_t *filter)
 {
-    size_t attached = schedule ? psi_grid_free_nodes(filter->engine.grid) : 0;
     while (filter->steps_left > 0) {
         size_t depth =
-            psi_engine_depth(&filter->engine, filter->membrane->pool, attached, filter->steps_left);
-        if (!psi_engine_sweep(&filter->engine, schedule, filter->membrane->pool, depth))
-            return psi_fail(PS_EOVERFLOW, "the loads are too large for a finite static shape");
+            psi_engine_depth(&filter->engine, filter->membrane->pool, 0, filter->steps_left);
+        if (!psi_engine_sweep(&filter->engine, NULL, filter->membrane->pool, depth))
+            return psi_fail(PS_EOVERFLOW, "a mode overflowed");
         filter->steps_left -= depth;
-        filter->fraction += filter->step_share * (double)depth;
         if (filter->steps_left > 0)
             PSI_TRY(psi_filter_report(filter));
     }

@@ -1,4 +1,4 @@
-/* The step kernel as a polynomial filter, for statics and modes.
+/* The step kernel as a polynomial filter, for modes.
  *
  * Let A be the stiffness over the mass, in units that put its eigenvalues in (0, 4).  With the
  * right backward damping the step is the Chebyshev recurrence for an interval [cutoff, 4]: all
@@ -15,22 +15,20 @@ typedef struct {
     double gain;         /* the factor on A in a step */
     double top;          /* of the interval */
     double fraction;     /* of the call that is done */
-    double step_share;   /* what a step adds to it */
     uint64_t steps_left;
 } psi_filter_t;
 
-/* With `massive`, A follows the membrane's density; otherwise that is taken as uniform.  Release
- * the filter's engine whether or not this succeeds. */
-ps_status_t psi_filter_create(psi_filter_t *filter, ps_membrane_t *membrane, bool massive);
+/* Release the filter's engine whether or not this succeeds. */
+ps_status_t psi_filter_create(psi_filter_t *filter, ps_membrane_t *membrane);
 
-/* A lower bound on the eigenvalues of A at uniform density. */
+/* A lower bound on the eigenvalues of A at uniform density, if the rim is fixed. */
 double psi_filter_lowest(const psi_filter_t *filter);
 
 /* Returns a lower bound on the decay in a step, in powers of e. */
 double psi_filter_tune(psi_filter_t *filter, double cutoff);
 
 /* Take the steps that are left.  After a stop, some still are. */
-ps_status_t psi_filter_run(psi_filter_t *filter, const psi_schedule_t *schedule);
+ps_status_t psi_filter_run(psi_filter_t *filter);
 
 static inline ps_status_t psi_filter_report(const psi_filter_t *filter)
 {

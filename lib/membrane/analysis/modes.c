@@ -1,4 +1,5 @@
 /* Frequencies and mode shapes, in the user's units. */
+#include "membrane/analysis/floating_parts.h"
 #include "membrane/analysis/subspace_iteration.h"
 
 #include <math.h>
@@ -53,10 +54,13 @@ ps_status_t ps_membrane_get_modes(ps_membrane_t *membrane, size_t count, double 
 
     const psi_parameters_t *parameters = &membrane->parameters;
     double speed = sqrt((parameters->tension_x + parameters->tension_y) / parameters->density);
+    size_t floating; /* each such part can rise as a whole, at no frequency */
+    PSI_TRY(psi_count_floating_parts(grid, &floating));
     PSI_TRY(psi_solve_modes(membrane, count));
     const psi_subspace_t *space = membrane->subspace;
     for (size_t index = 0; index < count; index++) {
-        omega[index] = sqrt(space->ritz.values[index]) * speed / grid->spacing;
+        double value = index < floating ? 0 : fmax(psi_ritz_value(&space->ritz, index), 0);
+        omega[index] = sqrt(value) * speed / grid->spacing;
         if (shapes)
             write_shape(membrane, space, index, shapes + index * psi_grid_size(grid));
     }

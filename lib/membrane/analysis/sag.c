@@ -10,18 +10,20 @@ static void add_weight(const ps_membrane_t *membrane, double *forces)
         const double *density = psi_read_row(membrane, PS_FIELD_DENSITY, j);
         PSI_FOR_EACH_RUN (run, grid, j)
             for (size_t i = run->start; i < run->end; i++)
-                *forces++ -= weight * density[i];
+                *forces++ -= weight * density[i] * run->area;
     }
 }
 
-static void add_load(const psi_grid_t *grid, const psi_footprint_t *footprint, double force,
+static void add_load(const psi_grid_t *grid, const psi_attachment_t *load, double force,
                      double *forces)
 {
+    const psi_footprint_t *footprint = &load->footprint;
     for (size_t k = 0; k < footprint->span_count; k++) {
         const psi_span_t *span = &footprint->spans[k];
         size_t first = psi_grid_number(grid, span->row, span->run, span->start);
+        double share = load->kind == PS_ATTACHMENT_PRESSURE ? span->run->area : 1;
         for (size_t i = 0; i < span->count; i++)
-            forces[first + i] += force * (span->values ? span->values[i] : 1);
+            forces[first + i] += share * force * (span->values ? span->values[i] : 1);
     }
 }
 
@@ -36,7 +38,7 @@ static ps_status_t fill_loads(const ps_membrane_t *membrane, const void *context
         double value;
         PSI_TRY(psi_signal_evaluate(&item->signal, item->id, psi_time_after(membrane, 0), &value));
         value *= psi_load_area(item->kind, membrane->grid.spacing);
-        add_load(&membrane->grid, &item->footprint, value, forces);
+        add_load(&membrane->grid, item, value, forces);
     }
     return PS_OK;
 }
