@@ -38,14 +38,14 @@ def _symmetric_matrix(membrane: Handle) -> Any:
     return (scaling @ stiffness @ scaling).tocsc()
 
 
-def _eigsh_eigenvalues(matrix: Any) -> np.ndarray:
+def eigsh_eigenvalues(matrix: Any, count: int = _COUNT) -> np.ndarray:
     """Shift and invert, with SuperLU's symmetric ordering, which halves the fill of its default."""
     from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
     factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
     start = np.random.default_rng(1).standard_normal(matrix.shape[0])
-    return np.sort(eigsh(matrix, _COUNT, sigma=0, OPinv=inverse, tol=_TOLERANCE, v0=start)[0])
+    return np.sort(eigsh(matrix, count, sigma=0, OPinv=inverse, tol=_TOLERANCE, v0=start)[0])
 
 
 def _repeating(name: str, solve: Callable[[], np.ndarray]) -> Contender:
@@ -63,6 +63,6 @@ def contenders(side: int) -> list[Contender]:
     if find_spec("scipy") is None:
         return [ours, Contender("eigsh")]
     matrix = _symmetric_matrix(membrane)
-    error = np.abs(_eigsh_eigenvalues(matrix) / found - 1).max()
+    error = np.abs(eigsh_eigenvalues(matrix) / found - 1).max()
     require(error < 10 * _TOLERANCE, f"eigsh and {OURS} differ by {error:.1e}")
-    return [ours, _repeating("eigsh", lambda: _eigsh_eigenvalues(matrix))]
+    return [ours, _repeating("eigsh", lambda: eigsh_eigenvalues(matrix))]

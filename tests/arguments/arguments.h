@@ -28,6 +28,7 @@ extern ps_billiard_t *billiard;
 extern ps_survey_t *survey;
 extern ps_ode_t *ode, *second_order, *model;
 extern ps_membrane_t *membrane;
+extern ps_spectrum_t *spectrum;
 extern uint64_t rod;
 extern size_t nodes;
 

@@ -8,6 +8,7 @@ ps_billiard_t *billiard;
 ps_survey_t *survey;
 ps_ode_t *ode, *second_order, *model;
 ps_membrane_t *membrane;
+ps_spectrum_t *spectrum;
 uint64_t rod;
 size_t nodes;
 saved_t saved_billiard, saved_ode, saved_membrane;
@@ -88,12 +89,18 @@ static int set_up_membrane(void)
            ps_membrane_set_progress(membrane, stop_long_work, NULL);
 }
 
+static int set_up_spectrum(void)
+{
+    return ps_spectrum_create(&spectrum, obstacle) || ps_spectrum_find_between(spectrum, 8, 8.1) ||
+           ps_spectrum_set_progress(spectrum, stop_long_work, NULL);
+}
+
 void set_up(void)
 {
     if (ps_shape_create_stadium(&shape, 1, 2, 0, 0) ||
         ps_shape_create_circle(&obstacle, 0.3, 0, 0) ||
         ps_shape_create_lorentz_gas(&lattice, 0.4, 1, 0, 0, 1) || set_up_billiard() ||
-        set_up_ode() || set_up_membrane()) {
+        set_up_ode() || set_up_membrane() || set_up_spectrum()) {
         fprintf(stderr, "the set-up failed: %s\n", ps_last_error());
         exit(EXIT_FAILURE);
     }

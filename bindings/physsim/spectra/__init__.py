@@ -1,3 +1,5 @@
 """The levels of a shape, with no grid."""
 
-__all__: list[str] = []
+from ._spectrum import Spectrum, spectrum
+
+__all__ = ["Spectrum", "spectrum"]
