@@ -4,3 +4,4 @@ from ._billiard import *  # noqa: F403
 from ._membrane import *  # noqa: F403
 from ._ode import *  # noqa: F403
 from ._shape import *  # noqa: F403
+from ._spectrum import *  # noqa: F403
