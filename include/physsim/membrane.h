@@ -1,13 +1,15 @@
-/* A membrane with a fixed rim, of any bounded shape:
+/* A membrane of any bounded shape:
  *
- *     rho u_tt = Tx u_xx + Ty u_yy - rho g - k u_t + loads
+ *     rho u_tt = Tx w_xx + Ty w_yy - rho g - k u_t + loads,    w = u + tau u_t
  *
  * The height u points up.  Any consistent units will do; the comments give the SI ones.
  * physsim-membrane(7) describes the method and its limits.
  *
  * A "grid array" has one value for each node, row by row: item j * columns + i belongs to the
  * point (xmin + i spacing, ymin + j spacing) of the shape's bounds.  Nodes strictly inside the
- * shape are "free".  The others are ignored on the way in and are 0 on the way out.
+ * shape are "free".  The others are ignored on the way in and are 0 on the way out.  With a free or
+ * absorbing wall the grid starts one node earlier each way, and nodes up to a cell beyond that wall
+ * are free too.
  *
  * Calls marked "real-time" never allocate or lock while the membrane has one thread. */
 #ifndef PHYSSIM_MEMBRANE_H
@@ -28,6 +30,13 @@ typedef enum ps_precision {
     PS_FLOAT32 = 1
 } ps_precision_t;
 
+/* What holds the membrane along a wall. */
+typedef enum ps_rim {
+    PS_RIM_FIXED = 0,    /* u = 0: waves come back upside down */
+    PS_RIM_FREE = 1,     /* nothing: waves come back upright, as from the side of a pond */
+    PS_RIM_ABSORBING = 2 /* a drag that matches the membrane: waves that come head on leave */
+} ps_rim_t;
+
 /* How the drag term takes the velocity. */
 typedef enum ps_damping {
     PS_DAMPING_CENTERED = 0, /* second order, and drag never lowers the stability limit */
@@ -38,7 +47,8 @@ typedef enum ps_field {
     PS_FIELD_HEIGHT = 0,          /* m */
     PS_FIELD_VELOCITY = 1,        /* m/s, at the same time as the height */
     PS_FIELD_PREVIOUS_HEIGHT = 2, /* m, one step ago: another way to give the velocity */
-    PS_FIELD_DENSITY = 3          /* kg/m^2 */
+    PS_FIELD_DENSITY = 3,         /* kg/m^2 */
+    PS_FIELD_DRAG = 4             /* kg/(m^2 s) */
 } ps_field_t;
 
 /* The kinds of thing that can be attached to a membrane. */
@@ -50,7 +60,8 @@ typedef enum ps_attachment {
     PS_ATTACHMENT_CEILING = 4,
     PS_ATTACHMENT_FORCE = 5,
     PS_ATTACHMENT_PRESSURE = 6,
-    PS_ATTACHMENT_PROBE = 7
+    PS_ATTACHMENT_PROBE = 7,
+    PS_ATTACHMENT_MALLET = 8
 } ps_attachment_t;
 
 /* What can be read from an attachment.  One that does not apply to its kind is 0. */
@@ -59,10 +70,15 @@ typedef enum ps_property {
     PS_PROPERTY_X = 1,
     PS_PROPERTY_Y = 2,
     PS_PROPERTY_RADIUS = 3,
-    PS_PROPERTY_VALUE = 4,       /* its signal now; for a probe, the membrane's height */
-    PS_PROPERTY_FORCE = 5,       /* of a contact on the membrane in the last step, N upward */
-    PS_PROPERTY_IMPULSE = 6,     /* the sum of that force times the step, N s */
-    PS_PROPERTY_HAS_CALLBACK = 7 /* 1 if its signal is a callback */
+    PS_PROPERTY_VALUE = 4,   /* its signal now, a mallet's height, or the membrane's at a probe */
+    PS_PROPERTY_FORCE = 5,   /* of a contact or a mallet in the last step, N upward */
+    PS_PROPERTY_IMPULSE = 6, /* the sum of that force times the step, N s */
+    PS_PROPERTY_HAS_CALLBACK = 7, /* 1 if its signal is a callback */
+    PS_PROPERTY_VELOCITY = 8,     /* of a mallet, m/s upward */
+    PS_PROPERTY_ENERGY = 9,       /* of a mallet: kinetic, gravitational and stored, J */
+    PS_PROPERTY_MASS = 10,
+    PS_PROPERTY_STIFFNESS = 11,
+    PS_PROPERTY_EXPONENT = 12
 } ps_property_t;
 
 typedef enum ps_membrane_counter {
@@ -80,11 +96,16 @@ typedef double (*ps_signal_fn)(double time, void *user);
 
 /* ---- Life ---- */
 
-/* A flat membrane at rest at time 0, with tension and density 1, no drag or gravity, centred
- * damping, the automatic step and one thread.  The shape is copied.  The grid may have up to
- * 2^20 nodes a side and 2^32 in all. */
+/* A flat membrane at rest at time 0, with a fixed rim, tension and density 1, no loss or gravity,
+ * centred damping, the automatic step and one thread.  The shape is copied.  The grid may have up
+ * to 2^20 nodes a side and 2^32 in all. */
 PS_API ps_status_t ps_membrane_create(ps_membrane_t **membrane, const ps_shape_t *shape,
                                       double spacing, ps_precision_t precision);
+
+/* The same, with a kind of rim for each of the shape's `count` walls, or one for them all. */
+PS_API ps_status_t ps_membrane_create_with_rim(ps_membrane_t **membrane, const ps_shape_t *shape,
+                                               double spacing, ps_precision_t precision,
+                                               size_t count, const ps_rim_t *rims);
 
 /* NULL is fine. */
 PS_API ps_status_t ps_membrane_destroy(ps_membrane_t *membrane);
@@ -125,9 +146,21 @@ PS_API ps_status_t ps_membrane_get_tension(const ps_membrane_t *membrane, double
 PS_API ps_status_t ps_membrane_set_density(ps_membrane_t *membrane, double density);
 PS_API double ps_membrane_density(const ps_membrane_t *membrane);
 
-/* The k of the equation, kg/(m^2 s).  Amplitudes decay as exp(-k t / (2 rho)). */
+/* The k of the equation, kg/(m^2 s).  Amplitudes decay as exp(-k t / (2 rho)).
+ * PS_FIELD_DRAG lets it vary; the reader then gives the greatest. */
 PS_API ps_status_t ps_membrane_set_drag(ps_membrane_t *membrane, double drag);
 PS_API double ps_membrane_drag(const ps_membrane_t *membrane);
+
+/* The tau of the equation, s: a loss that rises with frequency, at the rate tau omega^2 / 2.  The
+ * first value above 0 allocates a third array; only after that are these setters real-time. */
+PS_API ps_status_t ps_membrane_set_viscosity(ps_membrane_t *membrane, double viscosity);
+PS_API double ps_membrane_viscosity(const ps_membrane_t *membrane);
+
+/* Set a uniform drag and the viscosity so that, at the present density, sounds of these two
+ * frequencies (Hz) take these times (s) to fall by 60 dB. */
+PS_API ps_status_t ps_membrane_set_decay_times(ps_membrane_t *membrane, double low_frequency,
+                                               double low_time, double high_frequency,
+                                               double high_time);
 
 /* m/s^2, of either sign.  A positive value pulls down. */
 PS_API ps_status_t ps_membrane_set_gravity(ps_membrane_t *membrane, double gravity);
@@ -136,7 +169,9 @@ PS_API double ps_membrane_gravity(const ps_membrane_t *membrane);
 PS_API ps_status_t ps_membrane_set_damping(ps_membrane_t *membrane, ps_damping_t damping);
 PS_API ps_status_t ps_membrane_get_damping(const ps_membrane_t *membrane, ps_damping_t *damping);
 
-/* Fix the step, with 0 < step <= the stability limit. */
+/* Fix the step, with 0 < step <= the stability limit.  A step that keeps changing is unstable, so a
+ * change is refused once such changes have multiplied the energy by 1.5.  To meet the times of
+ * frames, use ps_membrane_get_height_at. */
 PS_API ps_status_t ps_membrane_set_time_step(ps_membrane_t *membrane, double step);
 
 /* Return to the default: 0.99 of the stability limit. */
@@ -157,14 +192,16 @@ PS_API double ps_membrane_stability_limit(const ps_membrane_t *membrane);
 PS_API ps_status_t ps_membrane_set_field(ps_membrane_t *membrane, ps_field_t field, size_t count,
                                          const double *values);
 
-/* The same, from a function of position. */
+/* The same, from a function of position.  A density or a drag is averaged over the cells in which
+ * it jumps. */
 PS_API ps_status_t ps_membrane_fill_field(ps_membrane_t *membrane, ps_field_t field,
                                           ps_profile_fn profile, void *user);
 
 /* Set the clock, and zero the step counter and the contacts' forces and impulses. */
 PS_API ps_status_t ps_membrane_set_time(ps_membrane_t *membrane, double time);
 
-/* Flat and at rest at time 0.  Parameters and attachments stay.  Real-time. */
+/* Flat and at rest at time 0.  Parameters and attachments stay, and mallets are as they were
+ * last thrown.  Real-time. */
 PS_API ps_status_t ps_membrane_reset(ps_membrane_t *membrane);
 
 /* Deliver an impulse (N s, upward) over a disc, now.  The radius may be 0.  Real-time. */
@@ -177,8 +214,9 @@ PS_API ps_status_t ps_membrane_pluck(ps_membrane_t *membrane, double x, double y
 
 /* ---- Attachments ----
  * Up to 2^20 may be added, moved and removed between any two calls.  Each gets an id, counted
- * from 1, which is never given out again; `id` may be NULL.  All but probes follow a signal,
- * which starts as the constant that they are added with.  A position must be inside the shape. */
+ * from 1, which is never given out again; `id` may be NULL.  All but probes and mallets follow a
+ * signal, which starts as the constant that they are added with.  A position must be inside the
+ * shape. A contact that is placed beyond the membrane lifts it there, and gives it no velocity. */
 
 /* A flat-ended rod of one of the three PS_ATTACHMENT_ROD_ kinds, whose signal is its height.  It
  * acts on the nodes within its radius, or else on the nearest: radius 0 gives a one-node rod. */
@@ -202,7 +240,19 @@ PS_API ps_status_t ps_membrane_add_pressure(ps_membrane_t *membrane, double ampl
 /* A point whose height ps_membrane_process can record at every step. */
 PS_API ps_status_t ps_membrane_add_probe(ps_membrane_t *membrane, double x, double y, uint64_t *id);
 
-/* Move a rod, a force or a probe. */
+/* A mallet or a ball: a mass (kg) above the membrane, at this height and with this upward velocity,
+ * which falls under the membrane's gravity.  Pressed by e into the mean height of a disc, it pushes
+ * with the force stiffness * e^exponent, where exponent >= 1.  The radius may be 0. */
+PS_API ps_status_t ps_membrane_add_mallet(ps_membrane_t *membrane, double x, double y,
+                                          double radius, double mass, double stiffness,
+                                          double exponent, double height, double velocity,
+                                          uint64_t *id);
+
+/* Start a mallet again, from any place.  Real-time. */
+PS_API ps_status_t ps_membrane_throw_mallet(ps_membrane_t *membrane, uint64_t id, double x,
+                                            double y, double height, double velocity);
+
+/* Move a rod, a force, a probe or a mallet. */
 PS_API ps_status_t ps_membrane_move(ps_membrane_t *membrane, uint64_t id, double x, double y);
 PS_API ps_status_t ps_membrane_remove(ps_membrane_t *membrane, uint64_t id);
 
@@ -231,9 +281,9 @@ PS_API double ps_membrane_time(const ps_membrane_t *membrane);
 
 /* Run a block of steps with samples in and out, interleaved as audio is.
  * inputs[n * input_count + c] is added to the signal of input_ids[c] for step n.
- * outputs[n * output_count + c] is what output_ids[c] reads after it: a probe's height, or a
- * contact's force.  With a count of 0 its arrays may be NULL.  After an early return,
- * PS_MEMBRANE_STEPS tells how many steps were done. */
+ * outputs[n * output_count + c] is what output_ids[c] reads after it: a probe's height, or the
+ * force of a contact or a mallet.  With a count of 0 its arrays may be NULL.  After an early
+ * return, PS_MEMBRANE_STEPS tells how many steps were done. */
 PS_API ps_status_t ps_membrane_process(ps_membrane_t *membrane, size_t steps, size_t input_count,
                                        const uint64_t *input_ids, const double *inputs,
                                        size_t output_count, const uint64_t *output_ids,
@@ -263,14 +313,23 @@ PS_API ps_status_t ps_membrane_get_window_float(const ps_membrane_t *membrane, p
 PS_API ps_status_t ps_membrane_sample(const ps_membrane_t *membrane, double x, double y,
                                       double *height);
 
-/* The scheme's energy (J) half a step ago: kinetic, elastic and gravitational.  Without drag,
- * loads or contact it is constant to rounding. */
+/* The heights as a grid array, or the height at a point, interpolated to a time within one step of
+ * the membrane's: such as the time that it was last advanced to. */
+PS_API ps_status_t ps_membrane_get_height_at(const ps_membrane_t *membrane, double time,
+                                             size_t capacity, double *heights);
+PS_API ps_status_t ps_membrane_sample_at(const ps_membrane_t *membrane, double time, double x,
+                                         double y, double *height);
+
+/* The scheme's energy (J) half a step ago: kinetic, elastic and gravitational.  Without loss,
+ * loads or contact it is constant to rounding.  It leaves out the mallets' own. */
 PS_API ps_status_t ps_membrane_get_energy(const ps_membrane_t *membrane, double *energy);
 
 /* ---- Statics and modes ----
- * These work in double whatever the precision, ignore contacts, and leave the state alone. */
+ * These work in double whatever the precision, ignore contacts and mallets, and leave the state
+ * alone. */
 
-/* The height at rest under gravity and the present forces and pressures, as a grid array. */
+/* The height at rest under gravity and the present forces and pressures, as a grid array.  It is
+ * refused, as a pluck is, if some part of the membrane has no fixed wall. */
 PS_API ps_status_t ps_membrane_get_sag(ps_membrane_t *membrane, size_t capacity, double *heights);
 
 /* The lowest `count` (up to 1000) undamped angular frequencies of the grid, ascending, and their
@@ -295,7 +354,7 @@ PS_API ps_status_t ps_membrane_get_stiffness(const ps_membrane_t *membrane, size
 
 /* ---- Checkpoints ----
  * A checkpoint holds the state, the parameters and the attachments, and restores into a membrane
- * of the same shape, spacing and precision.  A signal's callback is taken from that membrane's
+ * of the same shape, rim, spacing and precision.  A signal's callback is taken from that membrane's
  * attachment with the same id; if it has none, runs are refused until one is set. */
 
 /* With capacity 0 and NULL, only the size is reported. */

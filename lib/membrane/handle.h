@@ -23,13 +23,21 @@ typedef struct {
     double origin;
     uint64_t ticks;
     uint64_t steps; /* unlike the ticks, it goes on across a change of step */
+    /* The recent changes of step, the count of steps at the last, and what they did to the energy.
+     */
+    uint64_t step_changes, changed_at;
+    double energy_gain;
 } psi_clock_t;
 
 #define PSI_MAX_STEPS (UINT64_C(1) << 53)
 
+/* In steps: how far past a time a level may be and still count as reaching it. */
+#define PSI_TIME_SLACK 1e-6
+
 /* Scratch rows, each as wide as the grid. */
 typedef struct {
-    double *below, *here, *above, *inverse_density, *increment, *lag, *result;
+    double *below, *here, *above, *inverse_density, *unconverted, *result;
+    double *spare[3]; /* reading a row leaves these alone */
 } psi_scratch_t;
 
 struct ps_membrane {

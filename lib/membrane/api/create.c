@@ -14,7 +14,7 @@
 
 static ps_status_t allocate_scratch(psi_scratch_t *scratch, size_t columns)
 {
-    double *rows = psi_allocate(columns, 7 * sizeof *rows);
+    double *rows = psi_allocate(columns, 9 * sizeof *rows);
     if (!rows)
         return PS_ENOMEM;
     *scratch = (psi_scratch_t){rows,
@@ -23,22 +23,40 @@ static ps_status_t allocate_scratch(psi_scratch_t *scratch, size_t columns)
                                rows + 3 * columns,
                                rows + 4 * columns,
                                rows + 5 * columns,
-                               rows + 6 * columns};
+                               {rows + 6 * columns, rows + 7 * columns, rows + 8 * columns}};
+    return PS_OK;
+}
+
+static ps_status_t check_rims(const ps_shape_t *shape, psi_rims_t rims, bool *has_free_rim)
+{
+    size_t walls = ps_shape_wall_count(shape);
+    if (rims.count != 1 && rims.count != walls)
+        return psi_fail(PS_EINVAL, "%zu kinds of rim were given, but the shape has %zu walls",
+                        rims.count, walls);
+    *has_free_rim = false;
+    for (size_t wall = 0; wall < rims.count; wall++) {
+        if ((unsigned)rims.kinds[wall] > PS_RIM_ABSORBING)
+            return psi_fail(PS_EINVAL, "rims[%zu] is %d, which is not a valid ps_rim_t", wall,
+                            (int)rims.kinds[wall]);
+        *has_free_rim |= rims.kinds[wall] != PS_RIM_FIXED;
+    }
     return PS_OK;
 }
 
 /* The levels come before the scan, so that a grid too large for memory is refused at once. */
 static ps_status_t build(ps_membrane_t *membrane, const ps_shape_t *shape, double spacing,
-                         ps_precision_t precision)
+                         ps_precision_t precision, psi_rims_t rims)
 {
+    bool has_free_rim;
+    PSI_TRY(check_rims(shape, rims, &has_free_rim));
     psi_parameters_t defaults = {.tension_x = 1, .tension_y = 1, .density = 1, .automatic = true};
     PSI_WATCH_THREAD();
-    PSI_TRY(psi_grid_measure(&membrane->grid, shape, spacing));
+    PSI_TRY(psi_grid_measure(&membrane->grid, shape, spacing, has_free_rim));
     PSI_TRY(psi_parameters_resolve(&defaults, spacing));
     PSI_TRY(psi_engine_allocate(&membrane->engine, &membrane->grid, precision));
     PSI_TRY(allocate_scratch(&membrane->scratch, membrane->grid.columns));
     PSI_TRY(psi_shape_retain(shape, &membrane->shape));
-    PSI_TRY(psi_grid_rasterize(&membrane->grid, shape));
+    PSI_TRY(psi_grid_rasterize(&membrane->grid, shape, rims));
     PSI_TRY(psi_engine_plan(&membrane->engine));
     psi_adopt_parameters(membrane, &defaults);
     return PS_OK;
@@ -47,9 +65,18 @@ static ps_status_t build(ps_membrane_t *membrane, const ps_shape_t *shape, doubl
 ps_status_t ps_membrane_create(ps_membrane_t **membrane, const ps_shape_t *shape, double spacing,
                                ps_precision_t precision)
 {
+    return ps_membrane_create_with_rim(membrane, shape, spacing, precision, 1,
+                                       &(ps_rim_t){PS_RIM_FIXED});
+}
+
+ps_status_t ps_membrane_create_with_rim(ps_membrane_t **membrane, const ps_shape_t *shape,
+                                        double spacing, ps_precision_t precision, size_t count,
+                                        const ps_rim_t *rims)
+{
     PSI_REQUIRE_POINTER(membrane);
     *membrane = NULL;
     PSI_REQUIRE_POINTER(shape);
+    PSI_REQUIRE_POINTER(rims);
     PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
     PSI_TRY(psi_check_positive("spacing", spacing));
     if (precision != PS_FLOAT64 && precision != PS_FLOAT32)
@@ -59,7 +86,7 @@ ps_status_t ps_membrane_create(ps_membrane_t **membrane, const ps_shape_t *shape
     ps_membrane_t *created = psi_allocate(1, sizeof *created);
     if (!created)
         return PS_ENOMEM;
-    ps_status_t status = build(created, shape, spacing, precision);
+    ps_status_t status = build(created, shape, spacing, precision, (psi_rims_t){count, rims});
     if (status == PS_OK)
         *membrane = created;
     else

@@ -20,14 +20,14 @@ static bool kick_node(const ps_membrane_t *membrane, const psi_span_t *span, siz
                       double impulse, bool apply)
 {
     const psi_engine_t *engine = &membrane->engine;
-    double value, inverse_density = 1, spacing = membrane->grid.spacing;
-    psi_engine_read(engine, engine->arrays.previous, span->row, column, 1, &value);
-    if (engine->arrays.inverse_density)
-        psi_engine_read(engine, engine->arrays.inverse_density, span->row, column, 1,
-                        &inverse_density);
-    double mass =
-        psi_node_mass(span->run, membrane->parameters.density * spacing * spacing, inverse_density);
-    double lag = psi_velocity_lag(&engine->scheme, membrane->parameters.step, inverse_density);
+    double value = psi_engine_get(engine, engine->arrays.previous, span->row, column);
+    double spacing = membrane->grid.spacing;
+    psi_medium_t medium = psi_engine_medium(engine, span->row, column);
+    double mass = psi_node_mass(span->run, membrane->parameters.density * spacing * spacing,
+                                medium.inverse_density);
+    double lag = psi_start(psi_damping(&engine->scheme, span->run->absorption, medium),
+                           membrane->parameters.step)
+                     .lag;
     value += (membrane->state == PSI_HOLDS_VELOCITY ? 1 : -lag) * impulse / mass;
     if (apply)
         psi_engine_write(engine, engine->arrays.previous, span->row, column, 1, &value);
@@ -41,7 +41,7 @@ static bool kick(const ps_membrane_t *membrane, const psi_point_weights_t *weigh
     for (psi_weights_walk_t walk = {.weights = weights}; psi_weights_next(&walk);)
         for (size_t i = walk.span.start; i < walk.span.start + walk.span.count; i++)
             finite &= kick_node(membrane, &walk.span, i,
-                                impulse * psi_point_weight(weights, i, walk.span.row), apply);
+                                impulse * psi_point_weight(weights, &walk.span, i), apply);
     return finite;
 }
 
@@ -55,6 +55,7 @@ ps_status_t ps_membrane_strike(ps_membrane_t *membrane, double x, double y, doub
     if (!kick(membrane, &weights, impulse, false))
         return psi_fail(PS_EINVAL, "impulse %g is too large for the membrane's precision", impulse);
     kick(membrane, &weights, impulse, true);
+    membrane->engine.has_curvature = false;
     return PS_OK;
 }
 
@@ -66,7 +67,7 @@ static ps_status_t fill_finger(const ps_membrane_t *membrane, const void *weight
         const psi_span_t *span = &walk.span;
         size_t first = psi_grid_number(&membrane->grid, span->row, span->run, span->start);
         for (size_t i = 0; i < span->count; i++)
-            forces[first + i] = force * psi_point_weight(weights, span->start + i, span->row);
+            forces[first + i] = force * psi_point_weight(weights, span, span->start + i);
     }
     return PS_OK;
 }
@@ -102,6 +103,7 @@ static ps_status_t pluck(ps_membrane_t *membrane, const psi_engine_t *solution, 
         return psi_fail(PS_EINVAL, "height %g is too large for the membrane's precision", height);
     psi_convert_to_velocity(membrane);
     lift(membrane, solution, height / reached, true);
+    psi_attachments_mark_placed(&membrane->attachments);
     return psi_check_not_overflowed(membrane);
 }
 

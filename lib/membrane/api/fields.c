@@ -1,9 +1,11 @@
 /* Setting whole fields, and the clock. */
 
 #include "core/memory.h"
+#include "membrane/api/cell_average.h"
 #include "membrane/api/inputs.h"
 #include "membrane/api/settings.h"
 #include "membrane/model/levels.h"
+#include "membrane/stepper/vector_plan.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,6 +23,16 @@ static const double *values_of(const psi_grid_t *grid, source_t source, size_t r
     return source.values + (source.packed ? node : row * grid->columns + run->start);
 }
 
+/* What a value must be, if it is not; otherwise NULL. */
+static const char *find_fault(const psi_engine_t *engine, ps_field_t field, double value)
+{
+    if (field == PS_FIELD_DENSITY)
+        return value > 0 && isfinite(value) ? NULL : "a positive, finite density";
+    if (field == PS_FIELD_DRAG)
+        return value >= 0 && isfinite(value) ? NULL : "a finite drag, and not negative";
+    return isfinite(psi_engine_round(engine, value)) ? NULL : "finite in the membrane's precision";
+}
+
 static ps_status_t find_range(const ps_membrane_t *membrane, ps_field_t field, source_t source,
                               double *least, double *most)
 {
@@ -31,13 +43,10 @@ static ps_status_t find_range(const ps_membrane_t *membrane, ps_field_t field, s
         PSI_FOR_EACH_RUN (run, grid, j) {
             const double *value = values_of(grid, source, j, run, node);
             for (size_t i = run->start; i < run->end; i++, node++, value++) {
-                bool is_density = field == PS_FIELD_DENSITY;
-                if (is_density ? !(*value > 0 && isfinite(*value))
-                               : !isfinite(psi_engine_round(&membrane->engine, *value)))
+                const char *fault = find_fault(&membrane->engine, field, *value);
+                if (fault)
                     return psi_fail(PS_EINVAL, "the value at (%g, %g) is %g; it must be %s",
-                                    psi_grid_x(grid, i), psi_grid_y(grid, j), *value,
-                                    is_density ? "a positive, finite density"
-                                               : "finite in the membrane's precision");
+                                    psi_grid_x(grid, i), psi_grid_y(grid, j), *value, fault);
                 *least = *value < *least ? *value : *least;
                 *most = *value > *most ? *value : *most;
             }
@@ -46,9 +55,8 @@ static ps_status_t find_range(const ps_membrane_t *membrane, ps_field_t field, s
     return PS_OK;
 }
 
-/* Store the values or, given a numerator, that over each of them. */
-static void store(const ps_membrane_t *membrane, void *array, source_t source,
-                  const double *numerator)
+/* A density is stored as the least over it, and a drag as a share of the greatest. */
+static void store(const ps_membrane_t *membrane, void *array, ps_field_t field, source_t source)
 {
     const psi_grid_t *grid = &membrane->grid;
     double *quotients = membrane->scratch.result;
@@ -56,10 +64,11 @@ static void store(const ps_membrane_t *membrane, void *array, source_t source,
         PSI_FOR_EACH_RUN (run, grid, j) {
             const double *values = values_of(grid, source, j, run, node);
             size_t count = run->end - run->start;
-            for (size_t i = 0; numerator && i < count; i++)
-                quotients[i] = *numerator / values[i];
+            for (size_t i = 0; psi_is_medium(field) && i < count; i++)
+                quotients[i] = field == PS_FIELD_DENSITY ? membrane->parameters.density / values[i]
+                                                         : values[i] / membrane->parameters.drag;
             psi_engine_write(&membrane->engine, array, j, run->start, count,
-                             numerator ? quotients : values);
+                             psi_is_medium(field) ? quotients : values);
             node += count;
         }
     }
@@ -75,14 +84,16 @@ static void settle_node(const ps_membrane_t *membrane, void *array, const psi_ru
     psi_engine_read(engine, array, row, column - 1, 3, across);
     psi_engine_read(engine, array, row - 1, column, 1, &below);
     psi_engine_read(engine, array, row + 1, column, 1, &above);
-    double share = 1 / (run->links_x + run->links_y);
-    double value = share * across[0] + share * across[2] + share * below + share * above;
+    const double neighbors[PSI_SIDES] = {across[0], across[2], below, above};
+    double value = 0;
+    for (int side = 0; side < PSI_SIDES; side++)
+        value += run->couplings[side] / (run->links_x + run->links_y) * neighbors[side];
     psi_engine_write(engine, array, row, column, 1, &value);
 }
 
 static void store_level(const ps_membrane_t *membrane, void *array, source_t source)
 {
-    store(membrane, array, source, NULL);
+    store(membrane, array, PS_FIELD_HEIGHT, source);
     for (size_t j = 0; j < membrane->grid.rows; j++)
         PSI_FOR_EACH_RUN (run, &membrane->grid, j)
             for (size_t i = run->start; psi_run_is_heavy(run) && i < run->end; i++)
@@ -106,7 +117,27 @@ static ps_status_t set_density(ps_membrane_t *membrane, source_t source, double 
     engine->arrays.inverse_density = NULL;
     if (most > least) {
         psi_engine_use_inverse_density(engine);
-        store(membrane, engine->arrays.inverse_density, source, &least);
+        store(membrane, engine->arrays.inverse_density, PS_FIELD_DENSITY, source);
+    }
+    psi_engine_follow_density(engine);
+    return PS_OK;
+}
+
+static ps_status_t set_drag(ps_membrane_t *membrane, source_t source, double least, double most)
+{
+    psi_engine_t *engine = &membrane->engine;
+    psi_parameters_t wanted = membrane->parameters;
+    wanted.drag = most;
+    PSI_TRY(psi_parameters_resolve(&wanted, membrane->grid.spacing));
+    if (most > least)
+        PSI_TRY(psi_engine_reserve_drag(engine));
+
+    psi_convert_to_velocity(membrane);
+    psi_adopt_parameters(membrane, &wanted);
+    engine->arrays.drag = NULL;
+    if (most > least) {
+        psi_engine_use_drag(engine);
+        store(membrane, engine->arrays.drag, PS_FIELD_DRAG, source);
     }
     return PS_OK;
 }
@@ -115,11 +146,14 @@ static void forget_contacts(psi_attachments_t *list)
 {
     for (size_t i = 0; i < list->count; i++)
         list->items[i].reading = list->items[i].impulse = 0;
+    psi_attachments_mark_placed(list);
 }
 
 static void flatten(ps_membrane_t *membrane)
 {
     forget_contacts(&membrane->attachments);
+    for (size_t i = 0; i < membrane->attachments.count; i++)
+        psi_mallet_restart(&membrane->attachments.items[i].mallet);
     psi_engine_clear(&membrane->engine);
     membrane->state = PSI_HOLDS_VELOCITY;
 }
@@ -130,16 +164,22 @@ static ps_status_t set_field(ps_membrane_t *membrane, ps_field_t field, source_t
     PSI_TRY(find_range(membrane, field, source, &least, &most));
     if (field == PS_FIELD_DENSITY)
         return set_density(membrane, source, least, most);
+    if (field == PS_FIELD_DRAG)
+        return set_drag(membrane, source, least, most);
     if (field == PS_FIELD_PREVIOUS_HEIGHT)
         PSI_TRY(psi_refresh_signals(membrane));
-    if (field == PS_FIELD_HEIGHT)
+    if (field == PS_FIELD_HEIGHT) {
         psi_convert_to_velocity(membrane);
+        psi_attachments_mark_placed(&membrane->attachments);
+    }
     if (membrane->state == PSI_OVERFLOWED)
         flatten(membrane);
 
     const psi_arrays_t *arrays = &membrane->engine.arrays;
     store_level(membrane, field == PS_FIELD_HEIGHT ? arrays->current : arrays->previous, source);
     membrane->state = field == PS_FIELD_PREVIOUS_HEIGHT ? PSI_HOLDS_PREVIOUS : PSI_HOLDS_VELOCITY;
+    membrane->engine.has_curvature = false;
+    membrane->clock.step_changes = 0;
     return PS_OK;
 }
 
@@ -155,6 +195,20 @@ ps_status_t ps_membrane_set_field(ps_membrane_t *membrane, ps_field_t field, siz
     return set_field(membrane, field, (source_t){values, false});
 }
 
+/* The values at the nodes are checked before an average can hide a bad one. */
+static ps_status_t fill_field(ps_membrane_t *membrane, ps_field_t field, ps_profile_fn profile,
+                              void *user, double *values)
+{
+    source_t source = {values, true};
+    PSI_TRY(psi_evaluate_profile(membrane, profile, user, values));
+    if (psi_is_medium(field)) {
+        double least, most;
+        PSI_TRY(find_range(membrane, field, source, &least, &most));
+        PSI_TRY(psi_average_at_jumps(membrane, profile, user, values));
+    }
+    return set_field(membrane, field, source);
+}
+
 ps_status_t ps_membrane_fill_field(ps_membrane_t *membrane, ps_field_t field, ps_profile_fn profile,
                                    void *user)
 {
@@ -164,9 +218,7 @@ ps_status_t ps_membrane_fill_field(ps_membrane_t *membrane, ps_field_t field, ps
     double *values = psi_allocate(psi_grid_free_nodes(&membrane->grid), sizeof *values);
     if (!values)
         return PS_ENOMEM;
-    ps_status_t status = psi_evaluate_profile(membrane, profile, user, values);
-    if (status == PS_OK)
-        status = set_field(membrane, field, (source_t){values, true});
+    ps_status_t status = fill_field(membrane, field, profile, user, values);
     free(values);
     return status;
 }

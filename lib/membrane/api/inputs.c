@@ -19,6 +19,14 @@ ps_status_t psi_check_inside(const ps_membrane_t *membrane, const char *what, do
     return PS_OK;
 }
 
+ps_status_t psi_call_profile(ps_profile_fn profile, void *user, double x, double y, double *value)
+{
+    *value = profile(x, y, user);
+    if (!isfinite(*value))
+        return psi_fail(PS_ECALLBACK, "the profile returned %g at (%g, %g)", *value, x, y);
+    return PS_OK;
+}
+
 ps_status_t psi_evaluate_profile(ps_membrane_t *membrane, ps_profile_fn profile, void *user,
                                  double *packed)
 {
@@ -29,10 +37,7 @@ ps_status_t psi_evaluate_profile(ps_membrane_t *membrane, ps_profile_fn profile,
             for (size_t i = run->start; i < run->end; i++, packed++) {
                 double x = psi_grid_x(grid, i), y = psi_grid_y(grid, j);
                 PSI_TRY(psi_poll_round(node++));
-                *packed = profile(x, y, user);
-                if (!isfinite(*packed))
-                    return psi_fail(PS_ECALLBACK, "the profile returned %g at (%g, %g)", *packed, x,
-                                    y);
+                PSI_TRY(psi_call_profile(profile, user, x, y, packed));
             }
         }
     }
@@ -42,6 +47,8 @@ ps_status_t psi_evaluate_profile(ps_membrane_t *membrane, ps_profile_fn profile,
 ps_status_t psi_check_attachment(const ps_membrane_t *membrane, const psi_attachment_t *item)
 {
     PSI_TRY(psi_check_nonnegative("radius", item->radius));
+    if (psi_is_mallet(item->kind))
+        PSI_TRY(psi_mallet_check(&item->mallet));
     if (psi_has_position(item->kind))
         PSI_TRY(psi_check_inside(membrane, psi_kinds[item->kind].name, item->x, item->y));
     return PS_OK;

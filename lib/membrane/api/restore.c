@@ -1,8 +1,11 @@
 /* Everything is read and checked into a draft, and only then does the handle change. */
 #include "membrane/api/inputs.h"
+#include "membrane/api/same_grid.h"
 #include "membrane/api/save.h"
 #include "membrane/api/settings.h"
+#include "membrane/stepper/vector_plan.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -10,8 +13,10 @@ typedef struct {
     psi_parameters_t parameters;
     psi_clock_t clock;
     psi_state_t state;
-    psi_reader_t current, previous, inverse_density;
-    bool uniform;
+    psi_reader_t current, previous, inverse_density, drag;
+    bool has_density, has_drag;
+    psi_grid_t legacy;
+    const psi_grid_t *grid; /* that the levels are laid out on: the membrane's, or the legacy one */
     psi_attachments_t attachments;
 } draft_t;
 
@@ -28,29 +33,6 @@ static ps_status_t read_choice(psi_reader_t *section, const char *name, uint64_t
 {
     *choice = psi_read_integer(section);
     return psi_check_limit(name, *choice, last);
-}
-
-static ps_status_t check_grid(const ps_membrane_t *membrane, const psi_reader_t *checkpoint)
-{
-    const psi_grid_t *grid = &membrane->grid;
-    psi_fingerprint_t fingerprint = psi_take_fingerprint(grid);
-    psi_reader_t section;
-    PSI_TRY(psi_require_section(checkpoint, "GRID", &section));
-    PSI_TRY(psi_expect_integer(&section, "precision", 8 * psi_engine_item_size(&membrane->engine)));
-    PSI_TRY(psi_expect_double(&section, "spacing", grid->spacing));
-    PSI_TRY(psi_expect_double(&section, "origin's x", grid->x));
-    PSI_TRY(psi_expect_double(&section, "origin's y", grid->y));
-    PSI_TRY(psi_expect_integer(&section, "number of columns", grid->columns));
-    PSI_TRY(psi_expect_integer(&section, "number of rows", grid->rows));
-    PSI_TRY(psi_expect_integer(&section, "number of free nodes", psi_grid_free_nodes(grid)));
-    /* Another release or processor may place the rim differently within rounding. */
-    double allowed = psi_grid_tolerance(grid) * 16 * (double)(grid->columns + grid->rows);
-    bool same_nodes = psi_read_integer(&section) == fingerprint.nodes;
-    bool same_cuts = fabs(psi_read_double(&section) - fingerprint.cuts) <= allowed;
-    PSI_TRY(psi_finish_section(&section, "GRID"));
-    if (!same_nodes || !same_cuts)
-        return psi_fail(PS_ECHECKPOINT, "the checkpoint is of a membrane of another shape");
-    return PS_OK;
 }
 
 /* The saved step is kept even if it is automatic, since the previous height belongs to it. */
@@ -72,6 +54,10 @@ static ps_status_t read_parameters(const psi_reader_t *checkpoint, double spacin
                                      .gravity = values[4],
                                      .step = values[5],
                                      .damping = (ps_damping_t)damping};
+    if (psi_find_section(checkpoint, "VISC", &section)) {
+        parameters->viscosity = psi_read_double(&section);
+        PSI_TRY(psi_finish_section(&section, "VISC"));
+    }
     PSI_TRY(psi_parameters_resolve(parameters, spacing));
     parameters->automatic = automatic;
     return PS_OK;
@@ -89,36 +75,51 @@ static ps_status_t read_clock(const psi_reader_t *checkpoint, double step, psi_c
     return psi_check_finite("the time", clock->origin + (double)clock->ticks * step);
 }
 
-static void read_values(psi_reader_t *section, const psi_engine_t *engine, size_t count)
+static void read_values(psi_reader_t *section, ps_precision_t precision, size_t count,
+                        double *values)
 {
-    if (engine->precision == PS_FLOAT64) {
-        psi_read_doubles(section, count, engine->row);
+    if (precision == PS_FLOAT64) {
+        psi_read_doubles(section, count, values);
         return;
     }
     for (size_t i = 0; i < count; i++) {
         float value;
         psi_read_floats(section, 1, &value);
-        engine->row[i] = value;
+        values[i] = value;
     }
 }
 
-static ps_status_t check_array(const psi_engine_t *engine, const psi_reader_t *checkpoint,
-                               const char *tag, double least, double most, psi_reader_t *section)
+/* Spread the next row of a level over the scratch row `result`.  A node that the saved grid lacks
+ * gets the value `absent`. */
+static const double *read_row(const ps_membrane_t *membrane, const psi_grid_t *saved,
+                              psi_reader_t *section, ps_precision_t precision, size_t row,
+                              double absent)
+{
+    double *values = membrane->scratch.result;
+    for (size_t i = 0; i < saved->columns; i++)
+        values[i] = absent;
+    PSI_FOR_EACH_RUN (run, saved, row)
+        read_values(section, precision, run->end - run->start, values + run->start);
+    return values;
+}
+
+static ps_status_t check_array(const ps_membrane_t *membrane, const psi_grid_t *saved,
+                               const psi_reader_t *checkpoint, const char *tag, double least,
+                               double most, psi_reader_t *section)
 {
     PSI_TRY(psi_require_section(checkpoint, tag, section));
     psi_reader_t copy = *section;
-    for (size_t j = 0; j < engine->grid->rows; j++) {
-        size_t count = engine->grid->row[j + 1].first_node - engine->grid->row[j].first_node;
+    for (size_t j = 0; j < saved->rows; j++) {
         PSI_TRY(psi_poll_round(j));
-        read_values(&copy, engine, count);
-        for (size_t i = 0; i < count && !copy.overrun; i++)
-            if (!(engine->row[i] > least && engine->row[i] <= most && isfinite(engine->row[i])))
-                return psi_fail(PS_EINVAL, "its %s section holds %g", tag, engine->row[i]);
+        const double *values = read_row(membrane, saved, &copy, membrane->engine.precision, j, 1);
+        for (size_t i = 0; i < saved->columns && !copy.overrun; i++)
+            if (!(values[i] >= least && values[i] <= most))
+                return psi_fail(PS_EINVAL, "its %s section holds %g", tag, values[i]);
     }
     return psi_finish_section(&copy, tag);
 }
 
-static ps_status_t check_arrays(const psi_engine_t *engine, const psi_reader_t *checkpoint,
+static ps_status_t check_arrays(const ps_membrane_t *membrane, const psi_reader_t *checkpoint,
                                 draft_t *draft)
 {
     psi_reader_t found;
@@ -126,14 +127,40 @@ static ps_status_t check_arrays(const psi_engine_t *engine, const psi_reader_t *
     if (has_velocity && psi_find_section(checkpoint, "PREV", &found))
         return psi_fail(PS_EINVAL, "it has both a VELO and a PREV section");
     draft->state = has_velocity ? PSI_HOLDS_VELOCITY : PSI_HOLDS_PREVIOUS;
-    PSI_TRY(check_array(engine, checkpoint, "HGHT", -INFINITY, INFINITY, &draft->current));
-    PSI_TRY(check_array(engine, checkpoint, has_velocity ? "VELO" : "PREV", -INFINITY, INFINITY,
-                        &draft->previous));
-    draft->uniform = !psi_find_section(checkpoint, "DENS", &found);
-    if (draft->uniform)
-        return PS_OK;
-    return check_array(engine, checkpoint, "DENS", 0.5 / PSI_MAX_CONTRAST, 1,
-                       &draft->inverse_density);
+    const psi_grid_t *saved = draft->grid;
+    PSI_TRY(check_array(membrane, saved, checkpoint, "HGHT", -DBL_MAX, DBL_MAX, &draft->current));
+    PSI_TRY(check_array(membrane, saved, checkpoint, has_velocity ? "VELO" : "PREV", -DBL_MAX,
+                        DBL_MAX, &draft->previous));
+    draft->has_density = psi_find_section(checkpoint, "DENS", &found);
+    if (draft->has_density)
+        PSI_TRY(check_array(membrane, saved, checkpoint, "DENS", 0.5 / PSI_MAX_CONTRAST, 1,
+                            &draft->inverse_density));
+    draft->has_drag = psi_find_section(checkpoint, "DRAG", &found);
+    if (draft->has_drag)
+        PSI_TRY(check_array(membrane, saved, checkpoint, "DRAG", 0, 1, &draft->drag));
+    return PS_OK;
+}
+
+static ps_status_t read_mallet(psi_reader_t *section, psi_mallet_t *mallet)
+{
+    double values[8];
+    PSI_TRY(psi_read_finite(section, 8, values, "a mallet's record"));
+    *mallet = (psi_mallet_t){values[0], values[1], values[2], values[3],
+                             values[4], values[5], values[6], values[7]};
+    return PS_OK;
+}
+
+static ps_status_t read_profile(const ps_membrane_t *membrane, const psi_grid_t *saved,
+                                psi_reader_t *section, const psi_footprint_t *footprint)
+{
+    double *packed = footprint->values;
+    for (size_t j = 0; j < saved->rows; j++) {
+        const double *values = read_row(membrane, saved, section, PS_FLOAT64, j, 0);
+        PSI_FOR_EACH_RUN (run, &membrane->grid, j)
+            for (size_t i = run->start; i < run->end; i++)
+                *packed++ = values[i];
+    }
+    return psi_check_finite_array("a profile", footprint->node_count, footprint->values);
 }
 
 static ps_status_t read_record(psi_reader_t *section, psi_attachment_t *item, bool *profiled)
@@ -159,12 +186,14 @@ static ps_status_t read_record(psi_reader_t *section, psi_attachment_t *item, bo
         .value = values[7],
         .reading = values[8],
         .impulse = values[9]};
-    return psi_check_finite_array("an attachment's record", 10, values);
+    PSI_TRY(psi_check_finite_array("an attachment's record", 10, values));
+    return psi_is_mallet(item->kind) ? read_mallet(section, &item->mallet) : PS_OK;
 }
 
 static ps_status_t read_attachment(const ps_membrane_t *membrane, psi_reader_t *section,
-                                   psi_attachments_t *list)
+                                   draft_t *draft)
 {
+    psi_attachments_t *list = &draft->attachments;
     psi_attachment_t item = {0};
     bool profiled = false;
     PSI_TRY(read_record(section, &item, &profiled));
@@ -185,22 +214,37 @@ static ps_status_t read_attachment(const ps_membrane_t *membrane, psi_reader_t *
         return status;
     }
     psi_attachments_append(list, &item);
-    if (!profiled)
+    return profiled ? read_profile(membrane, draft->grid, section, footprint) : PS_OK;
+}
+
+/* Release 1.0.0 did not note the changes.  A contact that it had not stepped may overlap. */
+static ps_status_t read_changes(const psi_reader_t *checkpoint, draft_t *draft)
+{
+    psi_attachments_t *list = &draft->attachments;
+    psi_reader_t section;
+    if (!psi_find_section(checkpoint, "jump", &section)) {
+        psi_attachments_mark_placed(list);
         return PS_OK;
-    psi_read_doubles(section, footprint->node_count, footprint->values);
-    return psi_check_finite_array("a profile", footprint->node_count, footprint->values);
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        uint64_t change;
+        PSI_TRY(read_choice(&section, "an attachment's last change", PSI_STEERED, &change));
+        list->items[i].change = (psi_change_t)change;
+    }
+    return psi_finish_section(&section, "jump");
 }
 
 static ps_status_t read_attachments(const ps_membrane_t *membrane, const psi_reader_t *checkpoint,
-                                    psi_attachments_t *list)
+                                    draft_t *draft)
 {
+    psi_attachments_t *list = &draft->attachments;
     psi_reader_t section;
     uint64_t last_id, count;
     PSI_TRY(psi_require_section(checkpoint, "ATCH", &section));
     PSI_TRY(read_choice(&section, "the last id", INT64_MAX, &last_id));
     PSI_TRY(read_choice(&section, "the number of attachments", PSI_MAX_ATTACHMENTS, &count));
     for (uint64_t i = 0; i < count; i++)
-        PSI_TRY(read_attachment(membrane, &section, list));
+        PSI_TRY(read_attachment(membrane, &section, draft));
     PSI_TRY(psi_check_limit("an attachment's id", list->last_id, last_id));
     list->last_id = last_id;
     return psi_finish_section(&section, "ATCH");
@@ -209,21 +253,30 @@ static ps_status_t read_attachments(const ps_membrane_t *membrane, const psi_rea
 static ps_status_t read_draft(ps_membrane_t *membrane, const psi_reader_t *checkpoint,
                               draft_t *draft)
 {
-    PSI_TRY(check_grid(membrane, checkpoint));
+    PSI_TRY(psi_check_grid(membrane, checkpoint, &draft->legacy));
+    draft->grid = draft->legacy.row ? &draft->legacy : &membrane->grid;
     PSI_TRY(read_parameters(checkpoint, membrane->grid.spacing, &draft->parameters));
     PSI_TRY(read_clock(checkpoint, draft->parameters.step, &draft->clock));
-    PSI_TRY(check_arrays(&membrane->engine, checkpoint, draft));
-    PSI_TRY(read_attachments(membrane, checkpoint, &draft->attachments));
-    return draft->uniform ? PS_OK : psi_engine_reserve_inverse_density(&membrane->engine);
+    PSI_TRY(check_arrays(membrane, checkpoint, draft));
+    PSI_TRY(read_attachments(membrane, checkpoint, draft));
+    PSI_TRY(read_changes(checkpoint, draft));
+    if (draft->has_density)
+        PSI_TRY(psi_engine_reserve_inverse_density(&membrane->engine));
+    if (draft->has_drag)
+        PSI_TRY(psi_engine_reserve_drag(&membrane->engine));
+    return draft->parameters.viscosity > 0 ? psi_engine_reserve_curvature(&membrane->engine)
+                                           : PS_OK;
 }
 
-static void load_array(const psi_engine_t *engine, psi_reader_t section, void *array)
+static void load_array(const ps_membrane_t *membrane, const psi_grid_t *saved, psi_reader_t section,
+                       double absent, void *array)
 {
-    for (size_t j = 0; j < engine->grid->rows; j++) {
-        PSI_FOR_EACH_RUN (run, engine->grid, j) {
-            read_values(&section, engine, run->end - run->start);
-            psi_engine_write(engine, array, j, run->start, run->end - run->start, engine->row);
-        }
+    const psi_engine_t *engine = &membrane->engine;
+    for (size_t j = 0; j < saved->rows; j++) {
+        const double *values = read_row(membrane, saved, &section, engine->precision, j, absent);
+        PSI_FOR_EACH_RUN (run, &membrane->grid, j)
+            psi_engine_write(engine, array, j, run->start, run->end - run->start,
+                             values + run->start);
     }
 }
 
@@ -235,13 +288,19 @@ static void adopt_draft(ps_membrane_t *membrane, draft_t *draft)
     membrane->clock = draft->clock;
     membrane->state = draft->state;
     psi_engine_clear(engine);
-    load_array(engine, draft->current, engine->arrays.current);
-    load_array(engine, draft->previous, engine->arrays.previous);
-    engine->arrays.inverse_density = NULL;
-    if (!draft->uniform) {
+    load_array(membrane, draft->grid, draft->current, 0, engine->arrays.current);
+    load_array(membrane, draft->grid, draft->previous, 0, engine->arrays.previous);
+    engine->arrays.inverse_density = engine->arrays.drag = NULL;
+    if (draft->has_density) {
         psi_engine_use_inverse_density(engine);
-        load_array(engine, draft->inverse_density, engine->arrays.inverse_density);
+        load_array(membrane, draft->grid, draft->inverse_density, 1,
+                   engine->arrays.inverse_density);
     }
+    if (draft->has_drag) {
+        psi_engine_use_drag(engine);
+        load_array(membrane, draft->grid, draft->drag, 1, engine->arrays.drag);
+    }
+    psi_engine_follow_density(engine);
     psi_attachments_t old = membrane->attachments;
     membrane->attachments = draft->attachments;
     draft->attachments = old;
@@ -252,12 +311,13 @@ ps_status_t ps_membrane_restore(ps_membrane_t *membrane, size_t size, const void
     PSI_ENTER(membrane);
     PSI_WATCH_THREAD();
     psi_reader_t checkpoint;
-    PSI_TRY(psi_checkpoint_open(&checkpoint, PSI_MEMBRANE_KIND, "GRIDPARMTIMEHGHTVELOPREVDENSATCH",
-                                size, buffer));
+    PSI_TRY(psi_checkpoint_open(&checkpoint, PSI_MEMBRANE_KIND,
+                                "GRIDPARMVISCTIMEHGHTVELOPREVDENSDRAGATCH", size, buffer));
     draft_t draft = {0};
     ps_status_t status = blame_checkpoint(read_draft(membrane, &checkpoint, &draft));
     if (status == PS_OK)
         adopt_draft(membrane, &draft);
     psi_attachments_release(&draft.attachments);
+    psi_grid_release(&draft.legacy);
     return status;
 }

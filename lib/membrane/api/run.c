@@ -1,13 +1,12 @@
 /* Stepping in time.  Each sweep evaluates the signals for its steps, runs the kernel, and then
  * adds up what the spans found, in an order that does not depend on the threads. */
+#include "membrane/model/collisions.h"
 #include "membrane/model/levels.h"
-#include "membrane/stepper/bands.h"
+#include "membrane/model/overlap.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-/* In steps: how far past the target a level may be and still count as reaching it. */
-static const double slack = 1e-6;
+#include <string.h>
 
 static const uint64_t max_block = UINT64_C(1) << 32;
 
@@ -27,6 +26,24 @@ static double input_at(const block_t *block, size_t index)
     return ((const double *)block->inputs)[index];
 }
 
+static void add_inputs(const psi_attachments_t *list, const block_t *block, size_t frame,
+                       double *drives)
+{
+    for (size_t c = 0; c < block->input_count; c++)
+        drives[psi_attachments_search(list, block->input_ids[c]) - list->items] +=
+            input_at(block, frame * block->input_count + c);
+}
+
+/* Where a load's signal has jumped, its step takes the mean of the values before and after. */
+static double present_load(const ps_membrane_t *membrane, const psi_attachment_t *item)
+{
+    double after;
+    if (item->change != PSI_JUMPED || item->signal.is_callback ||
+        psi_signal_evaluate(&item->signal, item->id, psi_time_after(membrane, 0), &after) != PS_OK)
+        return item->value;
+    return item->value / 2 + after / 2;
+}
+
 /* Fill a step's drives.  A load acts with its value at the start of the step, and a contact with
  * its height at the end.  Nothing changes unless every signal succeeds. */
 static ps_status_t drive_step(ps_membrane_t *membrane, const block_t *block, size_t frame,
@@ -41,12 +58,12 @@ static ps_status_t drive_step(ps_membrane_t *membrane, const block_t *block, siz
     for (size_t i = 0; i < list->count; i++) {
         double next = drives[i];
         if (psi_is_load(items[i].kind))
-            drives[i] = items[i].value;
+            drives[i] = present_load(membrane, &items[i]);
         items[i].value = next;
+        bool jumped = items[i].change == PSI_JUMPED || items[i].change == PSI_STEERED;
+        items[i].change = jumped && psi_is_contact(items[i].kind) ? PSI_JUST_JUMPED : PSI_STEADY;
     }
-    for (size_t c = 0; c < block->input_count; c++)
-        drives[psi_attachments_search(list, block->input_ids[c]) - items] +=
-            input_at(block, frame * block->input_count + c);
+    add_inputs(list, block, frame, drives);
     for (size_t i = 0; i < list->count; i++) {
         if (psi_is_load(items[i].kind))
             drives[i] *= psi_load_area(items[i].kind, membrane->grid.spacing) *
@@ -82,8 +99,13 @@ static bool gather_step(ps_membrane_t *membrane, const block_t *block, size_t fr
     double stiffness = 1 / psi_compliance(&membrane->parameters, membrane->grid.spacing);
     bool finite = true;
     for (psi_attachment_t *item = list->items; item < list->items + list->count; item++) {
-        if (psi_is_contact(item->kind)) {
+        if (psi_is_mallet(item->kind)) {
+            item->reading = schedule->drives[step * list->count + (size_t)(item - list->items)];
+            finite &= isfinite(item->mallet.height + item->mallet.velocity + item->mallet.psi) != 0;
+        } else if (psi_is_contact(item->kind)) {
             item->reading *= stiffness;
+        }
+        if (psi_reads_force(item->kind)) {
             item->impulse += item->reading * membrane->parameters.step;
             finite &= isfinite(item->impulse) != 0;
         }
@@ -103,7 +125,10 @@ static ps_status_t sweep(ps_membrane_t *membrane, const block_t *block, size_t f
     if (depth == 0)
         return status;
 
-    bool finite = psi_engine_sweep(&membrane->engine, schedule, membrane->pool, depth);
+    psi_interaction_t mallets;
+    bool has_mallets = schedule && psi_prepare_collisions(membrane, &mallets);
+    bool finite = psi_engine_sweep_with(&membrane->engine, schedule, membrane->pool, depth,
+                                        has_mallets ? &mallets : NULL);
     for (size_t step = 0; schedule && step < depth; step++)
         finite &= gather_step(membrane, block, frame + step, step);
     membrane->clock.ticks += depth;
@@ -113,6 +138,26 @@ static ps_status_t sweep(ps_membrane_t *membrane, const block_t *block, size_t f
     return finite ? status : psi_check_not_overflowed(membrane);
 }
 
+/* The first step's drives are free to hold its inputs meanwhile. */
+static ps_status_t prepare_levels(ps_membrane_t *membrane, const block_t *block)
+{
+    const psi_attachments_t *list = &membrane->attachments;
+    PSI_TRY(psi_check_not_overflowed(membrane));
+    if (membrane->state == PSI_HOLDS_VELOCITY)
+        PSI_TRY(psi_refresh_signals(membrane));
+    if (list->count > 0) {
+        memset(list->schedule.drives, 0, list->count * sizeof *list->schedule.drives);
+        add_inputs(list, block, 0, list->schedule.drives);
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        const psi_attachment_t *item = &list->items[i];
+        if (psi_is_contact(item->kind) &&
+            (item->change == PSI_PLACED || item->change == PSI_JUMPED))
+            PSI_TRY(psi_resolve_overlap(membrane, item, list->schedule.drives[i]));
+    }
+    return psi_convert_to_previous(membrane);
+}
+
 static ps_status_t run(ps_membrane_t *membrane, uint64_t steps, const block_t *block)
 {
     PSI_TRY(psi_check_limit("the number of steps", steps, PSI_MAX_STEPS - membrane->clock.steps));
@@ -120,7 +165,7 @@ static ps_status_t run(ps_membrane_t *membrane, uint64_t steps, const block_t *b
         return psi_fail(PS_ELIMIT, "the time after %" PRIu64 " more steps is not finite", steps);
     if (steps == 0)
         return psi_check_not_overflowed(membrane);
-    PSI_TRY(psi_convert_to_previous(membrane));
+    PSI_TRY(prepare_levels(membrane, block));
     psi_progress_begin(&membrane->progress, PSI_RESUMABLE);
     for (uint64_t done = 0; done < steps;) {
         size_t depth = psi_engine_depth(&membrane->engine, membrane->pool,
@@ -146,9 +191,9 @@ ps_status_t ps_membrane_advance(ps_membrane_t *membrane, double time)
     PSI_TRY(psi_check_finite("time", time));
     const psi_clock_t *clock = &membrane->clock;
     double step = membrane->parameters.step, now = psi_time_after(membrane, 0);
-    if (time < now - slack * step)
+    if (time < now - PSI_TIME_SLACK * step)
         return psi_fail(PS_EINVAL, "time %.10g is before the membrane's, %.10g", time, now);
-    double ticks = floor((time - clock->origin) / step + slack);
+    double ticks = floor((time - clock->origin) / step + PSI_TIME_SLACK);
     if (ticks > (double)PSI_MAX_STEPS)
         return psi_fail(PS_ELIMIT, "time %g is %g steps away; the limit is 2^53", time, ticks);
     uint64_t steps = ticks > (double)clock->ticks ? (uint64_t)ticks - clock->ticks : 0;
@@ -192,7 +237,8 @@ static ps_status_t check_outputs(const psi_attachments_t *list, const block_t *b
         psi_attachment_t *item;
         PSI_TRY(psi_attachments_find(list, block->output_ids[c], &item));
         if (psi_is_load(item->kind))
-            return psi_fail(PS_EINVAL, "output_ids[%zu] is a load, not a probe or a contact", c);
+            return psi_fail(PS_EINVAL,
+                            "output_ids[%zu] is a load, not a probe, a contact or a mallet", c);
     }
     return PS_OK;
 }

@@ -1,32 +1,7 @@
 #include "membrane/api/save.h"
+
+#include "membrane/api/same_grid.h"
 #include "membrane/model/levels.h"
-
-psi_fingerprint_t psi_take_fingerprint(const psi_grid_t *grid)
-{
-    psi_fingerprint_t fingerprint = {0};
-    for (size_t j = 0; j < grid->rows; j++) {
-        PSI_FOR_EACH_RUN (run, grid, j) {
-            fingerprint.cuts += (run->end - run->start) * (4 / (run->links_x + run->links_y) - 1);
-            for (uint64_t i = j * grid->columns + run->start; i < j * grid->columns + run->end; i++)
-                fingerprint.nodes += i * i;
-        }
-    }
-    return fingerprint;
-}
-
-static void write_grid(psi_writer_t *writer, const ps_membrane_t *membrane)
-{
-    const psi_grid_t *grid = &membrane->grid;
-    psi_fingerprint_t fingerprint = psi_take_fingerprint(grid);
-    psi_write_section(writer, "GRID");
-    psi_write_integer(writer, 8 * psi_engine_item_size(&membrane->engine));
-    psi_write_doubles(writer, 3, (double[]){grid->spacing, grid->x, grid->y});
-    psi_write_integer(writer, grid->columns);
-    psi_write_integer(writer, grid->rows);
-    psi_write_integer(writer, psi_grid_free_nodes(grid));
-    psi_write_integer(writer, fingerprint.nodes);
-    psi_write_double(writer, fingerprint.cuts);
-}
 
 static void write_parameters(psi_writer_t *writer, const psi_parameters_t *parameters)
 {
@@ -36,6 +11,10 @@ static void write_parameters(psi_writer_t *writer, const psi_parameters_t *param
                                  parameters->drag, parameters->gravity, parameters->step});
     psi_write_integer(writer, parameters->damping);
     psi_write_integer(writer, parameters->automatic);
+    if (parameters->viscosity > 0) {
+        psi_write_section(writer, "VISC");
+        psi_write_double(writer, parameters->viscosity);
+    }
 }
 
 static void write_array(psi_writer_t *writer, const char *tag, const psi_engine_t *engine,
@@ -68,7 +47,13 @@ static void write_attachment(psi_writer_t *writer, const psi_attachment_t *item,
                       (double[]){item->x, item->y, item->radius, signal->offset, signal->amplitude,
                                  signal->omega, signal->phase,
                                  state == PSI_HOLDS_PREVIOUS ? item->value : 0,
-                                 psi_is_contact(item->kind) ? item->reading : 0, item->impulse});
+                                 psi_reads_force(item->kind) ? item->reading : 0, item->impulse});
+    const psi_mallet_t *mallet = &item->mallet;
+    if (psi_is_mallet(item->kind))
+        psi_write_doubles(writer, 8,
+                          (double[]){mallet->mass, mallet->stiffness, mallet->exponent,
+                                     mallet->thrown_height, mallet->thrown_velocity, mallet->height,
+                                     mallet->psi, mallet->velocity});
     if (profiled)
         psi_write_doubles(writer, item->footprint.node_count, item->footprint.values);
 }
@@ -77,7 +62,7 @@ static void write_sections(psi_writer_t *writer, const void *simulator)
 {
     const ps_membrane_t *membrane = simulator;
     const psi_engine_t *engine = &membrane->engine;
-    write_grid(writer, membrane);
+    psi_write_grid(writer, membrane);
     write_parameters(writer, &membrane->parameters);
     psi_write_section(writer, "TIME");
     psi_write_double(writer, membrane->clock.origin);
@@ -88,12 +73,17 @@ static void write_sections(psi_writer_t *writer, const void *simulator)
                 engine->arrays.previous);
     if (engine->arrays.inverse_density)
         write_array(writer, "DENS", engine, engine->arrays.inverse_density);
+    if (engine->arrays.drag)
+        write_array(writer, "DRAG", engine, engine->arrays.drag);
 
     psi_write_section(writer, "ATCH");
     psi_write_integer(writer, membrane->attachments.last_id);
     psi_write_integer(writer, membrane->attachments.count);
     for (size_t i = 0; i < membrane->attachments.count; i++)
         write_attachment(writer, &membrane->attachments.items[i], membrane->state);
+    psi_write_section(writer, "jump");
+    for (size_t i = 0; i < membrane->attachments.count; i++)
+        psi_write_integer(writer, membrane->attachments.items[i].change);
 }
 
 ps_status_t ps_membrane_save(const ps_membrane_t *membrane, size_t capacity, void *buffer,

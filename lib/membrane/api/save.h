@@ -7,12 +7,4 @@
 
 #define PSI_MEMBRANE_KIND "MEMB"
 
-/* Sums that tell one rim from another. */
-typedef struct {
-    uint64_t nodes; /* of the free nodes' squared grid indices, modulo 2^64 */
-    double cuts;    /* over the free nodes, of 4 / (links_x + links_y) - 1 */
-} psi_fingerprint_t;
-
-psi_fingerprint_t psi_take_fingerprint(const psi_grid_t *grid);
-
 #endif

@@ -8,4 +8,5 @@ const psi_kind_t psi_kinds[PSI_KIND_COUNT] = {
     [PS_ATTACHMENT_CEILING] = {"a ceiling", "height", PSI_CONTACT, .side = -1},
     [PS_ATTACHMENT_FORCE] = {"a force", "force", PSI_LOAD, .has_position = true},
     [PS_ATTACHMENT_PRESSURE] = {"a pressure", "amplitude", PSI_LOAD, .is_per_area = true},
-    [PS_ATTACHMENT_PROBE] = {"a probe", NULL, PSI_PROBE, .has_position = true}};
+    [PS_ATTACHMENT_PROBE] = {"a probe", NULL, PSI_PROBE, .has_position = true},
+    [PS_ATTACHMENT_MALLET] = {"a mallet", NULL, PSI_MALLET, .has_position = true}};

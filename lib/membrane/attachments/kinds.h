@@ -8,6 +8,7 @@
 /* In the order in which they act within a step. */
 typedef enum {
     PSI_LOAD,
+    PSI_MALLET,
     PSI_CONTACT,
     PSI_PROBE,
     PSI_ACTIONS
@@ -23,7 +24,7 @@ typedef struct {
 } psi_kind_t;
 
 enum {
-    PSI_KIND_COUNT = PS_ATTACHMENT_PROBE + 1
+    PSI_KIND_COUNT = PS_ATTACHMENT_MALLET + 1
 };
 
 /* By ps_attachment_t. */
@@ -37,6 +38,17 @@ static inline bool psi_is_load(ps_attachment_t kind)
 static inline bool psi_is_contact(ps_attachment_t kind)
 {
     return psi_kinds[kind].action == PSI_CONTACT;
+}
+
+static inline bool psi_is_mallet(ps_attachment_t kind)
+{
+    return psi_kinds[kind].action == PSI_MALLET;
+}
+
+/* Whether its reading is a force. */
+static inline bool psi_reads_force(ps_attachment_t kind)
+{
+    return psi_is_contact(kind) || psi_is_mallet(kind);
 }
 
 static inline bool psi_has_position(ps_attachment_t kind)

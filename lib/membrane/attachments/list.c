@@ -40,19 +40,19 @@ ps_status_t psi_attachments_reserve(psi_attachments_t *list, const psi_grid_t *g
         return PS_ENOMEM;
     list->items = items;
     return reserve_schedule(&list->schedule, grid->rows, list->count + 1,
-                            list->span_count + footprint->span_count);
+                            list->span_count + psi_footprint_room(footprint));
 }
 
 static void count_in(psi_attachments_t *list, const psi_footprint_t *footprint)
 {
-    list->span_count += footprint->span_count;
+    list->span_count += psi_footprint_room(footprint);
     list->node_count += footprint->node_count;
     list->stale = true;
 }
 
 static void count_out(psi_attachments_t *list, psi_footprint_t *footprint)
 {
-    list->span_count -= footprint->span_count;
+    list->span_count -= psi_footprint_room(footprint);
     list->node_count -= footprint->node_count;
     list->stale = true;
     psi_footprint_release(footprint);
@@ -71,6 +71,24 @@ void psi_attachments_replace(psi_attachments_t *list, psi_attachment_t *old,
     count_out(list, &old->footprint);
     *old = *item;
     count_in(list, &item->footprint);
+}
+
+void psi_attachments_shift(psi_attachments_t *list, const psi_grid_t *grid,
+                           psi_attachment_t *mallet, double x, double y)
+{
+    list->node_count -= mallet->footprint.node_count;
+    mallet->x = x;
+    mallet->y = y;
+    psi_footprint_shift(mallet, grid);
+    list->node_count += mallet->footprint.node_count;
+    list->stale = true;
+}
+
+void psi_attachments_mark_placed(psi_attachments_t *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (psi_is_contact(list->items[i].kind))
+            list->items[i].change = PSI_PLACED;
 }
 
 void psi_attachments_remove(psi_attachments_t *list, psi_attachment_t *item)

@@ -12,7 +12,7 @@ typedef struct {
     psi_attachment_t *items; /* by ascending id */
     size_t count, capacity;
     uint64_t last_id;
-    size_t span_count, node_count; /* of all the footprints */
+    size_t span_count, node_count; /* of all the footprints, with their spare spans */
     psi_schedule_t schedule;       /* always has room, so that updating it never allocates */
     bool stale;                    /* the schedule needs updating */
 } psi_attachments_t;
@@ -25,6 +25,13 @@ ps_status_t psi_attachments_reserve(psi_attachments_t *list, const psi_grid_t *g
 void psi_attachments_append(psi_attachments_t *list, const psi_attachment_t *item);
 void psi_attachments_replace(psi_attachments_t *list, psi_attachment_t *old,
                              const psi_attachment_t *item);
+
+/* Move a mallet without allocating. */
+void psi_attachments_shift(psi_attachments_t *list, const psi_grid_t *grid,
+                           psi_attachment_t *mallet, double x, double y);
+
+/* Note that the membrane may have come to overlap its contacts. */
+void psi_attachments_mark_placed(psi_attachments_t *list);
 
 void psi_attachments_remove(psi_attachments_t *list, psi_attachment_t *item);
 void psi_attachments_release(psi_attachments_t *list);

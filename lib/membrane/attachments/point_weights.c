@@ -55,28 +55,37 @@ bool psi_weights_next(psi_weights_walk_t *walk)
     return false;
 }
 
-double psi_point_weight(const psi_point_weights_t *weights, size_t column, size_t row)
+/* A node beyond a free rim may have almost no mass, so its share fades with its area.  The least
+ * that a node on a straight rim or in a corner has is a quarter. */
+double psi_point_weight(const psi_point_weights_t *weights, const psi_span_t *span, size_t column)
 {
-    double dx = fabs((double)column - weights->x), dy = fabs((double)row - weights->y);
+    double dx = fabs((double)column - weights->x), dy = fabs((double)span->row - weights->y);
+    double area = (span->run->apertures_x + span->run->apertures_y) / 4;
     if (weights->form == PSI_WEIGHTS_BILINEAR)
-        return fmax(1 - dx, 0) * fmax(1 - dy, 0);
+        return fmax(1 - dx, 0) * fmax(1 - dy, 0) * fmin(4 * area, 1) / weights->total;
     double depth = fmax(1 - (dx * dx + dy * dy) / (weights->radius * weights->radius), 0);
-    return depth * depth / weights->total;
+    return depth * depth * area / weights->total;
 }
 
+/* A fixed corner of a cell takes its share of what acts there, and one beyond a free rim does not.
+ */
 psi_point_weights_t psi_weights_spread(const psi_grid_t *grid, double x, double y, double radius)
 {
     psi_point_weights_t weights = locate(grid, PSI_WEIGHTS_BUMP, x, y, radius);
-    if (weights.radius < least_bump) {
+    bool is_scaled = weights.radius >= least_bump;
+    if (!is_scaled) {
         weights.form = PSI_WEIGHTS_BILINEAR;
         weights.radius = 1;
-        return weights;
     }
+    if (!is_scaled && !grid->has_free_rim)
+        return weights;
     double total = 0;
-    for (psi_weights_walk_t walk = {.weights = &weights}; psi_weights_next(&walk);)
+    for (psi_weights_walk_t walk = {.weights = &weights}; psi_weights_next(&walk);) {
+        is_scaled |= walk.span.run->apertures_x + walk.span.run->apertures_y < 4;
         for (size_t i = 0; i < walk.span.count; i++)
-            total += psi_point_weight(&weights, walk.span.start + i, walk.span.row);
-    weights.total = total > 0 ? total : 1;
+            total += psi_point_weight(&weights, &walk.span, walk.span.start + i);
+    }
+    weights.total = is_scaled && total > 0 ? total : 1;
     return weights;
 }
 
@@ -130,7 +139,7 @@ double psi_weights_average(const psi_point_weights_t *weights, const psi_engine_
                         heights);
         double sum = 0;
         for (size_t i = 0; i < span->count; i++)
-            sum += psi_point_weight(weights, span->start + i, span->row) * heights[i];
+            sum += psi_point_weight(weights, span, span->start + i) * heights[i];
         total += sum;
     }
     return total;

@@ -14,7 +14,7 @@ typedef struct {
     const psi_grid_t *grid;
     psi_weights_form_t form;
     double x, y, radius; /* in cells, from node (0, 0) */
-    double total;        /* of a bump's shares, before they are scaled to add up to 1 */
+    double total;        /* of the shares, before they are scaled to add up to 1 */
 } psi_point_weights_t;
 
 /* Spread over a disc, or bilinearly if the grid cannot resolve it. */
@@ -25,7 +25,7 @@ ps_status_t psi_weights_rod(const psi_grid_t *grid, double x, double y, double r
                             psi_point_weights_t *weights);
 psi_point_weights_t psi_weights_everywhere(const psi_grid_t *grid);
 
-double psi_point_weight(const psi_point_weights_t *weights, size_t column, size_t row);
+double psi_point_weight(const psi_point_weights_t *weights, const psi_span_t *span, size_t column);
 
 /* Walks over the free nodes that have weight, in order: start with {.weights = &weights}, and each
  * call that returns true has set the run, row, start and count of `span`. */

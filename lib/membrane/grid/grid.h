@@ -11,7 +11,7 @@
 
 #include "core/status.h"
 
-#include <physsim/shape.h>
+#include <physsim/membrane.h>
 
 #include <stdbool.h>
 
@@ -32,14 +32,30 @@ typedef struct {
     double apertures_x, apertures_y; /* their sums */
     double absorbing_x, absorbing_y; /* an absorbing rim's length times its normal, in cells */
     double mass, area;               /* relative to an interior node's */
+    double absorption;               /* the rim's impedance over the mass, in the same manner */
 } psi_run_t;
 
-#define PSI_INTERIOR_RUN                    \
-    ((psi_run_t){.links_x = 2,              \
-                 .links_y = 2,              \
-                 .couplings = {1, 1, 1, 1}, \
-                 .apertures_x = 2,          \
-                 .apertures_y = 2})
+static inline psi_run_t psi_interior_run(uint32_t start, uint32_t end)
+{
+    return (psi_run_t){.start = start,
+                       .end = end,
+                       .links_x = 2,
+                       .links_y = 2,
+                       .couplings = {1, 1, 1, 1},
+                       .apertures_x = 2,
+                       .apertures_y = 2};
+}
+
+/* The kind of each wall, or one kind for all. */
+typedef struct {
+    size_t count;
+    const ps_rim_t *kinds;
+} psi_rims_t;
+
+static inline ps_rim_t psi_rim_of_wall(psi_rims_t rims, size_t wall)
+{
+    return rims.kinds[wall < rims.count ? wall : 0];
+}
 
 typedef struct {
     size_t first_run;
@@ -51,7 +67,8 @@ typedef struct {
     size_t columns, rows; /* the first and last of each hold no free node */
     psi_grid_row_t *row;  /* rows + 1 of them */
     psi_run_t *runs;
-    bool has_free_rim; /* or an absorbing one */
+    double tension_ratio; /* that the masses are for */
+    bool has_free_rim;    /* or an absorbing one */
 } psi_grid_t;
 
 #define PSI_FOR_EACH_RUN(run, grid, j)                                     \
@@ -91,15 +108,31 @@ static inline bool psi_run_is_fully_coupled(const psi_run_t *run)
     return couplings[0] == 1 && couplings[1] == 1 && couplings[2] == 1 && couplings[3] == 1;
 }
 
-/* Choose the origin and the size.  This is quick, and allocates nothing. */
-ps_status_t psi_grid_measure(psi_grid_t *grid, const ps_shape_t *shape, double spacing);
+static inline bool psi_run_is_interior(const psi_run_t *run)
+{
+    return run->links_x == 2 && run->links_y == 2 && psi_run_is_fully_coupled(run);
+}
+
+/* Choose the origin and the size.  This is quick, and allocates nothing.  Nodes on and beyond a
+ * free rim move, so that takes a margin of one node all round. */
+ps_status_t psi_grid_measure(psi_grid_t *grid, const ps_shape_t *shape, double spacing,
+                             bool has_free_rim);
+
+/* Runs are appended in order, and each row but the first and the last is ended. */
+typedef struct {
+    psi_grid_t *grid;
+    size_t run_count, run_capacity, node_count;
+} psi_grid_builder_t;
+
+ps_status_t psi_grid_append(psi_grid_builder_t *builder, size_t row, const psi_run_t *run);
+void psi_grid_end_row(psi_grid_builder_t *builder, size_t row);
 
 void psi_grid_release(psi_grid_t *grid);
 
 /* The mean of two sums over links, along x and along y, weighted as the tensions are. */
 double psi_mean_of_links(double along_x, double along_y, double tension_ratio);
 
-/* Set the masses and the areas for the ratio Ty / Tx. */
+/* Set the masses, areas and absorptions for the ratio Ty / Tx. */
 void psi_grid_set_masses(psi_grid_t *grid, double tension_ratio);
 
 /* The distance, in cells, within which rounding cannot tell a node from the rim. */

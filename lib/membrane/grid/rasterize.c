@@ -1,197 +1,139 @@
-/* This takes three rows at a time.  It only asks whether points
- * are inside the shape, so a boundary function may be as rough as an indicator. */
+/* This takes three rows at a time.  Stretches that no wall comes near are all inside or all
+ * outside, and only the nodes between them are measured. */
 #include "membrane/grid/rasterize.h"
 
 #include "core/memory.h"
 #include "core/progress.h"
+#include "membrane/grid/links.h"
 #include "shape/query/contains.h"
+#include "shape/query/nearby.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BISECTIONS = 42,
-    DIRECTIONS = 16
-};
+/* In cells.  A node that no wall comes so near has four whole links. */
+static const double near_reach = 1.25;
+
+typedef enum {
+    FAR_OUTSIDE,
+    FAR_INSIDE,
+    NEAR_WALL
+} place_t;
 
 typedef struct {
-    psi_grid_t *grid;
-    const ps_shape_t *shape;
-    double bounds[4], tolerance;
-    double *points;
-    uint8_t *below, *here, *above; /* which nodes of three rows are inside */
-    size_t run_count, run_capacity, node_count;
+    psi_layout_t layout;
+    psi_grid_builder_t builder;
+    uint8_t *places;   /* a place_t for each node of three rows */
+    psi_node_t *nodes; /* the same, but set only near a wall */
 } scanner_t;
 
-/* The bounds clip the shape, so nothing beyond them is asked about. */
-static ps_status_t test_point(const scanner_t *scanner, double x, double y, uint8_t *inside)
+static size_t slot_of(const scanner_t *scanner, size_t column, size_t row)
 {
-    const double *bounds = scanner->bounds;
-    *inside = 0;
-    if (x <= bounds[0] || y <= bounds[1] || x >= bounds[2] || y >= bounds[3])
-        return PS_OK;
-    return psi_shape_contains(scanner->shape, 1, (double[]){x, y}, inside);
+    return row % 3 * scanner->layout.grid->columns + column;
 }
 
-static ps_status_t test_row(const scanner_t *scanner, size_t row, uint8_t *inside)
+/* Halve a stretch of a row until it is clear of the walls, or is one node. */
+static ps_status_t locate_stretch(scanner_t *scanner, size_t row, size_t start, size_t end)
 {
-    const psi_grid_t *grid = scanner->grid;
-    memset(inside, 0, grid->columns);
-    if (row == grid->rows - 1)
+    const psi_layout_t *layout = &scanner->layout;
+    double half = (double)(end - 1 - start) / 2;
+    psi_point_t middle = {(double)start + half, (double)row};
+    psi_point_t center = psi_layout_point(layout, middle);
+    size_t slot = slot_of(scanner, start, row);
+    if (!psi_disc_reaches_wall(layout->shape, center, (half + near_reach) * layout->grid->spacing,
+                               -1)) {
+        bool inside;
+        PSI_TRY(psi_shape_holds(layout->shape, center, PSI_BOUNDARY_EITHER, &inside));
+        memset(scanner->places + slot, inside ? FAR_INSIDE : FAR_OUTSIDE, end - start);
         return PS_OK;
-    size_t count = grid->columns - 2;
-    for (size_t i = 0; i < count; i++) {
-        scanner->points[2 * i] = psi_grid_x(grid, i + 1);
-        scanner->points[2 * i + 1] = psi_grid_y(grid, row);
     }
-    return psi_shape_contains(scanner->shape, count, scanner->points, inside + 1);
+    if (end - start == 1) {
+        scanner->places[slot] = NEAR_WALL;
+        PSI_TRY(psi_poll());
+        return psi_locate_node(layout, middle, &scanner->nodes[slot]);
+    }
+    PSI_TRY(locate_stretch(scanner, row, start, (start + end) / 2));
+    return locate_stretch(scanner, row, (start + end) / 2, end);
 }
 
-/* Look all round a node: at a re-entrant corner the rim touches it without cutting a link. */
-static ps_status_t is_clear_of_rim(const scanner_t *scanner, double x, double y, uint8_t *clear)
+/* The grid's first and last rows and columns stay outside. */
+static ps_status_t locate_row(scanner_t *scanner, size_t row)
 {
-    static const double sines[DIRECTIONS] = {0, 0.4,  0.7,  0.9,  1,  0.9,  0.7,  0.4,
-                                             0, -0.4, -0.7, -0.9, -1, -0.9, -0.7, -0.4};
-    double reach = scanner->tolerance * scanner->grid->spacing;
-    *clear = 1;
-    for (int k = 0; k < DIRECTIONS && *clear; k++) {
-        double cosine = sines[(k + DIRECTIONS / 4) % DIRECTIONS];
-        PSI_TRY(test_point(scanner, x + reach * cosine, y + reach * sines[k], clear));
-    }
+    const psi_grid_t *grid = scanner->layout.grid;
+    if (row + 1 < grid->rows)
+        return locate_stretch(scanner, row, 1, grid->columns - 1);
+    memset(scanner->places + slot_of(scanner, 0, row), FAR_OUTSIDE, grid->columns);
     return PS_OK;
 }
 
-/* Add 1 / theta for the link from (x, y) along (dx, dy), whose far end is outside. */
-static ps_status_t add_cut_link(const scanner_t *scanner, double x, double y, double dx, double dy,
-                                double *links)
+static const psi_node_t *node_at(scanner_t *scanner, size_t column, size_t row)
 {
-    double tolerance = scanner->tolerance, near = tolerance, far = 1 - tolerance;
-    uint8_t inside;
-    PSI_TRY(test_point(scanner, x + far * dx, y + far * dy, &inside));
-    if (inside) {
-        *links += 1; /* the rim is on the next node */
-        return PS_OK;
-    }
-    for (int k = 0; k < BISECTIONS; k++) {
-        double middle = (near + far) / 2;
-        PSI_TRY(test_point(scanner, x + middle * dx, y + middle * dy, &inside));
-        *(inside ? &near : &far) = middle;
-    }
-    *links += 2 / (near + far);
-    return PS_OK;
+    size_t slot = slot_of(scanner, column, row);
+    psi_point_t position = {(double)column, (double)row};
+    if (scanner->places[slot] != NEAR_WALL)
+        scanner->nodes[slot] = (psi_node_t){
+            .state = scanner->places[slot] == FAR_INSIDE ? PSI_NODE_FREE : PSI_NODE_OUTSIDE,
+            .position = position,
+            .anchor = position};
+    return &scanner->nodes[slot];
 }
 
-/* Give a node near the rim its links, or empty its run if it is on the rim. */
-static ps_status_t measure_node(const scanner_t *scanner, size_t row, psi_run_t *node)
+static ps_status_t append_near_node(scanner_t *scanner, uint32_t column, size_t row)
 {
-    size_t i = node->start;
-    double x = psi_grid_x(scanner->grid, i), y = psi_grid_y(scanner->grid, row);
-    double h = scanner->grid->spacing;
-    uint8_t clear;
-    PSI_TRY(psi_poll());
-    PSI_TRY(is_clear_of_rim(scanner, x, y, &clear));
-    if (!clear) {
-        node->end = node->start;
+    const psi_node_t *node = node_at(scanner, column, row);
+    if (node->state != PSI_NODE_FREE)
         return PS_OK;
-    }
-    const uint8_t *here = scanner->here;
-    node->links_x = here[i - 1] + here[i + 1];
-    node->links_y = scanner->below[i] + scanner->above[i];
-    for (int side = -1; side <= 1; side += 2) {
-        if (!(side < 0 ? here[i - 1] : here[i + 1]))
-            PSI_TRY(add_cut_link(scanner, x, y, side * h, 0, &node->links_x));
-        if (!(side < 0 ? scanner->below : scanner->above)[i])
-            PSI_TRY(add_cut_link(scanner, x, y, 0, side * h, &node->links_y));
-    }
-    return PS_OK;
+    const psi_node_t *neighbors[PSI_SIDES] = {
+        node_at(scanner, column - 1, row), node_at(scanner, column + 1, row),
+        node_at(scanner, column, row - 1), node_at(scanner, column, row + 1)};
+    psi_run_t run = {.start = column, .end = column + 1};
+    PSI_TRY(psi_link_node(&scanner->layout, node, neighbors, &run));
+    return run.links_x + run.links_y > 0 ? psi_grid_append(&scanner->builder, row, &run) : PS_OK;
 }
 
-static ps_status_t append_run(scanner_t *scanner, size_t row, const psi_run_t *run)
+static ps_status_t append_row(scanner_t *scanner, size_t row)
 {
-    psi_grid_t *grid = scanner->grid;
-    scanner->node_count += run->end - run->start;
-    if (scanner->run_count > grid->row[row].first_run) {
-        psi_run_t *last = &grid->runs[scanner->run_count - 1];
-        if (last->end == run->start && last->links_x == run->links_x &&
-            last->links_y == run->links_y) {
-            last->end = run->end;
-            return PS_OK;
+    const uint8_t *places = scanner->places + slot_of(scanner, 0, row);
+    for (uint32_t i = 1; i + 1 < scanner->layout.grid->columns; i++) {
+        if (places[i] == NEAR_WALL) {
+            PSI_TRY(append_near_node(scanner, i, row));
+        } else if (places[i] == FAR_INSIDE) {
+            uint32_t start = i;
+            while (places[i + 1] == FAR_INSIDE)
+                i++;
+            psi_run_t run = psi_interior_run(start, i + 1);
+            PSI_TRY(psi_grid_append(&scanner->builder, row, &run));
         }
     }
-    psi_run_t *runs =
-        psi_grow(grid->runs, &scanner->run_capacity, scanner->run_count + 1, sizeof *runs);
-    if (!runs)
-        return PS_ENOMEM;
-    grid->runs = runs;
-    runs[scanner->run_count++] = *run;
-    return PS_OK;
-}
-
-/* The node and its eight neighbours are all inside. */
-static bool is_surrounded(const scanner_t *scanner, size_t column)
-{
-    uint8_t all = 1;
-    for (size_t i = column - 1; i <= column + 1; i++)
-        all &= scanner->below[i] & scanner->here[i] & scanner->above[i];
-    return all;
-}
-
-static ps_status_t scan_row(scanner_t *scanner, size_t row)
-{
-    for (uint32_t i = 1; i + 1 < scanner->grid->columns; i++) {
-        if (!scanner->here[i])
-            continue;
-        psi_run_t node = PSI_INTERIOR_RUN;
-        node.start = i;
-        node.end = i + 1;
-        if (!is_surrounded(scanner, i))
-            PSI_TRY(measure_node(scanner, row, &node));
-        if (node.end > node.start)
-            PSI_TRY(append_run(scanner, row, &node));
-    }
-    return PS_OK;
+    psi_grid_end_row(&scanner->builder, row);
+    return psi_poll();
 }
 
 static ps_status_t scan_rows(scanner_t *scanner)
 {
-    psi_grid_t *grid = scanner->grid;
-    PSI_TRY(ps_shape_get_bounds(scanner->shape, scanner->bounds));
-    PSI_TRY(test_row(scanner, 1, scanner->above));
+    psi_grid_t *grid = scanner->builder.grid;
+    PSI_TRY(locate_row(scanner, 1));
     for (size_t row = 1; row + 1 < grid->rows; row++) {
-        uint8_t *spare = scanner->below;
-        scanner->below = scanner->here;
-        scanner->here = scanner->above;
-        scanner->above = spare;
-        PSI_TRY(test_row(scanner, row + 1, scanner->above));
-        PSI_TRY(scan_row(scanner, row));
-        grid->row[row + 1] = (psi_grid_row_t){scanner->run_count, scanner->node_count};
+        PSI_TRY(locate_row(scanner, row + 1));
+        PSI_TRY(append_row(scanner, row));
     }
-    grid->row[grid->rows] = grid->row[grid->rows - 1];
-    if (scanner->node_count == 0)
+    if (psi_grid_free_nodes(grid) == 0)
         return psi_fail(PS_EINVAL, "spacing %g is too coarse: no node is inside the shape",
                         grid->spacing);
     psi_grid_set_masses(grid, 1);
     return PS_OK;
 }
 
-ps_status_t psi_grid_rasterize(psi_grid_t *grid, const ps_shape_t *shape)
+ps_status_t psi_grid_rasterize(psi_grid_t *grid, const ps_shape_t *shape, psi_rims_t rims)
 {
     grid->row = psi_allocate(grid->rows + 1, sizeof *grid->row);
-    double *points = psi_allocate(2 * grid->columns, sizeof *points);
-    uint8_t *flags = psi_allocate(3, grid->columns);
-    ps_status_t status = PS_ENOMEM;
-    if (grid->row && points && flags) {
-        scanner_t scanner = {.grid = grid,
-                             .shape = shape,
-                             .tolerance = psi_grid_tolerance(grid),
-                             .points = points,
-                             .below = flags,
-                             .here = flags + grid->columns,
-                             .above = flags + 2 * grid->columns};
-        status = scan_rows(&scanner);
-    }
-    free(points);
-    free(flags);
+    scanner_t scanner = {.layout = {grid, shape, rims, psi_grid_tolerance(grid)},
+                         .builder = {.grid = grid},
+                         .places = psi_allocate(3, grid->columns),
+                         .nodes = psi_allocate(3 * grid->columns, sizeof *scanner.nodes)};
+    ps_status_t status =
+        grid->row && scanner.places && scanner.nodes ? scan_rows(&scanner) : PS_ENOMEM;
+    free(scanner.places);
+    free(scanner.nodes);
     return status;
 }

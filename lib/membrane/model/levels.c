@@ -5,7 +5,7 @@
 
 ps_status_t psi_check_field(ps_field_t field)
 {
-    if ((unsigned)field > PS_FIELD_DENSITY)
+    if ((unsigned)field > PS_FIELD_DRAG)
         return psi_fail(PS_EINVAL, "field is %d, which is not a valid ps_field_t", (int)field);
     return PS_OK;
 }
@@ -45,93 +45,128 @@ void psi_read_neighborhood(const ps_membrane_t *membrane, size_t row)
     read_array(membrane, membrane->engine.arrays.current, row + 1, rows->above);
 }
 
-static void increment_run(const ps_membrane_t *membrane, const psi_run_t *run)
+static psi_start_t start_at(const ps_membrane_t *membrane, const psi_span_t *span,
+                            psi_medium_t medium)
 {
-    psi_scratch_t rows = membrane->scratch;
-    psi_scheme_t scheme = membrane->engine.scheme;
-    psi_run_t nodes = *run; /* a copy, which the stores below cannot change */
-    double step = membrane->parameters.step;
-    for (size_t i = nodes.start; i < nodes.end; i++)
-        rows.increment[i] = psi_increment(&scheme, &nodes, rows.inverse_density[i],
-                                          psi_neighborhood(rows.below, rows.here, rows.above, i));
-    for (size_t i = nodes.start; i < nodes.end; i++)
-        rows.lag[i] = psi_velocity_lag(&scheme, step, rows.inverse_density[i]);
+    return psi_start(psi_damping(&membrane->engine.scheme, span->run->absorption, medium),
+                     membrane->parameters.step);
 }
 
-static void add_load(const ps_membrane_t *membrane, const psi_span_t *span, double value)
+/* What a force adds to the converted values of a span. */
+static void add_force(const ps_membrane_t *membrane, const psi_span_t *span, double force)
 {
-    const psi_scratch_t *rows = &membrane->scratch;
-    double gain = value * psi_load_area(span->kind, membrane->grid.spacing) *
-                  psi_compliance(&membrane->parameters, membrane->grid.spacing) / span->run->mass;
-    for (size_t k = 0, i = span->start; k < span->count; k++, i++)
-        rows->increment[i] +=
-            gain * (span->values ? span->values[k] : 1) * rows->inverse_density[i];
+    double gain =
+        force * psi_compliance(&membrane->parameters, membrane->grid.spacing) / span->run->mass;
+    for (size_t k = 0, i = span->start; k < span->count; k++, i++) {
+        psi_medium_t medium = psi_engine_medium(&membrane->engine, span->row, i);
+        psi_start_t start = start_at(membrane, span, medium);
+        double part =
+            start.share * gain * (span->values ? span->values[k] : 1) * medium.inverse_density;
+        membrane->scratch.result[i] +=
+            membrane->state == PSI_HOLDS_VELOCITY ? part : part / start.lag;
+    }
 }
 
 /* A contact takes up the force of a node that is pressed against it.  The velocity is then the
  * plain difference of the two levels. */
 static void add_contact(const ps_membrane_t *membrane, const psi_span_t *span, double value)
 {
-    const psi_scratch_t *rows = &membrane->scratch;
+    const psi_engine_t *engine = &membrane->engine;
+    double *result = membrane->scratch.result, step = membrane->parameters.step;
+    bool had_velocity = membrane->state == PSI_HOLDS_VELOCITY;
     int side = psi_kinds[span->kind].side;
     for (size_t k = 0, i = span->start; k < span->count; k++, i++) {
         double z = span->values ? value + span->values[k] : value;
-        double gap = side * (rows->here[i] - psi_engine_round(&membrane->engine, z));
-        if (side == 0 || (gap <= 0 && side * rows->increment[i] < 0)) {
-            rows->increment[i] = 0;
-            rows->lag[i] = membrane->parameters.step;
-        }
+        double u = psi_engine_get(engine, engine->arrays.current, span->row, i);
+        if (side * (u - psi_engine_round(engine, z)) > 0)
+            continue;
+        double given = membrane->scratch.unconverted[i];
+        double velocity = had_velocity ? given : result[i],
+               previous = had_velocity ? result[i] : given;
+        double lag = start_at(membrane, span, psi_engine_medium(engine, span->row, i)).lag;
+        if (side * (previous - u + lag * velocity) <= 0)
+            result[i] = had_velocity ? u - step * velocity : (u - previous) / step;
     }
 }
 
-/* Fill the scratch rows `here`, `increment` and `lag` at the free nodes of a row that has some. */
-static void find_increments(const ps_membrane_t *membrane, size_t row)
+static bool exerts_force(const psi_attachment_t *item)
 {
-    psi_read_neighborhood(membrane, row);
-    psi_read_inverse_density(membrane, row);
-    PSI_FOR_EACH_RUN (run, &membrane->grid, row)
-        increment_run(membrane, run);
+    return psi_is_contact(item->kind) || (psi_is_load(item->kind) && item->value != 0) ||
+           (psi_is_mallet(item->kind) && item->reading != 0);
+}
 
-    const psi_attachments_t *list = &membrane->attachments;
+static bool is_forced(const psi_attachments_t *list, size_t row)
+{
+    const psi_schedule_t *schedule = &list->schedule;
     if (list->count == 0)
-        return;
+        return false;
+    for (size_t k = schedule->row_first[row]; k < schedule->row_first[row + 1]; k++)
+        if (exerts_force(&list->items[schedule->spans[k].owner]))
+            return true;
+    return false;
+}
+
+/* A mallet is taken to go on with the force of its last step. */
+static void add_attachments(const ps_membrane_t *membrane, size_t row)
+{
+    const psi_attachments_t *list = &membrane->attachments;
     for (size_t k = list->schedule.row_first[row]; k < list->schedule.row_first[row + 1]; k++) {
         const psi_span_t *span = &list->schedule.spans[k];
+        const psi_attachment_t *item = &list->items[span->owner];
+        double area = psi_kinds[span->kind].is_per_area ? span->run->area : 1;
         if (psi_is_load(span->kind))
-            add_load(membrane, span, list->items[span->owner].value);
+            add_force(membrane, span,
+                      item->value * area * psi_load_area(span->kind, membrane->grid.spacing));
+        else if (psi_is_mallet(span->kind))
+            add_force(membrane, span, item->reading);
         else if (psi_is_contact(span->kind))
-            add_contact(membrane, span, list->items[span->owner].value);
+            add_contact(membrane, span, item->value);
     }
 }
 
-/* A row of the second level, in the form that it does not have now. */
+static bool convert_rows(const ps_membrane_t *membrane, size_t low, size_t high)
+{
+    const psi_engine_t *engine = &membrane->engine;
+    return low == high ||
+           engine->kernels->convert(&engine->arrays, &engine->scheme, membrane->parameters.step,
+                                    membrane->state == PSI_HOLDS_PREVIOUS, low, high);
+}
+
+/* A row of the second level, in the form that it does not have now.  The kernel works in place, so
+ * the row is put back afterwards. */
 static const double *convert_row(const ps_membrane_t *membrane, size_t row)
 {
     PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
-    psi_scratch_t rows = membrane->scratch;
-    double *result = read_array(membrane, membrane->engine.arrays.previous, row, rows.result);
+    const psi_engine_t *engine = &membrane->engine;
+    const double *given =
+        read_array(membrane, engine->arrays.previous, row, membrane->scratch.unconverted);
     if (row == 0 || row + 1 == membrane->grid.rows)
-        return result;
-    find_increments(membrane, row);
-    PSI_FOR_EACH_RUN (run, &membrane->grid, row) {
-        if (membrane->state == PSI_HOLDS_VELOCITY)
-            for (size_t i = run->start; i < run->end; i++)
-                result[i] = rows.here[i] + (rows.increment[i] / 2 - rows.lag[i] * result[i]);
-        else
-            for (size_t i = run->start; i < run->end; i++)
-                result[i] = (rows.here[i] - result[i] + rows.increment[i] / 2) / rows.lag[i];
-    }
-    return result;
+        return given;
+    convert_rows(membrane, row, row + 1);
+    read_array(membrane, engine->arrays.previous, row, membrane->scratch.result);
+    psi_engine_write(engine, engine->arrays.previous, row, 0, membrane->grid.columns, given);
+    if (is_forced(&membrane->attachments, row))
+        add_attachments(membrane, row);
+    return membrane->scratch.result;
 }
 
 static void convert(ps_membrane_t *membrane, psi_state_t state)
 {
+    PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
     psi_engine_t *engine = &membrane->engine;
     psi_attachments_schedule(&membrane->attachments, &membrane->grid);
     bool finite = true;
-    for (size_t row = 1; row + 1 < membrane->grid.rows; row++)
+    size_t done = 1, last = membrane->grid.rows - 1;
+    for (size_t row = 1; row < last; row++) {
+        if (!is_forced(&membrane->attachments, row))
+            continue;
+        finite &= convert_rows(membrane, done, row);
         finite &= psi_engine_write(engine, engine->arrays.previous, row, 0, membrane->grid.columns,
                                    convert_row(membrane, row));
+        done = row + 1;
+    }
+    finite &= convert_rows(membrane, done, last);
+    engine->has_curvature = false;
     membrane->state = finite ? state : PSI_OVERFLOWED;
 }
 
@@ -155,17 +190,15 @@ ps_status_t psi_refresh_signals(ps_membrane_t *membrane)
 
 ps_status_t psi_convert_to_previous(ps_membrane_t *membrane)
 {
-    if (membrane->state == PSI_HOLDS_VELOCITY) {
-        PSI_TRY(psi_refresh_signals(membrane));
+    if (membrane->state == PSI_HOLDS_VELOCITY)
         convert(membrane, PSI_HOLDS_PREVIOUS);
-    }
     return psi_check_not_overflowed(membrane);
 }
 
 ps_status_t psi_prepare_reading(const ps_membrane_t *membrane, ps_field_t field)
 {
     ps_membrane_t *cache = (ps_membrane_t *)membrane;
-    if (field == PS_FIELD_DENSITY)
+    if (psi_is_medium(field))
         return PS_OK;
     PSI_TRY(psi_check_not_overflowed(membrane));
     psi_attachments_schedule(&cache->attachments, &membrane->grid);
@@ -174,21 +207,25 @@ ps_status_t psi_prepare_reading(const ps_membrane_t *membrane, ps_field_t field)
     return PS_OK;
 }
 
-static const double *read_density(const ps_membrane_t *membrane, size_t row)
+static const double *read_medium(const ps_membrane_t *membrane, ps_field_t field, size_t row)
 {
-    const double *inverse_density = psi_read_inverse_density(membrane, row);
-    double *density = memset(membrane->scratch.result, 0, membrane->grid.columns * sizeof *density);
-    PSI_FOR_EACH_RUN (run, &membrane->grid, row)
-        for (size_t i = run->start; i < run->end; i++)
-            density[i] = membrane->parameters.density / inverse_density[i];
-    return density;
+    const psi_parameters_t *parameters = &membrane->parameters;
+    double *values = memset(membrane->scratch.result, 0, membrane->grid.columns * sizeof *values);
+    PSI_FOR_EACH_RUN (run, &membrane->grid, row) {
+        for (size_t i = run->start; i < run->end; i++) {
+            psi_medium_t medium = psi_engine_medium(&membrane->engine, row, i);
+            values[i] = field == PS_FIELD_DENSITY ? parameters->density / medium.inverse_density
+                                                  : parameters->drag * medium.drag;
+        }
+    }
+    return values;
 }
 
 const double *psi_read_row(const ps_membrane_t *membrane, ps_field_t field, size_t row)
 {
     const psi_arrays_t *arrays = &membrane->engine.arrays;
-    if (field == PS_FIELD_DENSITY)
-        return read_density(membrane, row);
+    if (psi_is_medium(field))
+        return read_medium(membrane, field, row);
     if (field == PS_FIELD_HEIGHT)
         return read_array(membrane, arrays->current, row, membrane->scratch.result);
     if ((field == PS_FIELD_VELOCITY) == (membrane->state == PSI_HOLDS_VELOCITY))

@@ -4,10 +4,15 @@
 
 #include "membrane/handle.h"
 
+static inline bool psi_is_medium(ps_field_t field)
+{
+    return field == PS_FIELD_DENSITY || field == PS_FIELD_DRAG;
+}
+
 ps_status_t psi_check_field(ps_field_t field);
 ps_status_t psi_check_not_overflowed(const ps_membrane_t *membrane);
 
-/* Convert the second level.  Only the way to the previous height calls the signals. */
+/* Convert the second level.  The way to the previous height needs the signals refreshed. */
 void psi_convert_to_velocity(ps_membrane_t *membrane);
 ps_status_t psi_convert_to_previous(ps_membrane_t *membrane);
 

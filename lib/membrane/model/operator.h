@@ -5,14 +5,25 @@
 
 #include "membrane/grid/grid.h"
 
-/* With r the least density over a node's own, w = 1 / mass and c = u - u_previous,
+#include <math.h>
+
+/* With r the least density over a node's own, c = u - u_previous and K in units of Tx,
  *
- *     f      = w (r stiffness (uE + uW + ratio (uN + uS)) - gravity) - r stiffness 2 (1 + ratio) u
- *     u_next = u + c + (f - (loss + drag r) c) / (1 + implicit_drag r)
- */
+ *     f      = -(r stiffness K (u + viscosity c) + area gravity) / mass
+ *     u_next = u + ((retention - loss) c + f) / inertia
+ *
+ * The retention and the inertia are 1 without drag, and psi_damping() gives them.  `loss` is for
+ * the filters that find modes. */
 typedef struct {
-    double stiffness, ratio, gravity, loss, drag, implicit_drag;
+    double stiffness, ratio, gravity, loss, drag, implicit_drag, viscosity, absorption;
 } psi_scheme_t;
+
+/* A node's r, and its drag over the greatest. */
+typedef struct {
+    double inverse_density, drag;
+} psi_medium_t;
+
+#define PSI_UNIFORM_MEDIUM ((psi_medium_t){1, 1})
 
 /* The heights at a node and at its neighbours.  A fixed node counts as 0. */
 typedef struct {
@@ -42,26 +53,64 @@ static inline double psi_node_mass(const psi_run_t *run, double unit, double r)
     return unit * run->mass / r;
 }
 
-/* f: dt^2 times the acceleration without drag. */
+/* f: dt^2 times the acceleration without drag, from the neighbourhood of u + viscosity c. */
 static inline double psi_increment(const psi_scheme_t *scheme, const psi_run_t *run, double r,
-                                   psi_neighborhood_t u)
+                                   psi_neighborhood_t strained)
 {
-    double tension = scheme->stiffness * psi_tension_force(run, 1, scheme->ratio, u);
-    return 1 / run->mass * (r * tension - scheme->gravity);
+    double tension = scheme->stiffness * psi_tension_force(run, 1, scheme->ratio, strained);
+    return (r * tension - run->area * scheme->gravity) / run->mass;
 }
 
-static inline double psi_next_height(const psi_scheme_t *scheme, const psi_run_t *run, double r,
-                                     psi_neighborhood_t u, double previous)
+/* A drag that would leave less of c than this is taken more implicitly.  At a retention below 0
+ * the velocity would change its sign in every step, and at 0 no previous height would give it. */
+#define PSI_LEAST_RETENTION 0.25
+
+typedef struct {
+    double loss; /* k dt / rho, with the rim's */
+    double retention;
+} psi_damping_t;
+
+/* An absorbing rim is the drag sqrt(T rho) for each length, and is always centred.  `absorption`
+ * is the run's. */
+static inline psi_damping_t psi_damping(const psi_scheme_t *scheme, double absorption,
+                                        psi_medium_t medium)
 {
-    double change = u.center - previous;
-    double damped = psi_increment(scheme, run, r, u) - (scheme->loss + scheme->drag * r) * change;
-    return u.center + change + damped / (1 + scheme->implicit_drag * r);
+    double relative = medium.inverse_density * medium.drag;
+    double rim =
+        absorption > 0 ? scheme->absorption * absorption * sqrt(medium.inverse_density) : 0;
+    double retention = 1 - (scheme->drag - scheme->implicit_drag) * relative - rim / 2;
+    return (psi_damping_t){scheme->drag * relative + rim,
+                           retention > PSI_LEAST_RETENTION ? retention : PSI_LEAST_RETENTION};
 }
 
-/* To second order, u_previous = u - lag v + f / 2. */
-static inline double psi_velocity_lag(const psi_scheme_t *scheme, double step, double r)
+static inline double psi_inertia(psi_damping_t damping)
 {
-    return step * (1 + scheme->drag / 2 * r);
+    return damping.retention + damping.loss;
+}
+
+static inline double psi_next_height(const psi_scheme_t *scheme, psi_damping_t damping,
+                                     double increment, double height, double previous)
+{
+    double kept = (damping.retention - scheme->loss) * (height - previous);
+    return height + (kept + increment) / psi_inertia(damping);
+}
+
+/* u_previous = u - lag v + share f, with f taken without the viscosity. */
+typedef struct {
+    double lag, share;
+} psi_start_t;
+
+#define PSI_WEAK_LOSS (1.0 / 32)
+
+/* Under weak drag this is the Taylor series.  Beyond, that would scale a given velocity by
+ * 1 - loss^2 / 4, so the share is the one with which it coasts exactly v rho / k.  Either way, a
+ * node that creeps at its terminal velocity goes on at it. */
+static inline psi_start_t psi_start(psi_damping_t damping, double step)
+{
+    double share = damping.loss <= PSI_WEAK_LOSS
+                       ? 0.5
+                       : (1 - damping.retention) / (damping.retention * damping.loss);
+    return (psi_start_t){step * (1 + share * damping.loss), share};
 }
 
 #endif

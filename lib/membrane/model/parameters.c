@@ -6,14 +6,14 @@
 static const double automatic_share = 0.99;
 
 /* Every eigenvalue of the discrete operator is below L = 4 (Tx + Ty) / (rho h^2).  Centred damping
- * is stable while L dt^2 <= 4, and backward damping while L dt^2 + 2 dt k / rho <= 4. */
+ * is stable while L (dt^2 + 2 tau dt) <= 4, and backward damping adds 2 dt k / rho on the left. */
 double psi_stability_limit(const psi_parameters_t *parameters, double spacing)
 {
     double tension = parameters->tension_x + parameters->tension_y;
     double undamped = spacing / sqrt(tension / parameters->density);
-    if (parameters->damping == PS_DAMPING_CENTERED)
-        return undamped;
-    double loss = parameters->drag / parameters->density * undamped / 4;
+    double loss = parameters->viscosity > 0 ? parameters->viscosity / undamped : 0;
+    if (parameters->damping == PS_DAMPING_BACKWARD)
+        loss += parameters->drag / parameters->density * undamped / 4;
     return undamped / (loss + sqrt(loss * loss + 1));
 }
 
@@ -26,12 +26,15 @@ double psi_compliance(const psi_parameters_t *parameters, double spacing)
 psi_scheme_t psi_parameters_scheme(const psi_parameters_t *parameters, double spacing)
 {
     double step = parameters->step, drag = parameters->drag / parameters->density * step;
-    return (psi_scheme_t){.stiffness = parameters->tension_x * psi_compliance(parameters, spacing),
+    double stiffness = parameters->tension_x * psi_compliance(parameters, spacing);
+    return (psi_scheme_t){.stiffness = stiffness,
                           .ratio = parameters->tension_y / parameters->tension_x,
                           .gravity = parameters->gravity * step * step,
                           .drag = drag,
                           .implicit_drag =
-                              parameters->damping == PS_DAMPING_CENTERED ? drag / 2 : 0};
+                              parameters->damping == PS_DAMPING_CENTERED ? drag / 2 : 0,
+                          .viscosity = parameters->viscosity / step,
+                          .absorption = sqrt(stiffness)};
 }
 
 static ps_status_t check_each(const psi_parameters_t *parameters)
@@ -44,6 +47,7 @@ static ps_status_t check_each(const psi_parameters_t *parameters)
                         parameters->tension_x, parameters->tension_y, PSI_MAX_CONTRAST);
     PSI_TRY(psi_check_positive("density", parameters->density));
     PSI_TRY(psi_check_nonnegative("drag", parameters->drag));
+    PSI_TRY(psi_check_nonnegative("viscosity", parameters->viscosity));
     PSI_TRY(psi_check_finite("gravity", parameters->gravity));
     if (parameters->damping != PS_DAMPING_CENTERED && parameters->damping != PS_DAMPING_BACKWARD)
         return psi_fail(PS_EINVAL, "damping is %d, which is not a valid ps_damping_t",
@@ -68,12 +72,13 @@ ps_status_t psi_parameters_resolve(psi_parameters_t *parameters, double spacing)
 
     psi_scheme_t scheme = psi_parameters_scheme(parameters, spacing);
     if (!isnormal(parameters->step) || !isnormal(psi_compliance(parameters, spacing)) ||
-        !isfinite(scheme.gravity) || !(scheme.drag < FLT_MAX))
-        return psi_fail(PS_EINVAL,
-                        "tension %g, density %g, drag %g, gravity %g and time step %g are together "
-                        "beyond the range of floating point; choose other units",
-                        parameters->tension_x, parameters->density, parameters->drag,
-                        parameters->gravity, parameters->step);
+        !isfinite(scheme.gravity) || !(scheme.drag < FLT_MAX) || !(scheme.viscosity < FLT_MAX))
+        return psi_fail(
+            PS_EINVAL,
+            "tension %g, density %g, drag %g, viscosity %g, gravity %g and time step %g "
+            "are together beyond the range of floating point; choose other units",
+            parameters->tension_x, parameters->density, parameters->drag, parameters->viscosity,
+            parameters->gravity, parameters->step);
     return PS_OK;
 }
 
@@ -82,5 +87,5 @@ bool psi_parameters_equal(const psi_parameters_t *first, const psi_parameters_t 
     return first->tension_x == second->tension_x && first->tension_y == second->tension_y &&
            first->density == second->density && first->drag == second->drag &&
            first->gravity == second->gravity && first->damping == second->damping &&
-           first->step == second->step;
+           first->viscosity == second->viscosity && first->step == second->step;
 }

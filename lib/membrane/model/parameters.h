@@ -12,7 +12,8 @@
 typedef struct {
     double tension_x, tension_y;
     double density; /* the least, where it varies */
-    double drag, gravity;
+    double drag;    /* the greatest */
+    double viscosity, gravity;
     ps_damping_t damping;
     bool automatic;
     double step;

@@ -1,5 +1,6 @@
 /* Sharing a sweep among threads.  Each takes bands of rows that shrink by one row a step at their
- * inner edges, and so need nothing from their neighbours.  The wedges between follow. */
+ * inner edges, and so need nothing from their neighbours.  The wedges between follow.  The rows of
+ * an interaction are the tip of one more wedge, which is taken a whole step at a time. */
 #include "core/minmax.h"
 #include "membrane/stepper/engine.h"
 
@@ -16,7 +17,8 @@ enum {
 typedef struct {
     const psi_engine_t *engine;
     psi_wavefront_t sweep;
-    size_t bands;
+    size_t low, high, bands; /* the rows that are shared out */
+    size_t step;             /* of an interaction */
     atomic_bool overflowed;
 } job_t;
 
@@ -33,10 +35,12 @@ size_t psi_engine_depth(const psi_engine_t *engine, const psi_pool_t *pool, size
     return remaining < depth ? (size_t)remaining : depth;
 }
 
-static size_t count_bands(const psi_grid_t *grid, size_t threads, size_t depth)
+static size_t count_bands(const job_t *job, size_t threads, size_t depth)
 {
-    size_t by_height = (grid->rows - 2) / (2 * depth);
-    size_t by_work = psi_grid_free_nodes(grid) / (MIN_BAND_WORK / depth);
+    const psi_grid_row_t *rows = job->engine->grid->row;
+    size_t by_height = (job->high - job->low) / (2 * depth);
+    size_t by_work =
+        (rows[job->high].first_node - rows[job->low].first_node) / (MIN_BAND_WORK / depth);
     size_t most = psi_min_size(by_height, by_work);
     if (threads == 1 || most < 2)
         return 1;
@@ -48,7 +52,7 @@ static size_t count_bands(const psi_grid_t *grid, size_t threads, size_t depth)
 
 static ptrdiff_t band_start(const job_t *job, size_t band)
 {
-    return (ptrdiff_t)(1 + (uint64_t)(job->engine->grid->rows - 2) * band / job->bands);
+    return (ptrdiff_t)(job->low + (uint64_t)(job->high - job->low) * band / job->bands);
 }
 
 /* Flushing subnormals makes a decayed field as quick to step as a loud one. */
@@ -64,10 +68,9 @@ static ps_status_t sweep_band(void *context, size_t band, size_t worker)
 {
     (void)worker;
     job_t *job = context;
-    return sweep_region(job, (psi_region_t){.low = band_start(job, band),
-                                            .low_slope = band > 0 ? 1 : 0,
-                                            .high = band_start(job, band + 1),
-                                            .high_slope = band + 1 < job->bands ? -1 : 0});
+    ptrdiff_t low = band_start(job, band), high = band_start(job, band + 1);
+    ptrdiff_t last = (ptrdiff_t)job->engine->grid->rows - 1;
+    return sweep_region(job, (psi_region_t){low, low > 1 ? 1 : 0, high, high < last ? -1 : 0});
 }
 
 static ps_status_t sweep_wedge(void *context, size_t wedge, size_t worker)
@@ -77,20 +80,78 @@ static ps_status_t sweep_wedge(void *context, size_t wedge, size_t worker)
     return sweep_region(context, (psi_region_t){tip, -1, tip, 1});
 }
 
-bool psi_engine_sweep(psi_engine_t *engine, const psi_schedule_t *schedule, psi_pool_t *pool,
-                      size_t depth)
+static void sweep_rows(job_t *job, psi_pool_t *pool, size_t low, size_t high)
+{
+    if (low >= high)
+        return;
+    job->low = low;
+    job->high = high;
+    job->bands = count_bands(job, psi_pool_threads(pool), job->sweep.depth);
+    psi_pool_run(pool, job->bands, sweep_band, job);
+    if (job->sweep.depth > 1)
+        psi_pool_run(pool, job->bands - 1, sweep_wedge, job);
+}
+
+static ps_status_t begin_band(void *context, size_t band, size_t worker)
+{
+    (void)worker;
+    PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
+    const job_t *job = context;
+    job->engine->kernels->begin_step(&job->sweep, job->step, (size_t)band_start(job, band),
+                                     (size_t)band_start(job, band + 1));
+    return PS_OK;
+}
+
+static void sweep_interaction(job_t *job, psi_pool_t *pool, const psi_interaction_t *interaction)
+{
+    PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
+    const psi_engine_t *engine = job->engine;
+    for (size_t step = 0; step < job->sweep.depth; step++) {
+        size_t low = job->low = interaction->low > step ? interaction->low - step : 1;
+        size_t high = job->high = psi_min_size(interaction->high + step, engine->grid->rows - 1);
+        void *level = step % 2 ? engine->arrays.current : engine->arrays.previous;
+        job->step = step;
+        job->bands = count_bands(job, psi_pool_threads(pool), 1);
+        psi_pool_run(pool, job->bands, begin_band, job);
+        interaction->act(interaction->context, level, step);
+        if (!engine->kernels->end_step(&job->sweep, step, low, high))
+            job->overflowed = true;
+        interaction->react(interaction->context, level, step);
+    }
+}
+
+static void find_curvature(psi_engine_t *engine)
+{
+    PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
+    engine->kernels->find_curvature(&engine->arrays, &engine->scheme, 1, engine->grid->rows - 1);
+}
+
+bool psi_engine_sweep_with(psi_engine_t *engine, const psi_schedule_t *schedule, psi_pool_t *pool,
+                           size_t depth, const psi_interaction_t *interaction)
 {
     psi_arrays_t *arrays = &engine->arrays;
-    job_t job = {.engine = engine,
-                 .sweep = {arrays, &engine->scheme, schedule, depth},
-                 .bands = count_bands(engine->grid, psi_pool_threads(pool), depth)};
-    psi_pool_run(pool, job.bands, sweep_band, &job);
-    if (depth > 1)
-        psi_pool_run(pool, job.bands - 1, sweep_wedge, &job);
+    bool viscous = engine->scheme.viscosity > 0;
+    if (viscous && !engine->has_curvature)
+        find_curvature(engine);
+    engine->has_curvature = viscous;
+
+    job_t job = {.engine = engine, .sweep = {arrays, &engine->scheme, schedule, depth}};
+    size_t last = engine->grid->rows - 1;
+    sweep_rows(&job, pool, 1, interaction ? interaction->low : last);
+    if (interaction) {
+        sweep_rows(&job, pool, interaction->high, last);
+        sweep_interaction(&job, pool, interaction);
+    }
     if (depth % 2) {
         void *newest = arrays->previous;
         arrays->previous = arrays->current;
         arrays->current = newest;
     }
     return !job.overflowed;
+}
+
+bool psi_engine_sweep(psi_engine_t *engine, const psi_schedule_t *schedule, psi_pool_t *pool,
+                      size_t depth)
+{
+    return psi_engine_sweep_with(engine, schedule, pool, depth, NULL);
 }

@@ -70,6 +70,8 @@ void psi_engine_release(psi_engine_t *engine)
 {
     free(engine->levels);
     free(engine->inverse_density);
+    free(engine->drag);
+    free(engine->curvature);
     free(engine->row);
     free(engine->mixed);
     free(engine->arrays.groups);
@@ -87,8 +89,30 @@ void psi_engine_use_inverse_density(psi_engine_t *engine)
     engine->arrays.inverse_density = first_node(engine, engine->inverse_density);
 }
 
+ps_status_t psi_engine_reserve_drag(psi_engine_t *engine)
+{
+    return engine->drag ? PS_OK : allocate_levels(engine, 1, &engine->drag);
+}
+
+void psi_engine_use_drag(psi_engine_t *engine)
+{
+    engine->arrays.drag = first_node(engine, engine->drag);
+}
+
+/* It is written as the levels are, so it lies a quarter of a page from both. */
+ps_status_t psi_engine_reserve_curvature(psi_engine_t *engine)
+{
+    if (engine->curvature)
+        return PS_OK;
+    PSI_TRY(allocate_levels(engine, 1, &engine->curvature));
+    uintptr_t shift = ((uintptr_t)engine->levels + PAGE / 4 - (uintptr_t)engine->curvature);
+    engine->arrays.curvature = first_node(engine, (char *)engine->curvature + shift % (PAGE / 2));
+    return PS_OK;
+}
+
 void psi_engine_clear(psi_engine_t *engine)
 {
+    engine->has_curvature = false;
     memset(engine->levels, 0, 2 * level_bytes(engine));
 }
 

@@ -17,8 +17,9 @@ typedef struct {
     psi_scheme_t scheme;
     psi_mixed_t *mixed; /* in the order of the pool of weights */
     size_t mixed_count;
-    void *levels, *inverse_density; /* the blocks behind the arrays */
-    double *row;                    /* scratch, one row wide */
+    void *levels, *inverse_density, *drag, *curvature; /* the blocks behind the arrays */
+    bool has_curvature; /* that array belongs to the previous height as it is now */
+    double *row;        /* scratch, one row wide */
 } psi_engine_t;
 
 /* Allocate zeroed levels.  The grid must outlive the engine, and need only be measured. */
@@ -31,6 +32,13 @@ void psi_engine_release(psi_engine_t *engine);
 ps_status_t psi_engine_reserve_inverse_density(psi_engine_t *engine);
 void psi_engine_use_inverse_density(psi_engine_t *engine);
 
+/* The same for a varying drag. */
+ps_status_t psi_engine_reserve_drag(psi_engine_t *engine);
+void psi_engine_use_drag(psi_engine_t *engine);
+
+/* Make room for the third array, which a scheme with viscosity needs. */
+ps_status_t psi_engine_reserve_curvature(psi_engine_t *engine);
+
 /* Zero both levels. */
 void psi_engine_clear(psi_engine_t *engine);
 
@@ -42,6 +50,22 @@ static inline size_t psi_engine_item_size(const psi_engine_t *engine)
 static inline double psi_engine_round(const psi_engine_t *engine, double value)
 {
     return engine->precision == PS_FLOAT32 ? (float)value : value;
+}
+
+static inline double psi_engine_get(const psi_engine_t *engine, const void *array, size_t row,
+                                    size_t column)
+{
+    size_t at = row * engine->arrays.pitch + column;
+    return engine->precision == PS_FLOAT32 ? ((const float *)array)[at]
+                                           : ((const double *)array)[at];
+}
+
+static inline psi_medium_t psi_engine_medium(const psi_engine_t *engine, size_t row, size_t column)
+{
+    const void *inverse_density = engine->arrays.inverse_density, *drag = engine->arrays.drag;
+    return (psi_medium_t){inverse_density ? psi_engine_get(engine, inverse_density, row, column)
+                                          : 1,
+                          drag ? psi_engine_get(engine, drag, row, column) : 1};
 }
 
 /* Store doubles from item `at` of an array of either precision.  False if one is not finite. */

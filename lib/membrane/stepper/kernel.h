@@ -13,8 +13,18 @@ enum {
     PSI_MAX_WAVEFRONT_STEPS = 32 /* steps in one sweep of the wavefront */
 };
 
+/* A place in the pool of weights has a vector for each plane.  There is only the first while every
+ * link is fully coupled, and no last one unless the rim absorbs. */
+enum {
+    PSI_PLANE_WEIGHT,   /* the sum of the couplings over the diagonal */
+    PSI_PLANE_LOAD,     /* the area over the mass */
+    PSI_PLANE_CLOSURES, /* for each side, 1 less its coupling over the mean one */
+    PSI_PLANE_ABSORPTION = PSI_PLANE_CLOSURES + PSI_SIDES,
+    PSI_PLANES
+};
+
 /* Part of a group of rows, counted in vectors from column 1: `plain` vectors of interior nodes,
- * then one whose rows take their w from these vectors of the pool of weights. */
+ * then one whose rows take their weights from these vectors of the pool. */
 typedef struct {
     uint32_t start, plain;
     uint32_t weights[PSI_GROUP_ROWS];
@@ -34,12 +44,13 @@ typedef struct {
     ps_attachment_t kind;
 } psi_span_t;
 
-/* All the spans by row, and within a row loads, then contacts, then probes. */
+/* All the spans by row, and within a row in the order of their actions. */
 typedef struct {
     psi_span_t *spans;
     size_t *row_first; /* rows + 1 of them */
     size_t span_count, owner_count;
-    /* [step * owner_count + owner]: a contact's height, or what a load adds to f at weight 1. */
+    /* [step * owner_count + owner]: a contact's height, what a load adds to f at weight 1, or
+     * the force that a mallet exerted. */
     double *drives;
     /* [step * span_count + span]: the f that a contact exerted, or a probe's partial sum. */
     double *partial_sums;
@@ -50,7 +61,9 @@ typedef struct {
 typedef struct {
     void *current, *previous;
     void *inverse_density; /* r, or NULL where it is 1 throughout */
-    size_t pitch;
+    void *drag;            /* over the greatest, or NULL in the same way */
+    void *curvature;       /* of the previous height, for the viscosity */
+    size_t pitch, planes;
     psi_group_t *groups;
     psi_patch_t *patches;
     void *weights;
@@ -72,6 +85,15 @@ typedef struct {
     size_t lanes;
     /* Take a region through all the steps of a sweep.  Returns false if it ends not finite. */
     bool (*sweep_region)(const psi_wavefront_t *sweep, psi_region_t region);
+    /* The two parts of one step of a sweep, for rows `low` to `high`: up to the loads, and from the
+     * contacts on.  Mallets act between them. */
+    void (*begin_step)(const psi_wavefront_t *sweep, size_t step, size_t low, size_t high);
+    bool (*end_step)(const psi_wavefront_t *sweep, size_t step, size_t low, size_t high);
+    /* Turn rows of the second level into velocities or back, as if nothing were attached. */
+    bool (*convert)(const psi_arrays_t *arrays, const psi_scheme_t *scheme, double step,
+                    bool gives_velocity, size_t low, size_t high);
+    void (*find_curvature)(const psi_arrays_t *arrays, const psi_scheme_t *scheme, size_t low,
+                           size_t high);
 } psi_step_kernels_t;
 
 PSI_DECLARE_KERNELS(psi_step_kernels_t, psi_step_float_kernels);

@@ -13,7 +13,7 @@ enum {
     SUM_VECTORS = PARTIAL_SUMS / LANES
 };
 
-/* A span's nodes at the new level. */
+/* A span's nodes at the new level.  Their inertia is 1 + implicit_drag r. */
 typedef struct {
     real_t *u;
     const real_t *inverse_density;
@@ -120,31 +120,76 @@ PSI_INLINE double read_probe(nodes_t nodes)
     return sum;
 }
 
-/* Apply spans `first` to `end` to the level that step number `step` of the sweep has made. */
+/* The inertia has that form unless the drag varies, or the density does under a strong drag. */
+PSI_INLINE bool has_simple_inertia(const psi_wavefront_t *sweep, const psi_run_t *run)
+{
+    const psi_scheme_t *scheme = sweep->scheme;
+    bool is_strong =
+        run->absorption > 0 || scheme->drag - scheme->implicit_drag > 1 - PSI_LEAST_RETENTION;
+    return !sweep->arrays->drag && !(sweep->arrays->inverse_density && is_strong);
+}
+
+/* A load or a contact, node by node, in any medium. */
+static double apply_singly(const psi_wavefront_t *sweep, const psi_span_t *span, nodes_t nodes)
+{
+    const real_t *drag = sweep->arrays->drag, *inverse_density = nodes.inverse_density;
+    size_t at = span->row * sweep->arrays->pitch + span->start;
+    const psi_kind_t *kind = &psi_kinds[span->kind];
+    double total = 0;
+    nodes.inverse_density = NULL; /* so that a clamp gives the distance alone */
+    for (size_t i = 0; i < nodes.count; i++) {
+        psi_medium_t medium = {inverse_density ? inverse_density[i] : 1, drag ? drag[at + i] : 1};
+        double inertia = psi_inertia(psi_damping(sweep->scheme, span->run->absorption, medium)) *
+                         nodes.mass / medium.inverse_density;
+        if (kind->action == PSI_LOAD)
+            nodes.u[i] += (real_t)(nodes.drive * (nodes.values ? nodes.values[i] : 1) / inertia);
+        else
+            total += clamp_node(&nodes, i, kind->side) * inertia;
+    }
+    return total;
+}
+
+PSI_INLINE double apply_span(const psi_wavefront_t *sweep, const psi_span_t *span, real_t *level,
+                             double drive)
+{
+    const psi_kind_t *kind = &psi_kinds[span->kind];
+    const real_t *inverse_density = sweep->arrays->inverse_density;
+    size_t at = span->row * sweep->arrays->pitch + span->start;
+    nodes_t nodes = {.u = level + at,
+                     .inverse_density = inverse_density ? inverse_density + at : NULL,
+                     .values = span->values,
+                     .count = span->count,
+                     .drive = kind->is_per_area ? drive * span->run->area : drive,
+                     .mass = span->run->mass,
+                     .implicit_drag = sweep->scheme->implicit_drag};
+    if (kind->action == PSI_PROBE)
+        return read_probe(nodes);
+    if (!has_simple_inertia(sweep, span->run))
+        return apply_singly(sweep, span, nodes);
+    if (!inverse_density)
+        nodes.implicit_drag =
+            psi_inertia(psi_damping(sweep->scheme, span->run->absorption, PSI_UNIFORM_MEDIUM)) - 1;
+    if (kind->action == PSI_CONTACT)
+        return apply_contact(nodes, kind->side);
+    apply_load(nodes);
+    return 0;
+}
+
+/* Apply the spans of rows `low` to `high`, whose actions are from `first` to `last`, to the level
+ * that step number `step` of the sweep has made. */
 __attribute__((noinline)) static void apply_spans(const psi_wavefront_t *sweep, real_t *level,
-                                                  size_t step, size_t first, size_t end)
+                                                  size_t step, size_t low, size_t high,
+                                                  psi_action_t first, psi_action_t last)
 {
     const psi_schedule_t *schedule = sweep->schedule;
-    const real_t *inverse_density = sweep->arrays->inverse_density;
+    const double *drives = schedule->drives + step * schedule->owner_count;
     double *partial_sums = schedule->partial_sums + step * schedule->span_count;
-    for (size_t index = first; index < end; index++) {
+    for (size_t index = schedule->row_first[low]; index < schedule->row_first[high]; index++) {
         const psi_span_t *span = &schedule->spans[index];
-        size_t at = span->row * sweep->arrays->pitch + span->start;
-        nodes_t nodes = {.u = level + at,
-                         .inverse_density = inverse_density ? inverse_density + at : NULL,
-                         .values = span->values,
-                         .count = span->count,
-                         .drive = schedule->drives[step * schedule->owner_count + span->owner],
-                         .mass = span->run->mass,
-                         .implicit_drag = sweep->scheme->implicit_drag};
-        partial_sums[index] = 0;
-        const psi_kind_t *kind = &psi_kinds[span->kind];
-        if (kind->action == PSI_LOAD)
-            apply_load(nodes);
-        else if (kind->action == PSI_CONTACT)
-            partial_sums[index] = apply_contact(nodes, kind->side);
-        else if (kind->action == PSI_PROBE)
-            partial_sums[index] = read_probe(nodes);
+        psi_action_t action = psi_kinds[span->kind].action;
+        if (action >= first && action <= last)
+            partial_sums[index] =
+                action == PSI_MALLET ? 0 : apply_span(sweep, span, level, drives[span->owner]);
     }
 }
 

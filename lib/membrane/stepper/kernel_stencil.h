@@ -1,146 +1,206 @@
-/* One step of a group of rows, in place: the new level overwrites the one before last. */
+/* The operator at one vector of nodes. */
 #ifndef PSI_MEMBRANE_STEPPER_KERNEL_STENCIL_H
 #define PSI_MEMBRANE_STEPPER_KERNEL_STENCIL_H
 
 #include "membrane/stepper/kernel.h"
 #include "simd/real.h"
 
+/* What a pass over the nodes does and must allow for.  It is a constant wherever it is tested. */
+enum {
+    VARYING_DENSITY = 1,
+    VARYING_DRAG = 2, /* and perhaps the density too */
+    VARYING = VARYING_DENSITY | VARYING_DRAG,
+    VISCOUS = 4,
+    COUPLED = 8, /* the weights have all their planes */
+    ABSORBING = 16,
+    TO_VELOCITY = 32,
+    TO_PREVIOUS = 64,
+    CURVATURE_ONLY = 128
+};
+
+/* The shares of psi_start_t. */
 typedef struct {
-    reals_t stiffness, ratio, centre, diagonal, lift, memory, drag, implicit_drag;
+    reals_t lag, inverse_lag, share;
+} start_t;
+
+typedef struct {
+    reals_t stiffness, ratio, centre, diagonal, lift, memory, viscosity;
+    reals_t drag, explicit_drag, absorption, spare_retention;
+    reals_t step;
+    start_t start; /* of a uniform medium */
 } coefficients_t;
 
 /* A vector of nodes.  The two levels are in one block, `to_next` items apart. */
 typedef struct {
-    real_t *current;
-    const real_t *inverse_density;
+    real_t *current, *curvature;
+    const real_t *inverse_density, *drag;
     ptrdiff_t pitch, to_next;
 } cursor_t;
 
+typedef struct {
+    reals_t loss, retention;
+} damping_t;
+
 /* The ratio is rounded so that 2 (1 + ratio) is exact: any error there would act as a spring
  * that, in float, shifts the low modes of a large grid by whole percents.  The stiffness is
- * rounded down, to stay stable at the limit.  At uniform density the division is done here. */
-PSI_INLINE coefficients_t round_scheme(const psi_scheme_t *scheme, bool uniform)
+ * rounded down, to stay stable at the limit.  With `divided`, which is for steps in a uniform
+ * medium, the division by the inertia is done here. */
+PSI_INLINE coefficients_t round_scheme(const psi_scheme_t *scheme, bool divided)
 {
-    double divisor = uniform ? 1 + scheme->implicit_drag : 1;
-    double loss = uniform ? (scheme->loss + scheme->drag) / divisor : scheme->loss;
+    psi_damping_t damping = psi_damping(scheme, 0, PSI_UNIFORM_MEDIUM);
+    double divisor = divided ? psi_inertia(damping) : 1;
+    double loss = (scheme->loss + (divided ? damping.loss : 0)) / divisor;
     real_t sum = (real_t)(1 + scheme->ratio);
     double exact = scheme->stiffness / divisor * ((1 + scheme->ratio) / sum);
     real_t stiffness = (real_t)exact;
     if (stiffness > exact)
         stiffness *= 1 - REAL_EPSILON / 2;
-    return (coefficients_t){.stiffness = broadcast(stiffness),
-                            .ratio = broadcast(sum - 1),
-                            .centre = broadcast(-2 * sum),
-                            .diagonal = broadcast(2 * sum * stiffness),
-                            .lift = broadcast((real_t)(-scheme->gravity / divisor)),
-                            .memory = broadcast((real_t)(1 - loss)),
-                            .drag = broadcast((real_t)(scheme->implicit_drag - scheme->drag)),
-                            .implicit_drag = broadcast((real_t)scheme->implicit_drag)};
+    return (coefficients_t){
+        .stiffness = broadcast(stiffness),
+        .ratio = broadcast(sum - 1),
+        .centre = broadcast(-2 * sum),
+        .diagonal = broadcast(2 * sum * stiffness),
+        .lift = broadcast((real_t)(-scheme->gravity / divisor)),
+        .memory = broadcast((real_t)(1 - loss)),
+        .viscosity = broadcast((real_t)scheme->viscosity),
+        .drag = broadcast((real_t)scheme->drag),
+        .explicit_drag = broadcast((real_t)(scheme->drag - scheme->implicit_drag)),
+        .absorption = broadcast((real_t)(scheme->absorption / divisor / 2)),
+        .spare_retention =
+            broadcast((real_t)((damping.retention - PSI_LEAST_RETENTION) / divisor))};
 }
 
-/* The new level at one vector.  A weight of 1 gives the same value as no weight, so the result
- * does not depend on how the rim falls across the vectors.  A weight of 0 keeps a node at 0.
- * The curvature comes in last because the longest chain of operations sets the speed. */
-PSI_INLINE reals_t next_level(const coefficients_t *k, const cursor_t *cursor, reals_t u,
-                              reals_t vertical, const reals_t *weight, bool uniform)
+PSI_INLINE reals_t choose(psi_mask_t mask, reals_t chosen, reals_t otherwise)
 {
-    reals_t horizontal = load(cursor->current - 1) + load(cursor->current + 1);
-    reals_t curvature = fused(k->ratio, vertical, fused(k->centre, u, horizontal));
-    reals_t change = u - load(cursor->current + cursor->to_next);
+    return (reals_t)((mask & (psi_mask_t)chosen) | (~mask & (psi_mask_t)otherwise));
+}
+
+PSI_INLINE reals_t smaller(reals_t first, reals_t second)
+{
+    return choose((psi_mask_t)(first < second), first, second);
+}
+
+/* psi_damping(), for r g and half the rim's loss. */
+PSI_INLINE damping_t damping_of(const coefficients_t *k, reals_t relative_drag,
+                                const reals_t *half_rim)
+{
+    reals_t loss = k->drag * relative_drag, taken = k->explicit_drag * relative_drag;
+    if (half_rim) {
+        loss += *half_rim + *half_rim;
+        taken += *half_rim;
+    }
+    return (damping_t){loss, 1 - smaller(taken, broadcast((real_t)(1 - PSI_LEAST_RETENTION)))};
+}
+
+/* psi_start(). */
+PSI_INLINE start_t start_of(const coefficients_t *k, damping_t damping)
+{
+    reals_t least = broadcast((real_t)PSI_WEAK_LOSS), half = broadcast((real_t)0.5);
+    psi_mask_t weak = (psi_mask_t)(damping.loss <= least);
+    reals_t strong =
+        (1 - damping.retention) / (damping.retention * choose(weak, least, damping.loss));
+    reals_t share = choose(weak, half, strong);
+    reals_t lag = k->step * fused(share, damping.loss, broadcast(1));
+    return (start_t){lag, 1 / lag, share};
+}
+
+/* The second difference, in units of Tx.  A partly open link sees a neighbour that is moved towards
+ * the node's own height, so a level membrane feels no force from it, whatever the rounding. */
+PSI_INLINE reals_t curvature_of(const coefficients_t *k, const cursor_t *cursor, reals_t u,
+                                reals_t south, reals_t north, const reals_t *weights, int form)
+{
+    reals_t west = load(cursor->current - 1), east = load(cursor->current + 1);
+    if (weights && form & COUPLED) {
+        const reals_t *closures = weights + PSI_PLANE_CLOSURES;
+        west = fused(closures[PSI_WEST], u - west, west);
+        east = fused(closures[PSI_EAST], u - east, east);
+        south = fused(closures[PSI_SOUTH], u - south, south);
+        north = fused(closures[PSI_NORTH], u - north, north);
+    }
+    return fused(k->ratio, south + north, fused(k->centre, u, west + east));
+}
+
+/* The increment f is stiffness * curvature + lift. */
+typedef struct {
+    reals_t stiffness, lift, relative_drag;
+} terms_t;
+
+/* The weights of an interior node give the same values as no weights, so the result does not
+ * depend on how the rim falls across the vectors.  A weight of 0 keeps a node at 0. */
+PSI_INLINE terms_t terms_of(const coefficients_t *k, const cursor_t *cursor, reals_t u,
+                            const reals_t *weights, int form)
+{
     reals_t r = broadcast(1), stiffness = k->stiffness, lift = k->lift;
-    if (!uniform)
+    if (form & VARYING_DENSITY || (form & VARYING_DRAG && cursor->inverse_density))
         r = load(cursor->inverse_density);
-    if (weight) {
-        stiffness *= *weight;
-        lift = fused(r * fused(*weight, k->diagonal, -k->diagonal), u, *weight * lift);
+    if (weights) {
+        reals_t weight = weights[PSI_PLANE_WEIGHT];
+        stiffness *= weight;
+        lift = fused(r * fused(weight, k->diagonal, -k->diagonal), u,
+                     (form & COUPLED ? weights[PSI_PLANE_LOAD] : weight) * lift);
     }
-    if (uniform)
-        return u + fused(stiffness, curvature, fused(k->memory, change, lift));
-    reals_t increment =
-        fused(r * stiffness, curvature, fused(fused(k->drag, r, k->memory), change, lift));
-    return u + increment / fused(k->implicit_drag, r, broadcast(1));
+    return (terms_t){r * stiffness, lift, form & VARYING_DRAG ? r * load(cursor->drag) : r};
 }
 
-/* The compiler is kept from following the pointer.  It would give each row's loads registers of
- * their own, which are too few, and slow to set up for a short row. */
-PSI_INLINE void move(cursor_t *cursor, ptrdiff_t items, bool uniform)
+/* The new level.  The curvature comes in last because the longest chain of operations sets the
+ * speed. */
+PSI_INLINE reals_t next_level(const coefficients_t *k, const cursor_t *cursor, reals_t u,
+                              reals_t curvature, const reals_t *weights, int form)
 {
-    cursor->current += items;
-    if (!uniform)
-        cursor->inverse_density += items;
-    __asm__("" : "+r"(cursor->current));
-}
-
-/* One vector of each of `count` rows, after which the cursor is at the next vector.  `places`
- * indexes the pool, or is NULL in the interior. */
-PSI_INLINE void step_column(const coefficients_t *k, cursor_t *cursor, int count,
-                            const reals_t *pool, const uint32_t *places, bool uniform)
-{
-    ptrdiff_t pitch = cursor->pitch;
-    reals_t below = load(cursor->current - pitch), here = load(cursor->current);
-#pragma GCC unroll 8
-    for (int j = 0; j < count; j++) {
-        reals_t above = load(cursor->current + pitch), weight = broadcast(1);
-        if (places)
-            weight = pool[places[j]];
-        *(reals_t *)(cursor->current + cursor->to_next) =
-            next_level(k, cursor, here, below + above, places ? &weight : NULL, uniform);
-        below = here;
-        here = above;
-        move(cursor, j + 1 < count ? pitch : LANES - j * pitch, uniform);
+    reals_t change = u - load(cursor->current + cursor->to_next), strained = u;
+    if (form & VISCOUS) {
+        reals_t earlier = load(cursor->curvature);
+        *(reals_t *)cursor->curvature = curvature;
+        curvature = fused(k->viscosity, curvature - earlier, curvature);
+        strained = fused(k->viscosity, change, u);
     }
-}
-
-PSI_INLINE void step_patches(const coefficients_t *shared, const psi_arrays_t *arrays,
-                             real_t *current, ptrdiff_t to_next, ptrdiff_t row, int count,
-                             bool uniform)
-{
-    /* Stores through vectors may alias anything, so keep what the loop needs in locals. */
-    const coefficients_t k = *shared;
-    const reals_t *pool = arrays->weights;
-    const real_t *inverse_density = arrays->inverse_density;
-    ptrdiff_t pitch = (ptrdiff_t)arrays->pitch;
-    const psi_patch_t *end = arrays->patches + arrays->groups[row].end;
-    for (const psi_patch_t *patch = arrays->patches + arrays->groups[row].first; patch < end;
-         patch++) {
-        cursor_t cursor = {current, inverse_density, pitch, to_next};
-        move(&cursor, row * pitch + 1 + (ptrdiff_t)patch->start * LANES, uniform);
-        for (uint32_t left = patch->plain; left > 0; left--)
-            step_column(&k, &cursor, count, NULL, NULL, uniform);
-        step_column(&k, &cursor, count, pool, patch->weights, uniform);
+    terms_t terms = terms_of(k, cursor, strained, weights, form);
+    bool absorbs = weights && form & ABSORBING;
+    reals_t half_rim = absorbs ? k->absorption * weights[PSI_PLANE_ABSORPTION] : broadcast(0);
+    if (form & VARYING) {
+        damping_t damping = damping_of(k, terms.relative_drag, absorbs ? &half_rim : NULL);
+        reals_t memory = damping.retention + (k->memory - 1);
+        return u + fused(terms.stiffness, curvature, fused(memory, change, terms.lift)) /
+                       (damping.retention + damping.loss);
     }
+    if (!absorbs)
+        return u + fused(terms.stiffness, curvature, fused(k->memory, change, terms.lift));
+    reals_t taken = smaller(half_rim, k->spare_retention);
+    return u + fused(terms.stiffness, curvature, fused(k->memory - taken, change, terms.lift)) /
+                   (fused(broadcast(2), half_rim, broadcast(1)) - taken);
 }
 
-_Static_assert(PSI_GROUP_ROWS <= 6, "a short group is split into three rows and the rest");
-
-/* The count and the kind of density become constants, so that each case is unrolled. */
-__attribute__((noinline)) static void step_unusual_group(const coefficients_t *k,
-                                                         const psi_arrays_t *arrays,
-                                                         real_t *current, ptrdiff_t to_next,
-                                                         ptrdiff_t row, int count)
+/* The second level, turned from the previous height into the velocity or back. */
+PSI_INLINE reals_t converted_level(const coefficients_t *k, const cursor_t *cursor, reals_t u,
+                                   reals_t curvature, const reals_t *weights, int form)
 {
-    if (arrays->inverse_density) {
-        if (count == PSI_GROUP_ROWS)
-            step_patches(k, arrays, current, to_next, row, PSI_GROUP_ROWS, false);
-        else
-            step_patches(k, arrays, current, to_next, row, count, false);
-        return;
+    terms_t terms = terms_of(k, cursor, u, weights, form);
+    start_t start = k->start;
+    if (weights && form & ABSORBING) {
+        reals_t half_rim = k->absorption * weights[PSI_PLANE_ABSORPTION];
+        start = start_of(k, damping_of(k, terms.relative_drag, &half_rim));
+    } else if (form & VARYING) {
+        start = start_of(k, damping_of(k, terms.relative_drag, NULL));
     }
-    if (count >= 3)
-        step_patches(k, arrays, current, to_next, row, 3, true);
-    if (count % 3 == 2)
-        step_patches(k, arrays, current, to_next, row + count - 2, 2, true);
-    if (count % 3 == 1)
-        step_patches(k, arrays, current, to_next, row + count - 1, 1, true);
+    reals_t part = start.share * fused(terms.stiffness, curvature, terms.lift);
+    reals_t second = load(cursor->current + cursor->to_next);
+    if (form & TO_VELOCITY)
+        return (u - second + part) * start.inverse_lag;
+    return u + fused(-start.lag, second, part);
 }
 
-PSI_INLINE void step_group(const coefficients_t *k, const psi_arrays_t *arrays, real_t *current,
-                           real_t *next, ptrdiff_t row, int count)
+/* One vector, in place: the result overwrites the second level. */
+PSI_INLINE void update_vector(const coefficients_t *k, const cursor_t *cursor, reals_t u,
+                              reals_t south, reals_t north, const reals_t *weights, int form)
 {
-    if (__builtin_expect(!arrays->inverse_density && count == PSI_GROUP_ROWS, true))
-        step_patches(k, arrays, current, next - current, row, PSI_GROUP_ROWS, true);
+    reals_t curvature = curvature_of(k, cursor, u, south, north, weights, form);
+    reals_t *second = (reals_t *)(cursor->current + cursor->to_next);
+    if (form & CURVATURE_ONLY)
+        *(reals_t *)cursor->curvature = curvature;
+    else if (form & (TO_VELOCITY | TO_PREVIOUS))
+        *second = converted_level(k, cursor, u, curvature, weights, form);
     else
-        step_unusual_group(k, arrays, current, next - current, row, count);
+        *second = next_level(k, cursor, u, curvature, weights, form);
 }
 
 #endif

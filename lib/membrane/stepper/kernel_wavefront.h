@@ -5,7 +5,7 @@
 #define PSI_MEMBRANE_STEPPER_KERNEL_WAVEFRONT_H
 
 #include "membrane/stepper/kernel_attachments.h"
-#include "membrane/stepper/kernel_stencil.h"
+#include "membrane/stepper/kernel_patches.h"
 
 /* x - x is 0 if x is finite and NaN otherwise, so gather the bits of that. */
 __attribute__((noinline)) static bool is_finite(const psi_arrays_t *arrays, const real_t *level,
@@ -28,25 +28,38 @@ __attribute__((noinline)) static bool is_finite(const psi_arrays_t *arrays, cons
     return psi_mask_bits(found != 0) == 0;
 }
 
-/* Take rows `low` to `high`, at most a group, through one step. */
-PSI_INLINE void step_rows(const psi_wavefront_t *sweep, const coefficients_t *k, size_t step,
-                          ptrdiff_t low, ptrdiff_t high, bool *finite)
+/* The pass that takes step number `step` of a sweep. */
+PSI_INLINE pass_t pass_of_step(const psi_arrays_t *arrays, const coefficients_t *k, size_t step)
 {
-    const psi_arrays_t *arrays = sweep->arrays;
     real_t *current = step % 2 ? arrays->previous : arrays->current;
     real_t *next = step % 2 ? arrays->current : arrays->previous;
-    step_group(k, arrays, current, next, low, (int)(high - low));
+    return (pass_t){k, arrays, current, next - current};
+}
+
+/* Take rows `low` to `high`, at most a group, through one step. */
+PSI_INLINE void step_rows(const psi_wavefront_t *sweep, const coefficients_t *k, pass_fn stepper,
+                          size_t step, ptrdiff_t low, ptrdiff_t high, bool *finite)
+{
+    pass_t pass = pass_of_step(sweep->arrays, k, step);
+    real_t *next = pass.current + pass.to_next;
+    int count = (int)(high - low);
+    if (__builtin_expect(!stepper && count == PSI_GROUP_ROWS, true))
+        pass_patches(&pass, low, PSI_GROUP_ROWS, 0);
+    else
+        (stepper ? stepper : step_short_group)(
+            &(pass_t){k, pass.arrays, pass.current, pass.to_next}, low, count);
 
     const psi_schedule_t *schedule = sweep->schedule;
     if (schedule && schedule->row_first[low] < schedule->row_first[high])
-        apply_spans(sweep, next, step, schedule->row_first[low], schedule->row_first[high]);
+        apply_spans(sweep, next, step, (size_t)low, (size_t)high, PSI_LOAD, PSI_PROBE);
     if (step + 1 == sweep->depth)
-        *finite &= is_finite(arrays, next, low, (int)(high - low));
+        *finite &= is_finite(sweep->arrays, next, low, count);
 }
 
 static bool sweep_region(const psi_wavefront_t *sweep, psi_region_t region)
 {
-    coefficients_t k = round_scheme(sweep->scheme, !sweep->arrays->inverse_density);
+    coefficients_t k = round_scheme(sweep->scheme, medium_of(sweep->arrays) == 0);
+    pass_fn stepper = choose_step(sweep->arrays, sweep->scheme);
     bool finite = true;
     ptrdiff_t depth = (ptrdiff_t)sweep->depth;
     ptrdiff_t end = region.high + (depth - 1) * (region.high_slope + 1);
@@ -59,10 +72,63 @@ static bool sweep_region(const psi_wavefront_t *sweep, psi_region_t region)
             if (high > front - step + PSI_GROUP_ROWS)
                 high = front - step + PSI_GROUP_ROWS;
             if (low < high)
-                step_rows(sweep, &k, (size_t)step, low, high, &finite);
+                step_rows(sweep, &k, stepper, (size_t)step, low, high, &finite);
         }
     }
     return finite;
+}
+
+PSI_INLINE int group_size(size_t row, size_t high)
+{
+    return high - row < PSI_GROUP_ROWS ? (int)(high - row) : PSI_GROUP_ROWS;
+}
+
+static void begin_step(const psi_wavefront_t *sweep, size_t step, size_t low, size_t high)
+{
+    coefficients_t k = round_scheme(sweep->scheme, medium_of(sweep->arrays) == 0);
+    pass_t pass = pass_of_step(sweep->arrays, &k, step);
+    pass_fn stepper = choose_step(sweep->arrays, sweep->scheme);
+    for (size_t row = low; row < high; row += PSI_GROUP_ROWS)
+        (stepper ? stepper : step_uniform)(&pass, (ptrdiff_t)row, group_size(row, high));
+    apply_spans(sweep, pass.current + pass.to_next, step, low, high, PSI_LOAD, PSI_MALLET);
+}
+
+static bool end_step(const psi_wavefront_t *sweep, size_t step, size_t low, size_t high)
+{
+    real_t *next = step % 2 ? sweep->arrays->current : sweep->arrays->previous;
+    apply_spans(sweep, next, step, low, high, PSI_CONTACT, PSI_PROBE);
+    bool finite = true;
+    for (size_t row = low; step + 1 == sweep->depth && row < high; row += PSI_GROUP_ROWS)
+        finite &= is_finite(sweep->arrays, next, (ptrdiff_t)row, group_size(row, high));
+    return finite;
+}
+
+/* The step is kept within the range of the type, so that a membrane at rest stays finite. */
+static bool convert(const psi_arrays_t *arrays, const psi_scheme_t *scheme, double step,
+                    bool gives_velocity, size_t low, size_t high)
+{
+    coefficients_t k = round_scheme(scheme, false);
+    if (sizeof(real_t) == sizeof(float))
+        step = fmin(fmax(step, FLT_MIN), FLT_MAX / (8 + 8 * scheme->drag));
+    k.step = broadcast((real_t)step);
+    k.start = start_of(&k, damping_of(&k, broadcast(1), NULL));
+    pass_t pass = pass_of_step(arrays, &k, 0);
+    pass_fn conversion = choose_conversion(arrays, gives_velocity);
+    bool finite = true;
+    for (size_t row = low; row < high; row += PSI_GROUP_ROWS) {
+        conversion(&pass, (ptrdiff_t)row, group_size(row, high));
+        finite &= is_finite(arrays, arrays->previous, (ptrdiff_t)row, group_size(row, high));
+    }
+    return finite;
+}
+
+static void find_curvature(const psi_arrays_t *arrays, const psi_scheme_t *scheme, size_t low,
+                           size_t high)
+{
+    coefficients_t k = round_scheme(scheme, false);
+    pass_t pass = pass_of_step(arrays, &k, 1);
+    for (size_t row = low; row < high; row += PSI_GROUP_ROWS)
+        store_curvature(&pass, (ptrdiff_t)row, group_size(row, high));
 }
 
 #endif

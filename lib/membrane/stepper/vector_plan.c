@@ -4,6 +4,7 @@
 #include "membrane/stepper/engine.h"
 
 #include "core/memory.h"
+#include "core/minmax.h"
 #include "membrane/stepper/vector_plan.h"
 
 #include <stdlib.h>
@@ -34,7 +35,7 @@ static void score_vectors(const planner_t *planner, size_t row, uint32_t *scores
     const psi_grid_t *grid = planner->engine->grid;
     uint32_t lanes = (uint32_t)planner->engine->kernels->lanes;
     PSI_FOR_EACH_RUN (run, grid, row) {
-        uint32_t score = run->links_x == 2 && run->links_y == 2 ? 1 : lanes + 1;
+        uint32_t score = psi_run_is_interior(run) ? 1 : lanes + 1;
         for (uint32_t i = run->start - 1, end; i < run->end - 1; i = end) {
             end = (i / lanes + 1) * lanes;
             scores[i / lanes] += score * ((end < run->end - 1 ? end : run->end - 1) - i);
@@ -89,7 +90,7 @@ static ps_status_t append_patch(planner_t *planner, size_t row, size_t start, si
     psi_patch_t *patch = &patches[planner->patch_count++];
     *patch = (psi_patch_t){.start = (uint32_t)start, .plain = (uint32_t)(last - start)};
     for (size_t j = 0; j < PSI_GROUP_ROWS; j++)
-        patch->weights[j] = places_of_row(planner, row + j)[last];
+        patch->weights[j] = places_of_row(planner, row + j)[last] * (uint32_t)arrays->planes;
     return PS_OK;
 }
 
@@ -122,33 +123,87 @@ static ps_status_t plan_groups(planner_t *planner)
     return PS_OK;
 }
 
-static void write_weights(psi_engine_t *engine, size_t place, const double *weights)
+enum {
+    MAX_LANES = 16
+};
+
+/* The planes of one place, before they are rounded. */
+typedef struct {
+    double planes[PSI_PLANES][MAX_LANES];
+} weights_t;
+
+/* The closures make the couplings add up as an interior node's do, and the weight undoes that.  So
+ * no term is large, however light the node. */
+static void weigh_node(const psi_run_t *run, double ratio, double inverse_density, size_t lane,
+                       weights_t *weights)
 {
-    size_t lanes = engine->kernels->lanes;
-    psi_engine_write(engine, engine->arrays.weights, 0, place * lanes, lanes, weights);
+    const double *couplings = run->couplings;
+    double mean = psi_mean_of_links(couplings[PSI_WEST] + couplings[PSI_EAST],
+                                    couplings[PSI_SOUTH] + couplings[PSI_NORTH], ratio);
+    weights->planes[PSI_PLANE_WEIGHT][lane] = mean / run->mass;
+    weights->planes[PSI_PLANE_LOAD][lane] = run->area / run->mass;
+    for (int side = 0; side < PSI_SIDES; side++)
+        weights->planes[PSI_PLANE_CLOSURES + side][lane] =
+            mean > 0 ? 1 - couplings[side] / mean : 1;
+    weights->planes[PSI_PLANE_ABSORPTION][lane] = run->absorption * sqrt(inverse_density);
+}
+
+static void write_weights(psi_engine_t *engine, size_t place, const weights_t *weights)
+{
+    size_t lanes = engine->kernels->lanes, planes = engine->arrays.planes;
+    for (size_t plane = 0; plane < planes; plane++)
+        psi_store_values(engine->arrays.weights, engine->precision,
+                         (place * planes + plane) * lanes, lanes, weights->planes[plane]);
 }
 
 void psi_engine_update_weights(psi_engine_t *engine)
 {
-    double *weights = engine->row;
+    const psi_grid_t *grid = engine->grid;
+    size_t lanes = engine->kernels->lanes, next = 0;
     for (size_t index = 0; index < engine->mixed_count; index++) {
         psi_mixed_t mixed = engine->mixed[index];
-        if (index == 0 || mixed.row != engine->mixed[index - 1].row) {
-            memset(weights, 0, engine->arrays.pitch * sizeof *weights);
-            PSI_FOR_EACH_RUN (run, engine->grid, mixed.row)
-                for (size_t i = run->start; i < run->end; i++)
-                    weights[i] = 1 / run->mass;
+        weights_t weights = {{{0}}};
+        next = psi_max_size(next, grid->row[mixed.row].first_run);
+        for (size_t lane = 0, end = grid->row[mixed.row + 1].first_run; lane < lanes; lane++) {
+            size_t column = mixed.column + lane;
+            while (next < end && grid->runs[next].end <= column)
+                next++;
+            if (next < end && grid->runs[next].start <= column)
+                weigh_node(&grid->runs[next], grid->tension_ratio,
+                           psi_engine_medium(engine, mixed.row, column).inverse_density, lane,
+                           &weights);
         }
-        write_weights(engine, FIRST_MIXED + index, weights + mixed.column);
+        write_weights(engine, FIRST_MIXED + index, &weights);
     }
-    for (size_t i = 0; i < engine->kernels->lanes; i++)
-        weights[i] = 1;
-    write_weights(engine, ALL_INTERIOR, weights);
+    weights_t interior = {{{0}}};
+    for (size_t lane = 0; lane < lanes; lane++)
+        interior.planes[PSI_PLANE_WEIGHT][lane] = interior.planes[PSI_PLANE_LOAD][lane] = 1;
+    write_weights(engine, ALL_INTERIOR, &interior);
+}
+
+/* Only the absorption depends on it. */
+void psi_engine_follow_density(psi_engine_t *engine)
+{
+    if (engine->arrays.planes == PSI_PLANES)
+        psi_engine_update_weights(engine);
+}
+
+static size_t count_planes(const psi_grid_t *grid)
+{
+    size_t planes = 1;
+    for (size_t i = 0; i < grid->row[grid->rows].first_run; i++) {
+        if (grid->runs[i].absorption > 0)
+            return PSI_PLANES;
+        if (!psi_run_is_fully_coupled(&grid->runs[i]))
+            planes = PSI_PLANE_ABSORPTION;
+    }
+    return planes;
 }
 
 ps_status_t psi_engine_plan(psi_engine_t *engine)
 {
     size_t lanes = engine->kernels->lanes;
+    engine->arrays.planes = count_planes(engine->grid);
     planner_t planner = {.engine = engine, .vectors = (engine->grid->columns + lanes - 3) / lanes};
     planner.places = psi_allocate(PSI_GROUP_ROWS * planner.vectors, sizeof *planner.places);
     engine->arrays.groups = psi_allocate(engine->grid->rows, sizeof(psi_group_t));
@@ -158,7 +213,7 @@ ps_status_t psi_engine_plan(psi_engine_t *engine)
     PSI_TRY(status);
 
     PSI_TRY(psi_allocate_aligned(&engine->arrays.weights, FIRST_MIXED + engine->mixed_count,
-                                 lanes * psi_engine_item_size(engine)));
+                                 engine->arrays.planes * lanes * psi_engine_item_size(engine)));
     psi_engine_update_weights(engine);
     return PS_OK;
 }
