@@ -8,6 +8,26 @@ ps_membrane_t *drum_of(ps_shape_t *shape, double spacing, ps_precision_t precisi
     return drum;
 }
 
+ps_membrane_t *rimmed_drum(ps_shape_t *shape, double spacing, ps_precision_t precision,
+                           size_t count, const ps_rim_t *rims)
+{
+    ps_membrane_t *drum;
+    assert_ok(ps_membrane_create_with_rim(&drum, shape, spacing, precision, count, rims));
+    ps_shape_destroy(shape);
+    return drum;
+}
+
+ps_membrane_t *timpani(ps_precision_t precision)
+{
+    ps_shape_t *shape;
+    assert_ok(ps_shape_create_circle(&shape, 0.32, 0, 0));
+    ps_membrane_t *drum = drum_of(shape, 0.004, precision);
+    assert_ok(ps_membrane_set_tension(drum, 3990, 3990));
+    assert_ok(ps_membrane_set_density(drum, 0.262));
+    assert_ok(ps_membrane_set_time_step(drum, 1.0 / 48000));
+    return drum;
+}
+
 ps_membrane_t *square_drum(int cells, ps_precision_t precision)
 {
     ps_shape_t *shape;
@@ -54,7 +74,7 @@ static double lopsided_density(double x, double y, void *user)
     return 1 + (x + 1) * (x + 1) + y * y;
 }
 
-ps_membrane_t *bare_busy_drum(int cells, ps_precision_t precision)
+static ps_shape_t *pierced_stadium(void)
 {
     ps_shape_t *stadium, *hole, *shape;
     assert_ok(ps_shape_create_stadium(&stadium, 1, 0.5, 0, 0));
@@ -62,12 +82,16 @@ ps_membrane_t *bare_busy_drum(int cells, ps_precision_t precision)
     assert_ok(ps_shape_create_difference(&shape, stadium, hole));
     ps_shape_destroy(stadium);
     ps_shape_destroy(hole);
-    return drum_of(shape, 1.0 / cells, precision);
+    return shape;
 }
 
-ps_membrane_t *busy_drum(int cells, ps_precision_t precision, bool loaded)
+ps_membrane_t *bare_busy_drum(int cells, ps_precision_t precision)
 {
-    ps_membrane_t *drum = bare_busy_drum(cells, precision);
+    return drum_of(pierced_stadium(), 1.0 / cells, precision);
+}
+
+static ps_membrane_t *make_busy(ps_membrane_t *drum, bool loaded)
+{
     assert_ok(ps_membrane_set_tension(drum, 1, 1.7));
     assert_ok(ps_membrane_set_drag(drum, 0.3));
     assert_ok(ps_membrane_set_gravity(drum, 2));
@@ -84,6 +108,26 @@ ps_membrane_t *busy_drum(int cells, ps_precision_t precision, bool loaded)
     assert_ok(ps_membrane_set_sinusoid(drum, BUSY_ROD, 0, 0.03, 9, 0.5));
     assert_ok(ps_membrane_set_signal(drum, BUSY_FORCE, wobble, NULL));
     assert_ok(ps_membrane_strike(drum, -0.2, -0.5, 0.2, 0.05));
+    return drum;
+}
+
+ps_membrane_t *busy_drum(int cells, ps_precision_t precision, bool loaded)
+{
+    return make_busy(bare_busy_drum(cells, precision), loaded);
+}
+
+ps_membrane_t *busier_drum(int cells, ps_precision_t precision, bool loaded)
+{
+    const ps_rim_t rims[] = {PS_RIM_FIXED, PS_RIM_ABSORBING, PS_RIM_FREE, PS_RIM_ABSORBING,
+                             PS_RIM_FREE};
+    ps_membrane_t *drum =
+        make_busy(rimmed_drum(pierced_stadium(), 1.0 / cells, precision, 5, rims), loaded);
+    assert_ok(ps_membrane_set_viscosity(drum, 0.02 / cells));
+    if (loaded)
+        assert_ok(ps_membrane_fill_field(drum, PS_FIELD_DRAG, lopsided_density, NULL));
+    assert_ok(ps_membrane_add_mallet(drum, 0.2, -0.2, 0.15, 0.05, 1e4, 1.5, 0, -0.3, NULL));
+    assert_ok(ps_membrane_add_mallet(drum, 0.25, -0.2, 0.1, 0.02, 1e3, 1, 0.001, -0.2, NULL));
+    assert_ok(ps_membrane_add_mallet(drum, -0.9, 0.1, 0, 0.01, 1e6, 2.5, 0, -0.5, NULL));
     return drum;
 }
 

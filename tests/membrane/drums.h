@@ -13,6 +13,13 @@
 /* Takes over the shape. */
 ps_membrane_t *drum_of(ps_shape_t *shape, double spacing, ps_precision_t precision);
 
+/* The same, with a kind of rim for each wall or one for all. */
+ps_membrane_t *rimmed_drum(ps_shape_t *shape, double spacing, ps_precision_t precision,
+                           size_t count, const ps_rim_t *rims);
+
+/* A kettledrum at 48 kHz, with no loss. */
+ps_membrane_t *timpani(ps_precision_t precision);
+
 /* The unit square and the unit disc, with this many cells to a unit of length. */
 ps_membrane_t *square_drum(int cells, ps_precision_t precision);
 ps_membrane_t *disc_drum(int cells, ps_precision_t precision);
@@ -29,6 +36,11 @@ enum {
 };
 ps_membrane_t *bare_busy_drum(int cells, ps_precision_t precision);
 ps_membrane_t *busy_drum(int cells, ps_precision_t precision, bool loaded);
+/* The same with free and absorbing walls, viscosity, a varying drag and three mallets. */
+enum {
+    BUSY_MALLET = 9
+};
+ps_membrane_t *busier_drum(int cells, ps_precision_t precision, bool loaded);
 double wobble(double time, void *user);
 
 /* sin(pi x) sin(pi y) */

@@ -36,6 +36,8 @@ static void retune(ps_membrane_t *drum)
     assert_ok(ps_membrane_set_tension(drum, 3, 2));
     assert_ok(ps_membrane_set_density(drum, 2));
     assert_ok(ps_membrane_set_drag(drum, 1));
+    assert_ok(ps_membrane_set_decay_times(drum, 1, 50, 10, 5));
+    assert_ok(ps_membrane_set_viscosity(drum, 1e-3));
     assert_ok(ps_membrane_set_gravity(drum, 0));
     assert_ok(ps_membrane_set_damping(drum, PS_DAMPING_BACKWARD));
     assert_ok(ps_membrane_set_sample_rate(drum, 100, &steps));
@@ -49,7 +51,7 @@ static void retune(ps_membrane_t *drum)
 
 START_TEST(real_time_calls_never_allocate_or_lock)
 {
-    ps_membrane_t *drum = busy_drum(10, (ps_precision_t)_i, true);
+    ps_membrane_t *drum = busier_drum(10, (ps_precision_t)_i, true);
     int before = calls;
     assert_ok(ps_membrane_move(drum, BUSY_ROD, 0, 0));
     assert_that(calls > before, "the counters do not see the library");
@@ -60,6 +62,10 @@ START_TEST(real_time_calls_never_allocate_or_lock)
     assert_ok(ps_membrane_strike(drum, 0, 0, 0.3, 1));
     assert_ok(ps_membrane_get_window_float(drum, PS_FIELD_VELOCITY, 5, 5, 1, 1, 1, 1, &velocity));
     assert_that(energy_of(drum) > 0 && height_at(drum, 0, 0) < 1, "the state is wrong");
+    for (int k = 0; k < 40; k++) {
+        assert_ok(ps_membrane_throw_mallet(drum, BUSY_MALLET, -0.03 * k, -0.013 * k, 0.1, -1));
+        play_block(drum);
+    }
     retune(drum);
     play_block(drum);
     assert_ok(ps_membrane_reset(drum));

@@ -22,6 +22,7 @@ static ps_status_t attach(ps_membrane_t *drum)
     PSI_TRY(ps_membrane_add_force(drum, 0.2, 0.1, 0.5, 1, NULL));
     PSI_TRY(ps_membrane_add_pressure(drum, 1, bowl, NULL, NULL));
     PSI_TRY(ps_membrane_add_probe(drum, 0.1, 0.3, NULL));
+    PSI_TRY(ps_membrane_add_mallet(drum, 0.1, 0, 0.5, 1, 100, 1.5, 0, -1, NULL));
     PSI_TRY(ps_membrane_move(drum, rod, -0.3, 0.2));
     return ps_membrane_remove(drum, rod + 2);
 }
@@ -33,6 +34,8 @@ static ps_status_t exercise(ps_membrane_t *drum)
     size_t size;
     PSI_TRY(ps_membrane_set_threads(drum, 3));
     PSI_TRY(ps_membrane_fill_field(drum, PS_FIELD_DENSITY, bowl, NULL));
+    PSI_TRY(ps_membrane_fill_field(drum, PS_FIELD_DRAG, bowl, NULL));
+    PSI_TRY(ps_membrane_set_viscosity(drum, 0.01));
     PSI_TRY(attach(drum));
     PSI_TRY(ps_membrane_pluck(drum, 0, 0, 0.3, 0.1));
     PSI_TRY(ps_membrane_step(drum, 20));

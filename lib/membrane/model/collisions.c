@@ -10,21 +10,21 @@ enum {
     MAX_ROUNDS = 1000
 };
 
-#define FOR_EACH_MALLET(item, list)                                                         \
-    for (psi_attachment_t * (item) = (list)->items; (item) < (list)->items + (list)->count; \
-         (item)++)                                                                          \
-        if (psi_is_mallet((item)->kind))
-
-#define FOR_EACH_SPAN(span, item)                            \
-    for (const psi_span_t *(span) = (item)->footprint.spans; \
-         (span) < (item)->footprint.spans + (item)->footprint.span_count; (span)++)
+/* The first mallet from `item` on, or NULL. */
+static psi_attachment_t *next_mallet(const psi_attachments_t *list, psi_attachment_t *item)
+{
+    for (; item < list->items + list->count; item++)
+        if (psi_is_mallet(item->kind))
+            return item;
+    return NULL;
+}
 
 static double read_surface(const psi_engine_t *engine, const void *level,
                            const psi_attachment_t *item)
 {
     double total = 0;
-    FOR_EACH_SPAN(span, item)
-    {
+    for (size_t k = 0; k < item->footprint.span_count; k++) {
+        const psi_span_t *span = &item->footprint.spans[k];
         double sum = 0;
         for (size_t i = 0; i < span->count; i++)
             sum += span->values[i] * psi_engine_get(engine, level, span->row, span->start + i);
@@ -44,9 +44,11 @@ static double node_yield(const psi_engine_t *engine, const psi_span_t *span, siz
 static double find_compliance(const ps_membrane_t *membrane, const psi_attachment_t *item)
 {
     double sum = 0;
-    FOR_EACH_SPAN(span, item)
-    for (size_t i = 0; i < span->count; i++)
-        sum += span->values[i] * node_yield(&membrane->engine, span, i);
+    for (size_t k = 0; k < item->footprint.span_count; k++) {
+        const psi_span_t *span = &item->footprint.spans[k];
+        for (size_t i = 0; i < span->count; i++)
+            sum += span->values[i] * node_yield(&membrane->engine, span, i);
+    }
     return sum * psi_compliance(&membrane->parameters, membrane->grid.spacing);
 }
 
@@ -55,8 +57,8 @@ static void push(const ps_membrane_t *membrane, void *level, const psi_attachmen
 {
     const psi_engine_t *engine = &membrane->engine;
     double depth = force * psi_compliance(&membrane->parameters, membrane->grid.spacing);
-    FOR_EACH_SPAN(span, item)
-    {
+    for (size_t k = 0; k < item->footprint.span_count; k++) {
+        const psi_span_t *span = &item->footprint.spans[k];
         for (size_t i = 0; i < span->count; i++)
             engine->row[i] = psi_engine_get(engine, level, span->row, span->start + i) -
                              depth * node_yield(engine, span, i);
@@ -89,8 +91,8 @@ static void act(void *context, void *level, size_t step)
     ps_membrane_t *membrane = context;
     const psi_attachments_t *list = &membrane->attachments;
     size_t touching = 0;
-    FOR_EACH_MALLET(item, list)
-    {
+    for (psi_attachment_t *item = next_mallet(list, list->items); item;
+         item = next_mallet(list, item + 1)) {
         if (psi_collision_begin(&item->collision, &item->mallet)) {
             item->collision.compliance = find_compliance(membrane, item);
             touching++;
@@ -99,13 +101,15 @@ static void act(void *context, void *level, size_t step)
     bool changed = touching > 0;
     for (int round = 0; changed && round < (touching > 1 ? MAX_ROUNDS : 1); round++) {
         changed = false;
-        FOR_EACH_MALLET(item, list)
-        if (is_touching(item))
-            changed |= collide(membrane, level, item);
+        for (psi_attachment_t *item = next_mallet(list, list->items); item;
+             item = next_mallet(list, item + 1))
+            if (is_touching(item))
+                changed |= collide(membrane, level, item);
     }
-    FOR_EACH_MALLET(item, list)
-    if (is_touching(item))
-        item->collision.next_surface = read_surface(&membrane->engine, level, item);
+    for (psi_attachment_t *item = next_mallet(list, list->items); item;
+         item = next_mallet(list, item + 1))
+        if (is_touching(item))
+            item->collision.next_surface = read_surface(&membrane->engine, level, item);
 }
 
 /* Add a force to that of the contact which bore the mallet's nodes in this step. */
@@ -114,15 +118,15 @@ static void pass_on_force(const ps_membrane_t *membrane, const psi_attachment_t 
 {
     const psi_schedule_t *schedule = &membrane->attachments.schedule;
     double *partial_sums = schedule->partial_sums + step * schedule->span_count;
-    FOR_EACH_SPAN(span, item)
-    {
-        for (size_t k = schedule->row_first[span->row]; k < schedule->row_first[span->row + 1];
-             k++) {
-            const psi_span_t *other = &schedule->spans[k];
-            if (psi_is_contact(other->kind) && partial_sums[k] != 0 &&
-                other->start < span->start + span->count &&
-                span->start < other->start + other->count) {
-                partial_sums[k] +=
+    for (size_t k = 0; k < item->footprint.span_count; k++) {
+        const psi_span_t *span = &item->footprint.spans[k];
+        for (size_t index = schedule->row_first[span->row];
+             index < schedule->row_first[span->row + 1]; index++) {
+            const psi_span_t *other = &schedule->spans[index];
+            bool overlaps = other->start < span->start + span->count &&
+                            span->start < other->start + other->count;
+            if (overlaps && psi_is_contact(other->kind) && partial_sums[index] != 0) {
+                partial_sums[index] +=
                     force * psi_compliance(&membrane->parameters, membrane->grid.spacing);
                 return;
             }
@@ -137,8 +141,8 @@ static void react(void *context, const void *level, size_t step)
     ps_membrane_t *membrane = context;
     const psi_parameters_t *parameters = &membrane->parameters;
     const psi_attachments_t *list = &membrane->attachments;
-    FOR_EACH_MALLET(item, list)
-    {
+    for (psi_attachment_t *item = next_mallet(list, list->items); item;
+         item = next_mallet(list, item + 1)) {
         psi_collision_t *collision = &item->collision;
         double surface = read_surface(&membrane->engine, level, item), applied = collision->force;
         if (is_touching(item) && surface != collision->next_surface) {
@@ -157,8 +161,9 @@ bool psi_prepare_collisions(ps_membrane_t *membrane, psi_interaction_t *interact
     PSI_FLOAT_SCOPE(PSI_FLUSH_SUBNORMALS);
     const psi_engine_t *engine = &membrane->engine;
     *interaction = (psi_interaction_t){SIZE_MAX, 0, act, react, membrane};
-    FOR_EACH_MALLET(item, &membrane->attachments)
-    {
+    const psi_attachments_t *list = &membrane->attachments;
+    for (psi_attachment_t *item = next_mallet(list, list->items); item;
+         item = next_mallet(list, item + 1)) {
         const psi_footprint_t *footprint = &item->footprint;
         item->collision.earlier_surface = read_surface(engine, engine->arrays.previous, item);
         item->collision.surface = read_surface(engine, engine->arrays.current, item);

@@ -139,7 +139,10 @@ PSI_INLINE terms_t terms_of(const coefficients_t *k, const cursor_t *cursor, rea
         lift = fused(r * fused(weight, k->diagonal, -k->diagonal), u,
                      (form & COUPLED ? weights[PSI_PLANE_LOAD] : weight) * lift);
     }
-    return (terms_t){r * stiffness, lift, form & VARYING_DRAG ? r * load(cursor->drag) : r};
+    terms_t terms = {r * stiffness, lift, r};
+    if (form & VARYING_DRAG)
+        terms.relative_drag *= load(cursor->drag);
+    return terms;
 }
 
 /* The new level.  The curvature comes in last because the longest chain of operations sets the
@@ -156,7 +159,9 @@ PSI_INLINE reals_t next_level(const coefficients_t *k, const cursor_t *cursor, r
     }
     terms_t terms = terms_of(k, cursor, strained, weights, form);
     bool absorbs = weights && form & ABSORBING;
-    reals_t half_rim = absorbs ? k->absorption * weights[PSI_PLANE_ABSORPTION] : broadcast(0);
+    reals_t half_rim = broadcast(0);
+    if (absorbs)
+        half_rim = k->absorption * weights[PSI_PLANE_ABSORPTION];
     if (form & VARYING) {
         damping_t damping = damping_of(k, terms.relative_drag, absorbs ? &half_rim : NULL);
         reals_t memory = damping.retention + (k->memory - 1);

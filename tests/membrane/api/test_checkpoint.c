@@ -3,11 +3,12 @@
 START_TEST(a_restored_membrane_continues_with_the_same_bits)
 {
     ps_precision_t precision = (ps_precision_t)(_i % 2);
-    ps_membrane_t *drum = busy_drum(12, precision, _i & 2),
-                  *copy = busy_drum(12, precision, !(_i & 2));
+    ps_membrane_t *(*make)(int, ps_precision_t, bool) = _i & 8 ? busier_drum : busy_drum;
+    ps_membrane_t *drum = make(12, precision, _i & 2), *copy = make(12, precision, !(_i & 2));
     assert_ok(ps_membrane_step(drum, 41));
     assert_ok(ps_membrane_move(drum, BUSY_ROD, -0.3, 0.2));
     assert_ok(ps_membrane_remove(drum, 2));
+    assert_ok(ps_membrane_set_constant(drum, BUSY_FORCE + 1, 2));
     if (_i & 4)
         assert_ok(ps_membrane_set_tension(drum, 3, 0.5));
     size_t size;
@@ -68,6 +69,28 @@ START_TEST(another_set_up_is_refused)
 }
 END_TEST
 
+static ps_membrane_t *pond(ps_rim_t bottom, ps_rim_t top)
+{
+    ps_shape_t *shape;
+    assert_ok(ps_shape_create_rectangle(&shape, 0, 0, 1, 1));
+    return rimmed_drum(shape, 0.125, PS_FLOAT64, 4,
+                       (ps_rim_t[]){bottom, PS_RIM_FREE, top, PS_RIM_FREE});
+}
+
+START_TEST(another_rim_is_refused)
+{
+    ps_membrane_t *drum = pond(PS_RIM_FREE, PS_RIM_ABSORBING);
+    size_t size;
+    void *bytes = checkpoint_of(drum, &size);
+    assert_refuses(pond(PS_RIM_FREE, PS_RIM_FREE), size, bytes, "kind of rim");
+    assert_refuses(pond(PS_RIM_ABSORBING, PS_RIM_FREE), size, bytes, "kind of rim");
+    assert_refuses(pond(PS_RIM_FIXED, PS_RIM_ABSORBING), size, bytes, "kind of rim");
+    assert_ok(ps_membrane_restore(drum, size, bytes));
+    ps_membrane_destroy(drum);
+    free(bytes);
+}
+END_TEST
+
 /* Replace the CRC-32 at the end. */
 static void mend_checksum(size_t size, unsigned char *bytes)
 {
@@ -83,7 +106,8 @@ static void mend_checksum(size_t size, unsigned char *bytes)
 
 START_TEST(a_forged_checkpoint_is_refused_whole_or_is_usable)
 {
-    ps_membrane_t *drum = busy_drum(3, PS_FLOAT32, true), *copy = busy_drum(3, PS_FLOAT32, true);
+    ps_membrane_t *drum = busier_drum(3, PS_FLOAT32, true),
+                  *copy = busier_drum(3, PS_FLOAT32, true);
     size_t size, refused = 0;
     unsigned char *good = checkpoint_of(drum, &size), *bytes = checkpoint_of(drum, &size);
     for (size_t at = 24; at < size - 4; at++) {
@@ -127,7 +151,7 @@ START_TEST(the_version_1_fixture_continues_to_the_exact_value)
 }
 END_TEST
 
-REGISTER_LOOPS(restore, 8, a_restored_membrane_continues_with_the_same_bits)
+REGISTER_LOOPS(restore, 16, a_restored_membrane_continues_with_the_same_bits)
 REGISTER_TESTS(checkpoint, a_bare_membrane_needs_only_the_callbacks, another_set_up_is_refused,
-               a_forged_checkpoint_is_refused_whole_or_is_usable,
+               another_rim_is_refused, a_forged_checkpoint_is_refused_whole_or_is_usable,
                the_version_1_fixture_continues_to_the_exact_value)

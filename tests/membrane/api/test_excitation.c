@@ -119,8 +119,9 @@ START_TEST(input_samples_stand_in_for_a_signal)
     double expected[50][2], step = ps_membrane_time_step(drums[0]);
     for (int n = 0; n < 50; n++) {
         inputs[n][0] = (float)(wobble(n * step, NULL) / (n == 0 ? 2 : 1));
-        inputs[n][1] = (float)(0.03 * sin(9 * (n + 1) * step + 0.5));
+        inputs[n][1] = (float)(0.03 * sin(9 * (n + 1) * step));
     }
+    assert_ok(ps_membrane_set_sinusoid(drums[0], BUSY_ROD, 0, 0.03, 9, 0));
     assert_ok(ps_membrane_set_constant(drums[1], BUSY_FORCE, 0));
     assert_ok(ps_membrane_set_constant(drums[1], BUSY_ROD, 0));
     for (int i = 0; i < 2; i++)
@@ -132,6 +133,33 @@ START_TEST(input_samples_stand_in_for_a_signal)
         assert_near(found[n][0], expected[n][0], 1e-7);
         assert_near(found[n][1], expected[n][1], 1e-6);
     }
+    ps_membrane_destroy(drums[0]);
+    ps_membrane_destroy(drums[1]);
+}
+END_TEST
+
+/* A jump counts as the mean of its two sides, and leaves the velocity as it was. */
+START_TEST(a_constant_can_be_set_at_every_step)
+{
+    ps_membrane_t *drums[2] = {disc_drum(10, PS_FLOAT64), disc_drum(10, PS_FLOAT64)};
+    uint64_t force, seed = 4;
+    double means[40], value = 0;
+    for (int i = 0; i < 2; i++)
+        assert_ok(ps_membrane_add_force(drums[i], 0.2, 0, 0.3, 0, &force));
+    for (int n = 0; n < 40; n++) {
+        double before = value, *velocity = field_of(drums[0], PS_FIELD_VELOCITY);
+        value = n > 0 ? next_uniform(&seed) : 0;
+        means[n] = (before + value) / 2;
+        assert_ok(ps_membrane_set_constant(drums[0], force, value));
+        double *kept = field_of(drums[0], PS_FIELD_VELOCITY);
+        assert_same_bits(velocity, kept, grid_size(drums[0]) * sizeof *kept);
+        assert_ok(ps_membrane_step(drums[0], 1));
+        free(velocity);
+        free(kept);
+    }
+    assert_ok(ps_membrane_process(drums[1], 40, 1, &force, means, 0, NULL, NULL));
+    ck_assert_double_gt(height_at(drums[0], 0, 0), 0.01);
+    assert_near(height_at(drums[0], 0, 0), height_at(drums[1], 0, 0), 1e-15);
     ps_membrane_destroy(drums[0]);
     ps_membrane_destroy(drums[1]);
 }
@@ -204,5 +232,6 @@ REGISTER_TESTS(excitation, a_strike_gives_its_impulse_where_it_lands,
                a_pluck_has_the_static_shape_and_starts_at_rest,
                a_varying_pressure_is_followed_to_second_order,
                a_steady_force_gives_the_greens_function, a_force_and_a_probe_can_change_places,
-               input_samples_stand_in_for_a_signal, the_step_can_match_a_sample_rate,
-               a_decayed_tail_holds_no_subnormals, windows_and_samples_read_the_right_nodes)
+               input_samples_stand_in_for_a_signal, a_constant_can_be_set_at_every_step,
+               the_step_can_match_a_sample_rate, a_decayed_tail_holds_no_subnormals,
+               windows_and_samples_read_the_right_nodes)

@@ -172,6 +172,71 @@ START_TEST(rods_are_added_moved_and_removed_during_a_run)
 }
 END_TEST
 
+static double peak_height(ps_membrane_t *drum)
+{
+    double peak = 0;
+    for (double end = ps_membrane_time(drum) + 0.5; ps_membrane_time(drum) < end;) {
+        assert_ok(ps_membrane_step(drum, 1));
+        peak = fmax(peak, height_at(drum, 0, 0));
+    }
+    ps_membrane_destroy(drum);
+    return peak;
+}
+
+static double plateau(double x, double y, void *user)
+{
+    (void)user;
+    return hypot(x, y) <= 0.2 + 1e-9 ? 0.1 : 0;
+}
+
+static double ledge(double x, double y, void *user)
+{
+    return plateau(x, y, user) > 0 ? 0.1 : -1;
+}
+
+/* However the overlap comes about, the membrane moves as one that began on the rod. */
+START_TEST(a_contact_that_overlaps_lifts_and_does_not_fling)
+{
+    ps_membrane_t *drum = disc_drum(64, PS_FLOAT64), *lifted = disc_drum(64, PS_FLOAT64);
+    uint64_t id;
+    assert_ok(ps_membrane_fill_field(lifted, PS_FIELD_HEIGHT, plateau, NULL));
+    assert_ok(ps_membrane_add_rod(lifted, PS_ATTACHMENT_ROD_BELOW, 0, 0, 0.2, 0.1, NULL));
+    assert_ok(ps_membrane_step(drum, _i % 2));
+    if (_i < 2)
+        assert_ok(ps_membrane_add_floor(drum, 0, ledge, NULL, &id));
+    else
+        assert_ok(
+            ps_membrane_add_rod(drum, PS_ATTACHMENT_ROD_BELOW, 0, 0, 0.2, _i == 4 ? -1 : 0.1, &id));
+    if (_i >= 4)
+        assert_ok(ps_membrane_step(drum, 9));
+    if (_i == 4)
+        assert_ok(ps_membrane_set_constant(drum, id, 0.1));
+    if (_i == 5)
+        assert_ok(ps_membrane_reset(drum));
+    double peak = peak_height(drum);
+    ck_assert_double_lt(peak, 0.15);
+    assert_near(peak, peak_height(lifted), 1e-12);
+}
+END_TEST
+
+/* A height that is set at every step is a motion, and the rod takes the membrane along at its
+ * speed. */
+START_TEST(a_rod_can_be_steered_step_by_step)
+{
+    ps_membrane_t *drum = square_drum(20, PS_FLOAT64);
+    uint64_t rod;
+    double velocity;
+    assert_ok(ps_membrane_add_rod(drum, PS_ATTACHMENT_ROD_HOLDING, 0.5, 0.5, 0.1, 0, &rod));
+    for (int n = 0; n < 5; n++) {
+        assert_ok(ps_membrane_set_constant(drum, rod, 3 * n * ps_membrane_time_step(drum)));
+        assert_ok(ps_membrane_step(drum, 1));
+    }
+    assert_ok(ps_membrane_get_window(drum, PS_FIELD_VELOCITY, 10, 10, 1, 1, 1, 1, &velocity));
+    assert_near(velocity, 3, 1e-14);
+    ps_membrane_destroy(drum);
+}
+END_TEST
+
 START_TEST(the_built_in_sinusoid_is_as_good_as_libms)
 {
     ps_membrane_t *drum = square_drum(4, PS_FLOAT64);
@@ -193,6 +258,7 @@ REGISTER_TESTS(contact, a_one_node_rod_has_the_stiffness_of_the_lattice,
                a_curved_floor_shapes_the_membrane_and_spares_heavy_nodes,
                a_membrane_on_a_floor_is_at_rest_and_is_borne_from_the_first_step,
                a_rods_impulse_is_the_momentum_that_it_gave,
-               rods_are_added_moved_and_removed_during_a_run,
+               rods_are_added_moved_and_removed_during_a_run, a_rod_can_be_steered_step_by_step,
                the_built_in_sinusoid_is_as_good_as_libms)
+REGISTER_LOOPS(overlap, 6, a_contact_that_overlaps_lifts_and_does_not_fling)
 REGISTER_TESTS(slow_contact, a_rods_force_is_right_at_any_offset_of_the_grid)

@@ -63,10 +63,11 @@ START_TEST(the_kernel_agrees_with_plain_steps_on_random_shapes)
 }
 END_TEST
 
-/* Bit 0 of the variant chooses the precision, and bit 1 a varying density. */
+/* Bit 0 of the variant chooses the precision, bit 1 a varying medium, and bit 2 the busier drum. */
 static ps_membrane_t *variant_drum(int cells, int variant)
 {
-    return busy_drum(cells, (ps_precision_t)(variant % 2), variant >= 2);
+    return (variant & 4 ? busier_drum : busy_drum)(cells, (ps_precision_t)(variant % 2),
+                                                   variant & 2);
 }
 
 START_TEST(cutting_a_run_does_not_change_the_bits)
@@ -131,6 +132,8 @@ START_TEST(a_state_that_is_set_equals_a_fresh_one)
     assert_ok(ps_membrane_step(drums[0], 33));
     for (int i = 0; i < 2; i++) {
         assert_ok(ps_membrane_set_tension(drums[i], 2, 1.5));
+        for (uint64_t id = BUSY_MALLET; _i & 4 && id < BUSY_MALLET + 3; id++)
+            assert_ok(ps_membrane_throw_mallet(drums[i], id, 0.1 * (double)id - 1, 0, 0.5, -1));
         randomize_heights(drums[i], 4);
         assert_ok(ps_membrane_fill_field(drums[i], PS_FIELD_VELOCITY, lowest_square_mode, NULL));
         assert_ok(ps_membrane_set_time(drums[i], -3));
@@ -162,8 +165,7 @@ END_TEST
 
 REGISTER_UNLESS(lacks_instruction_set, random_shapes, 24,
                 the_kernel_agrees_with_plain_steps_on_random_shapes)
-REGISTER_LOOPS(same_bits, 4, cutting_a_run_does_not_change_the_bits,
-               the_instruction_set_does_not_change_the_bits,
-               underflow_is_the_same_for_every_instruction_set,
-               a_state_that_is_set_equals_a_fresh_one)
-REGISTER_LOOPS(threads, 4, the_thread_count_does_not_change_the_bits)
+REGISTER_LOOPS(underflow, 4, underflow_is_the_same_for_every_instruction_set)
+REGISTER_LOOPS(same_bits, 8, cutting_a_run_does_not_change_the_bits,
+               the_instruction_set_does_not_change_the_bits, a_state_that_is_set_equals_a_fresh_one)
+REGISTER_LOOPS(threads, 8, the_thread_count_does_not_change_the_bits)
