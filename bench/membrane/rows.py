@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 
 from ..comparison import OURS, Comparison, Contender, Row
-from . import disc, footprint, limits, modes, squares
+from . import disc, footprint, limits, modes, physics, squares, timpani
 
 LARGE = 4096
 DTYPES = ("float32", "float64")
+PLAIN = "plain membrane"
 
 
 def _threads(side: int) -> int:
@@ -43,6 +44,34 @@ def _disc(side: int, dtype: str, tiny: bool) -> Iterator[Comparison]:
     yield Comparison(title, both, beside=("square",), at_least=0.8)
 
 
+def _viscous(side: int, dtype: str, tiny: bool) -> Iterator[Comparison]:
+    size, threads = 40 if tiny else side, _threads(side)
+    both = [physics.viscous(size, dtype, threads), squares.ours(PLAIN, size, dtype, threads)]
+    title = _title(f"{side} x {side} with viscosity", side, dtype)
+    yield Comparison(title, both, beside=(PLAIN,), at_least=0.6)
+
+
+def _rim(kind: str, dtype: str, tiny: bool) -> Iterator[Comparison]:
+    for side in (512, LARGE) if dtype == "float32" else (512,):
+        size, threads = 64 if tiny else side, _threads(side)
+        both = [physics.pond(name, rim, size, dtype, threads) for name, rim in ((OURS, kind), (PLAIN, "fixed"))]
+        title = _title(f"disc {side} across, {kind} rim", side, dtype)
+        yield Comparison(title, both, beside=(PLAIN,), at_least=0.85)
+
+
+def _timpani(tiny: bool) -> Iterator[Comparison]:
+    played = timpani.played(tiny)
+    title = f"timpani with loss and a mallet, blocks of 64, float32: {played.setting}"
+    yield Comparison(title, [played, timpani.plain(PLAIN)], beside=(PLAIN,), at_least=0.5)
+
+
+def _setters(tiny: bool) -> Iterator[Comparison]:
+    for setter, most in (("constant", 1.5), ("tension", 6)):
+        both = [timpani.stepped(OURS, setter), timpani.stepped("step alone", None)]
+        title = f"timpani, a new {setter} at every step, float32"
+        yield Comparison(title, both, beside=("step alone",), at_most=most)
+
+
 def _memory(tiny: bool) -> Iterator[Comparison]:
     side, dtype = 64 if tiny else LARGE, "float32"
     fields = Contender("two fields", samples=[2 * side * side * np.dtype(dtype).itemsize])
@@ -74,6 +103,17 @@ ROWS: dict[str, Row] = {
         for side in (512, LARGE)
         for dtype in DTYPES
     },
+    **{
+        f"membrane/viscous/{side}/{dtype}": partial(_viscous, side, dtype)
+        for side, dtype in ((512, "float32"), (512, "float64"), (LARGE, "float32"))
+    },
+    **{
+        f"membrane/{kind}/{dtype}": partial(_rim, kind, dtype)
+        for kind in ("free", "absorbing")
+        for dtype in DTYPES
+    },
+    "membrane/timpani": _timpani,
+    "membrane/setters": _setters,
     "membrane/memory": _memory,
     "membrane/modes": _modes,
     **{f"membrane/roofs/{dtype}": partial(_roofs, dtype) for dtype in DTYPES},

@@ -23,9 +23,11 @@ def _check(name: str, dtype: str, error: float) -> None:
     require(error < wave.TOLERANCES[dtype], f"{name}'s {dtype} field is off by {error:.1e}")
 
 
-def create(shape: Handle, dtype: str, threads: int) -> Handle:
+def create(shape: Handle, dtype: str, threads: int, rim: str = "fixed") -> Handle:
     """A membrane with the spacing, step and drag of the standing wave."""
-    membrane = Handle("membrane", "create", shape, 1, CONSTANTS[f"PS_{dtype.upper()}"])
+    rims = np.array([CONSTANTS[f"PS_RIM_{rim.upper()}"]], np.intc)
+    precision = CONSTANTS[f"PS_{dtype.upper()}"]
+    membrane = Handle("membrane", "create_with_rim", shape, 1, precision, 1, rims)
     membrane.call("set_threads", threads)
     membrane.call("set_drag", wave.DRAG)
     membrane.call("set_time_step", wave.STEP)

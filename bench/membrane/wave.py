@@ -22,11 +22,19 @@ WORDS = 3  # that it moves to or from memory, when each step sweeps the whole gr
 TOLERANCES = {"float32": 1e-3, "float64": 1e-10}
 
 
+def _wave_numbers(side: int) -> list[float]:
+    return [math.pi * (side // length) / (side - 1) for length in (7, 11)]
+
+
+def stiffness(side: int) -> float:
+    """The share of the wave's height that tension takes off in a step."""
+    return 4 * COUPLING * sum(math.sin(number / 2) ** 2 for number in _wave_numbers(side))
+
+
 def exact(side: int, step: int) -> np.ndarray:
     """The scheme's own solution on side x side nodes, after so many steps."""
-    across, up = (math.pi * (side // length) / (side - 1) for length in (7, 11))
-    stiffness = 4 * COUPLING * (math.sin(across / 2) ** 2 + math.sin(up / 2) ** 2)
-    half_trace = (1 + MEMORY - stiffness) / 2
+    across, up = _wave_numbers(side)
+    half_trace = (1 + MEMORY - stiffness(side)) / 2
     growth = half_trace + cmath.sqrt(half_trace**2 - MEMORY)
     nodes = np.arange(side)
     height = np.outer((growth**step).real * np.sin(up * nodes), np.sin(across * nodes))

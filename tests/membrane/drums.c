@@ -101,7 +101,7 @@ static ps_membrane_t *make_busy(ps_membrane_t *drum, bool loaded)
     assert_ok(ps_membrane_add_rod(drum, PS_ATTACHMENT_ROD_ABOVE, 0.3, -0.5, 0, -0.01, NULL));
     assert_ok(ps_membrane_add_rod(drum, PS_ATTACHMENT_ROD_HOLDING, 0, 0.7, 0.1, 0, NULL));
     assert_ok(ps_membrane_add_floor(drum, -0.03, slope, NULL, NULL));
-    assert_ok(ps_membrane_add_ceiling(drum, 0.04, NULL, NULL, NULL));
+    assert_ok(ps_membrane_add_ceiling(drum, 0.025, NULL, NULL, NULL));
     assert_ok(ps_membrane_add_force(drum, 0.1, 0.01, 0.3, 0, NULL));
     assert_ok(ps_membrane_add_pressure(drum, 5, slope, NULL, NULL));
     assert_ok(ps_membrane_add_probe(drum, -0.21, 0.003, NULL));

@@ -2,7 +2,8 @@
 
 from ._attachment import Attachment
 from ._functions import Sinusoid
+from ._mallet import Mallet
 from ._membrane import Membrane
 from ._spectrum import Matrices, Modes
 
-__all__ = ["Attachment", "Matrices", "Membrane", "Modes", "Sinusoid"]
+__all__ = ["Attachment", "Mallet", "Matrices", "Membrane", "Modes", "Sinusoid"]

@@ -59,17 +59,17 @@ class Attachment:
 
     @property
     def kind(self) -> str:
-        """rod_below, rod_above, rod_holding, floor, ceiling, force, pressure or probe."""
+        """rod_below, rod_above, rod_holding, floor, ceiling, force, pressure, probe or mallet."""
         return _KINDS[int(self._property("KIND"))]
 
     @property
     def position(self) -> tuple[float, float]:
-        """Of a rod, a force or a probe."""
+        """Of a rod, a force, a probe or a mallet."""
         return self._property("X"), self._property("Y")
 
     @property
     def radius(self) -> float:
-        """Of a rod or a force."""
+        """Of a rod, a force or a mallet."""
         return self._property("RADIUS")
 
     @property
@@ -79,7 +79,7 @@ class Attachment:
 
     @property
     def force(self) -> float:
-        """What a rod, floor or ceiling exerted on the membrane in the last step, upward."""
+        """What a rod, floor, ceiling or mallet exerted on the membrane in the last step, upward."""
         return self._property("FORCE")
 
     @property
@@ -93,7 +93,7 @@ class Attachment:
         self.membrane._guarded(hand_over_signal, self.membrane, self.id, checked)
 
     def move(self, position: ArrayLike) -> None:
-        """Put a rod, a force or a probe somewhere else."""
+        """Put a rod, a force, a probe or a mallet somewhere else."""
         self.membrane._run("ps_membrane_move", self.id, *as_pair("position", position))
 
     def remove(self) -> None:

@@ -11,9 +11,11 @@ from .._arrays import FloatArray, as_array, as_float, choose
 from .._callbacks import Callback
 from .._compiled import is_function
 from .._declarations import CONSTANTS
+from .._simulator import Call
 from ..errors import ArgumentError
 from ..shape._shape import Shape, require_shape
 from ._functions import Profile, profile_callback
+from ._rim import Rim, check_rim, rim_array
 
 if TYPE_CHECKING:
     from ._membrane import Membrane
@@ -23,6 +25,7 @@ FIELDS = {
     "velocity": CONSTANTS["PS_FIELD_VELOCITY"],
     "previous_height": CONSTANTS["PS_FIELD_PREVIOUS_HEIGHT"],
     "density": CONSTANTS["PS_FIELD_DENSITY"],
+    "drag": CONSTANTS["PS_FIELD_DRAG"],
 }
 _PRECISIONS = {"float64": CONSTANTS["PS_FLOAT64"], "float32": CONSTANTS["PS_FLOAT32"]}
 
@@ -42,15 +45,15 @@ def _window_range(name: str, wanted: slice, count: int) -> range:
     return range(count)[wanted]
 
 
-def create_grid(membrane: "Membrane", shape: Shape, spacing: float, dtype: DTypeLike) -> None:
+def create_grid(membrane: "Membrane", shape: Shape, spacing: float, dtype: DTypeLike, rim: Rim) -> None:
     membrane._shape, membrane._dtype = require_shape("shape", shape), as_precision(dtype)
-    membrane._create(
-        "ps_membrane_create",
-        shape,
-        as_float("spacing", spacing),
-        _PRECISIONS[membrane._dtype.name],
-        callbacks=shape._callbacks,
-    )
+    membrane._rim = check_rim(shape, rim)
+    grid = shape, as_float("spacing", spacing), _PRECISIONS[membrane._dtype.name]
+    if membrane._rim == "fixed":
+        membrane._create("ps_membrane_create", *grid, callbacks=shape._callbacks)
+    else:
+        rims = rim_array(shape, membrane._rim)
+        membrane._create("ps_membrane_create_with_rim", *grid, rims.size, rims, callbacks=shape._callbacks)
     membrane._size = (
         int(membrane._value("ps_membrane_rows")),
         int(membrane._value("ps_membrane_columns")),
@@ -126,12 +129,13 @@ def window(
     return values
 
 
-def sample(membrane: "Membrane", x: ArrayLike, y: ArrayLike) -> Any:
+def sample(membrane: "Membrane", x: ArrayLike, y: ArrayLike, time: float | None) -> Any:
     xs, ys = as_array("x", x), as_array("y", y)
     try:
         points = np.broadcast(xs, ys)
     except ValueError:
         raise ArgumentError(f"x has shape {xs.shape}, but y has {ys.shape}") from None
-    heights: Iterable[float] = (membrane._number("ps_membrane_sample", *at) for at in points)
+    read: Call = ("ps_membrane_sample",) if time is None else ("ps_membrane_sample_at", as_float("time", time))
+    heights: Iterable[float] = (membrane._number(*read, *at) for at in points)
     result = np.fromiter(heights, np.float64, points.size).reshape(points.shape)
     return result if result.ndim else float(result)

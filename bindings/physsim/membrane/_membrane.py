@@ -1,7 +1,9 @@
 """The class Membrane."""
 
+import copy
 import ctypes
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,8 @@ from . import _attachment, _grid
 from ._attachment import RODS, Attachment, check_signal
 from ._functions import Profile, Signal, is_number
 from ._grid import as_precision
+from ._mallet import Mallet
+from ._rim import Rim
 from ._spectrum import Matrices, Modes
 
 _MAX_MODES = 1000
@@ -28,10 +32,12 @@ _MAX_BLOCK = 2**32
 
 
 class Membrane(Simulator):
-    """A membrane with a fixed rim: rho u_tt = Tx u_xx + Ty u_yy - rho g - k u_t + loads.
+    """A membrane: rho u_tt = Tx w_xx + Ty w_yy - rho g - k u_t + loads, with w = u + tau u_t.
 
-    It starts flat and at rest. `tension` may be (Tx, Ty), `density` an array or f(x, y), and `drag`
-    is k. With dt=None the step is 0.99 of the stability limit, and follows later changes.
+    It starts flat and at rest. `tension` may be (Tx, Ty), `drag` is k and `viscosity` is tau.
+    `density` and `drag` may be arrays or f(x, y). `rim` is "fixed", "free", "absorbing", or a
+    mapping from some walls' numbers to those, the rest being fixed.
+    With dt=None the step is 0.99 of the stability limit, and follows later changes.
     A setter acts at the present time, and keeps the height and the velocity. In every array of the
     grid's shape, [j, i] is at (x[i], y[j]).
 
@@ -44,6 +50,7 @@ class Membrane(Simulator):
     _prefix = "ps_membrane"
     _creation_reports = True
     _shape: Shape
+    _rim: str | dict[int, str]
     _dtype: np.dtype[Any]
     _size: tuple[int, int]  # rows and columns
     _spacing: float
@@ -55,19 +62,22 @@ class Membrane(Simulator):
         spacing: float,
         tension: ArrayLike = 1.0,
         density: Profile = 1.0,
-        drag: float = 0.0,
+        drag: Profile = 0.0,
         gravity: float = 0.0,
         dt: float | None = None,
         dtype: DTypeLike = "float64",
         threads: int = 1,
         *,
         damping: str = "centered",
+        viscosity: float = 0.0,
+        rim: Rim = "fixed",
     ) -> None:
-        _grid.create_grid(self, shape, spacing, dtype)
+        _grid.create_grid(self, shape, spacing, dtype, rim)
         self.threads = threads
         self.tension = tension
         self.density = density
         self.drag = drag
+        self.viscosity = viscosity
         self.gravity = gravity
         self.damping = damping
         self.dt = dt
@@ -82,6 +92,11 @@ class Membrane(Simulator):
     def shape(self) -> Shape:
         """The region that the membrane covers."""
         return self._shape
+
+    @property
+    def rim(self) -> str | dict[int, str]:
+        """The kind of rim, as it was given."""
+        return copy.copy(self._rim)
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -105,7 +120,7 @@ class Membrane(Simulator):
 
     @property
     def free_nodes(self) -> int:
-        """The number of nodes inside the shape."""
+        """The number of nodes that move: those inside the shape, and just beyond a free rim."""
         return _grid.read_counter(self, "PS_MEMBRANE_FREE_NODES")
 
     @property
@@ -150,9 +165,21 @@ class Membrane(Simulator):
         """A writable copy of field[rows, columns], by default in the membrane's own dtype."""
         return _grid.window(self, rows, columns, field, dtype)
 
-    def sample(self, x: ArrayLike, y: ArrayLike) -> Any:
-        """The interpolated height at a point inside the shape, or at arrays of points."""
-        return _grid.sample(self, x, y)
+    def sample(self, x: ArrayLike, y: ArrayLike, time: float | None = None) -> Any:
+        """The interpolated height at a point inside the shape, or at arrays of points.
+
+        It is the present one, or that at a `time` as for `height_at`.
+        """
+        return _grid.sample(self, x, y, time)
+
+    def height_at(self, time: float) -> FloatArray:
+        """The heights, interpolated to a time within one step of the membrane's.
+
+        To draw a frame, `advance` to its time and read this. Do not change `dt` to fit.
+        """
+        heights = np.empty(self._size)
+        self._run("ps_membrane_get_height_at", as_float("time", time), heights.size, heights)
+        return heights
 
     @property
     def energy(self) -> float:
@@ -189,12 +216,36 @@ class Membrane(Simulator):
 
     @property
     def drag(self) -> float:
-        """The k of the force -k u_t per area. Amplitudes decay as exp(-k t / (2 density))."""
+        """The greatest k of the force -k u_t per area. Amplitudes decay as exp(-k t / (2 density)).
+
+        Assign a number, or an array or f(x, y) to let it vary.
+        """
         return float(self._value("ps_membrane_drag"))
 
     @drag.setter
-    def drag(self, drag: float) -> None:
-        self._call("ps_membrane_set_drag", as_float("drag", drag))
+    def drag(self, drag: Profile) -> None:
+        if not is_number("drag", drag):
+            _grid.set_field(self, "drag", drag)
+        else:
+            self._call("ps_membrane_set_drag", as_float("drag", drag))
+
+    @property
+    def drag_map(self) -> FloatArray:
+        """A read-only copy of the drag at each node."""
+        return read_only(_grid.get_field(self, "drag"))
+
+    @property
+    def viscosity(self) -> float:
+        """The time tau of a loss that rises with frequency, at the rate tau omega^2 / 2."""
+        return float(self._value("ps_membrane_viscosity"))
+
+    @viscosity.setter
+    def viscosity(self, viscosity: float) -> None:
+        self._run("ps_membrane_set_viscosity", as_float("viscosity", viscosity))
+
+    def set_decay_times(self, low: ArrayLike, high: ArrayLike) -> None:
+        """Set the drag and the viscosity from two pairs (frequency, time to fall by 60 dB)."""
+        self._run("ps_membrane_set_decay_times", *as_pair("low", low), *as_pair("high", high))
 
     @property
     def gravity(self) -> float:
@@ -218,7 +269,10 @@ class Membrane(Simulator):
 
     @property
     def dt(self) -> float:
-        """The time step. Assign None for the automatic one, 0.99 of the stability limit."""
+        """The time step. Assign None for the automatic one, 0.99 of the stability limit.
+
+        A step that keeps changing is unstable, and is refused once it has raised the energy.
+        """
         return float(self._value("ps_membrane_time_step"))
 
     @dt.setter
@@ -283,6 +337,27 @@ class Membrane(Simulator):
         self._run("ps_membrane_add_probe", *as_pair("position", position), ctypes.byref(number))
         return Attachment(self, number.value)
 
+    def add_mallet(
+        self,
+        position: ArrayLike,
+        mass: float,
+        stiffness: float,
+        exponent: float = 1.5,
+        radius: float = 0.0,
+        height: float = 0.0,
+        velocity: float = 0.0,
+    ) -> Mallet:
+        """A mallet or a ball above the membrane, which falls under its gravity.
+
+        Pressed by e into a disc of this radius, it pushes with the force stiffness * e**exponent.
+        """
+        given = {"radius": radius, "mass": mass, "stiffness": stiffness, "exponent": exponent}
+        given |= {"height": height, "velocity": velocity}
+        values = *as_pair("position", position), *(as_float(*item) for item in given.items())
+        number = ctypes.c_uint64()
+        self._run("ps_membrane_add_mallet", *values, ctypes.byref(number))
+        return Mallet(self, number.value)
+
     @property
     def attachments(self) -> list[Attachment]:
         """All of them, oldest first."""
@@ -290,7 +365,8 @@ class Membrane(Simulator):
         self._call("ps_membrane_get_attachments", 0, None, ctypes.byref(count))
         numbers = np.empty(count.value, np.uint64)
         self._call("ps_membrane_get_attachments", numbers.size, numbers, ctypes.byref(count))
-        return [Attachment(self, int(number)) for number in numbers[: count.value]]
+        items = [Attachment(self, int(number)) for number in numbers[: count.value]]
+        return [Mallet(self, item.id) if item.kind == "mallet" else item for item in items]
 
     def advance(self, time: float, *, progress: Progress = False) -> None:
         """Run to the last step that is not after `time`."""
@@ -310,7 +386,7 @@ class Membrane(Simulator):
         self._call("ps_membrane_set_time", as_float("time", time))
 
     def reset(self) -> None:
-        """Flat and at rest at time 0. Parameters and attachments stay."""
+        """Flat and at rest at time 0. Parameters and attachments stay, and mallets start again."""
         self._call("ps_membrane_reset")
 
     def strike(self, position: ArrayLike, impulse: float, radius: float = 0.0) -> None:
@@ -342,9 +418,9 @@ class Membrane(Simulator):
     ) -> NDArray[Any]:
         """Take `steps` steps, and return the outputs' readings after each.
 
-        A probe reads the height, and a rod, floor or ceiling its force. The result has the shape
-        (steps,) for one output and (steps, n) for a list. `inputs` maps attachments to one sample
-        for each step, which is added to their signal.
+        A probe reads the height, and a rod, floor, ceiling or mallet its force. The result has the
+        shape (steps,) for one output and (steps, n) for a list. `inputs` maps attachments to one
+        sample for each step, which is added to their signal.
         """
         steps, precision = as_count("steps", steps), as_precision(dtype)
         if steps > _MAX_BLOCK:
@@ -393,7 +469,8 @@ class Membrane(Simulator):
 
     def __reduce__(self) -> tuple[Any, ...]:
         grid = self.shape, self.spacing, 1.0, 1.0, 0.0, 0.0, None, self.dtype.name, self.threads
-        return Membrane, grid, (self.checkpoint(), _attachment.signal_functions(self))
+        create = Membrane if self._rim == "fixed" else partial(Membrane, rim=self._rim)
+        return create, grid, (self.checkpoint(), _attachment.signal_functions(self))
 
     def __setstate__(self, state: tuple[bytes, dict[int, Any]]) -> None:
         checkpoint, functions = state

@@ -19,11 +19,11 @@ from ..errors import ArgumentError
 from ..membrane import Attachment, Membrane, Modes
 from ..shape import Shape
 from ._shape import shape
-from ._surface import COLORS, ROD_COLOR, axes_3d, draw_surface
+from ._surface import COLORS, ROD_COLOR, axes_3d, color_range, draw_surface
 
 __all__ = ["membrane", "membrane_animation", "membrane_surface", "modes"]
 
-_MARKERS = {"rod_below": "^", "rod_above": "v", "rod_holding": "s", "force": "P", "probe": "o"}
+_MARKERS = {"rod_below": "^", "rod_above": "v", "rod_holding": "s", "force": "P", "probe": "o", "mallet": "D"}
 
 
 def _heights(drum: Membrane, values: ArrayLike | None) -> FloatArray:
@@ -42,7 +42,7 @@ def _centered(values: FloatArray, limit: float | None) -> Normalize:
 def _image(
     ax: Axes, region: Shape, x: FloatArray, y: FloatArray, values: FloatArray, norm: Normalize
 ) -> AxesImage:
-    """Nodes outside the shape hold 0, so the picture is right up to the rim that clips it."""
+    """Nodes just outside the shape go on from those inside, so the rim can clip the picture."""
     half = (x[1] - x[0]) / 2
     extent = x[0] - half, x[-1] + half, y[0] - half, y[-1] + half
     image = ax.imshow(values, COLORS, norm, interpolation="bilinear", origin="lower", extent=extent)
@@ -64,7 +64,7 @@ def membrane(
     limit: float | None = None,
     label: str | None = "height",
 ) -> AxesImage:
-    """Draw the heights as a colour map, and mark the rods, forces and probes.
+    """Draw the heights as a colour map, and mark the rods, forces, probes and mallets.
 
     `values` replaces the heights, with `drum.velocity` or `drum.sag()` say. The colours run from
     -limit to limit. With label=None there is no colour bar.
@@ -88,20 +88,27 @@ def membrane_surface(
     values: ArrayLike | None = None,
     limit: float | None = None,
 ) -> Artist:
-    """Draw the heights as a 3-D surface with its rods. Heights from -limit to limit are in view."""
+    """Draw the heights as a 3-D surface, with its rods and balls.
+
+    Heights from -limit to limit are in view. The colours span the heights of all but the peaks.
+    """
     heights = _heights(drum, values)
-    return draw_surface(axes_3d(ax, drum), drum, heights, _centered(heights, limit))
+    reach = float(_centered(heights, limit).vmax or 1)
+    return draw_surface(axes_3d(ax, drum), drum, heights, reach, color_range(drum, heights))
 
 
-def _largest_height(drum: Membrane, times: FloatArray, start: bytes) -> float:
-    largest = 0.0
+def _survey(drum: Membrane, times: FloatArray, start: bytes) -> tuple[float, FloatArray]:
+    """The largest height at these times, and the range for a surface's colours."""
+    largest, ranges = 0.0, []
     try:
         for time in times:
             drum.advance(time)
-            largest = max(largest, np.abs(drum.height).max())
+            heights = drum.height
+            largest = max(largest, np.abs(heights).max())
+            ranges.append(color_range(drum, heights))
     finally:
         drum.restore(start)
-    return largest or 1.0
+    return largest or 1.0, np.array([np.min(ranges), np.max(ranges)])
 
 
 def membrane_animation(
@@ -116,18 +123,19 @@ def membrane_animation(
     """Animate the membrane at ascending `times`, as a colour map or as a 3-D surface.
 
     Playing it advances the membrane, and playing it again first restores the present state.
-    Without a `limit`, the run is made once beforehand to find the largest height.
+    For a surface, or without a `limit`, the run is made once beforehand to find the scales.
     """
     heights, moments = _heights(drum, None), as_array("times", times, (None,))
     if not (len(moments) and np.all(np.diff(moments, prepend=drum.time - 1e-6 * drum.dt) >= 0)):
         raise ArgumentError(f"times must ascend from the membrane's time, {drum.time:g}")
     start = drum.checkpoint()
-    norm = _centered(heights, _largest_height(drum, moments, start) if limit is None else limit)
+    largest, colors = _survey(drum, moments if surface or limit is None else moments[:1], start)
+    reach = float(_centered(heights, largest if limit is None else limit).vmax or 1)
     axes = axes_3d(ax, drum) if surface else ax or plt.gca()
     drawn: list[Any] = [
-        draw_surface(axes, drum, heights, norm)
+        draw_surface(axes, drum, heights, reach, colors)
         if surface
-        else membrane(drum, axes, limit=norm.vmax)
+        else membrane(drum, axes, limit=reach)
     ]
 
     def draw(time: float) -> list[Artist]:
@@ -136,7 +144,7 @@ def membrane_animation(
         drum.advance(time)
         if surface:
             drawn.pop().remove()
-            drawn.append(draw_surface(axes, drum, drum.height, norm))
+            drawn.append(draw_surface(axes, drum, drum.height, reach, colors))
         else:
             drawn[0].set_data(drum.height)
         axes.set_title(f"t = {drum.time:.4g}")

@@ -1,4 +1,4 @@
-"""Builds the 3-D view of a membrane and its rods."""
+"""Builds the 3-D view of a membrane and its rods and balls."""
 
 from typing import Any, cast
 
@@ -15,6 +15,8 @@ from ..membrane import Attachment, Membrane
 
 COLORS = "RdBu_r"
 ROD_COLOR = "#333333"
+_SURFACE_COLORS = "viridis"
+_ROD_FILL, _BALL_FILL = (0.45, 0.45, 0.48, 1), (0.95, 0.3, 0.2, 1)
 _SURFACE_NODES = 100  # along a side; matplotlib draws each facet by itself
 
 
@@ -54,6 +56,21 @@ def _rod_facets(drum: Membrane, rod: Attachment, reach: float) -> FloatArray:
     return _cells(rings).reshape(-1, 4, 3)
 
 
+def _ball_facets(drum: Membrane, ball: Attachment, stretch: float) -> FloatArray:
+    """A ball that rests on its height, and looks round once heights are stretched."""
+    radius = max(ball.radius, 0.02 * max(np.ptp(drum.x), np.ptp(drum.y)))
+    (x, y), around = ball.position, np.linspace(0, 2 * np.pi, 25)
+    down = np.linspace(0, np.pi, 13)[:, None]
+    ring = radius * np.sin(down)
+    z = ball.value + radius / stretch * (1 + np.cos(down)) + 0 * around
+    return _cells(np.dstack([x + ring * np.cos(around), y + ring * np.sin(around), z])).reshape(-1, 4, 3)
+
+
+def color_range(drum: Membrane, heights: FloatArray) -> FloatArray:
+    """The heights of all but the narrowest peaks, which would leave no colours for the rest."""
+    return np.percentile(heights[drum.inside], [0.5, 99.5])
+
+
 def _shade(facets: FloatArray, colors: FloatArray, stretch: float) -> FloatArray:
     """Light the facets as they look once heights are stretched to fill the picture."""
     points = facets * [1, 1, stretch]
@@ -68,19 +85,24 @@ def _box(drum: Membrane) -> tuple[float, float, float]:
     return width, depth, 0.55 * max(width, depth)
 
 
-def draw_surface(ax: Any, drum: Membrane, heights: FloatArray, norm: Normalize) -> Artist:
-    """One collection for the membrane and its rods, so that each can hide the other."""
+def draw_surface(
+    ax: Any, drum: Membrane, heights: FloatArray, reach: float, color_ends: FloatArray
+) -> Artist:
+    """One collection for the membrane and what touches it, so that each can hide the other."""
     from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-    reach = float(norm.vmax or 1)
-    facets = _facets(drum, heights)
-    colors = plt.get_cmap(COLORS)(norm(facets[..., 2].mean(axis=1)))
+    facets, stretch = _facets(drum, heights), _box(drum)[2] / (2 * reach)
+    colors = plt.get_cmap(_SURFACE_COLORS)(Normalize(*color_ends)(facets[..., 2].mean(axis=1)))
     for item in drum.attachments:
         if item.kind.startswith("rod"):
-            rod = _rod_facets(drum, item, reach)
-            facets = np.concatenate([facets, rod])
-            colors = np.concatenate([colors, np.tile([0.35, 0.35, 0.35, 1], (len(rod), 1))])
-    colors = _shade(facets, colors, _box(drum)[2] / (2 * reach))
+            body, fill = _rod_facets(drum, item, reach), _ROD_FILL
+        elif item.kind == "mallet":
+            body, fill = _ball_facets(drum, item, stretch), _BALL_FILL
+        else:
+            continue
+        facets = np.concatenate([facets, body])
+        colors = np.concatenate([colors, np.tile(fill, (len(body), 1))])
+    colors = _shade(facets, colors, stretch)
     surface: Artist = Poly3DCollection(facets, facecolors=colors, linewidths=0, antialiased=False)
     ax.add_collection3d(surface)
     ax.set(xlim=drum.x[[0, -1]], ylim=drum.y[[0, -1]], zlim=(-reach, reach))

@@ -8,7 +8,7 @@
 #include "membrane/model/levels.h"
 
 enum {
-    UNCOUNTED_CHANGES = 8, /* a few are no resonance, whatever they do */
+    FEW_CHANGES = 4, /* so many are no resonance, whatever they do */
     LONG_HOLD = 1024       /* steps, after which the count starts again */
 };
 
@@ -24,14 +24,14 @@ static ps_status_t change_step(ps_membrane_t *membrane, psi_parameters_t wanted)
         clock->step_changes = 0;
         clock->energy_gain = 1;
     }
-    if (clock->energy_gain > max_gain)
+    if (clock->step_changes >= FEW_CHANGES && clock->energy_gain > max_gain)
         return psi_fail(PS_EINVAL,
                         "changing the time step again and again is unstable, and has already "
                         "multiplied the energy by %.3g; keep one step, and interpolate the "
                         "heights to the time of each frame",
                         clock->energy_gain);
     psi_convert_to_velocity(membrane);
-    if (clock->step_changes > UNCOUNTED_CHANGES && membrane->state == PSI_HOLDS_VELOCITY)
+    if (clock->step_changes > 0 && membrane->state == PSI_HOLDS_VELOCITY)
         clock->energy_gain *= psi_energy_gain(membrane, wanted.step);
     if (clock->steps > clock->changed_at)
         clock->step_changes++;
