@@ -63,7 +63,7 @@ START_TEST(real_time_calls_never_allocate_or_lock)
     assert_ok(ps_membrane_get_window_float(drum, PS_FIELD_VELOCITY, 5, 5, 1, 1, 1, 1, &velocity));
     assert_that(energy_of(drum) > 0 && height_at(drum, 0, 0) < 1, "the state is wrong");
     for (int k = 0; k < 40; k++) {
-        assert_ok(ps_membrane_throw_mallet(drum, BUSY_MALLET, -0.03 * k, -0.013 * k, 0.1, -1));
+        assert_ok(ps_membrane_throw_mallet(drum, BUSY_MALLET, -0.025 * k, -0.013 * k, 0.1, -1));
         play_block(drum);
     }
     retune(drum);

@@ -84,7 +84,7 @@ static void add_contact(const ps_membrane_t *membrane, const psi_span_t *span, d
         double velocity = had_velocity ? given : result[i],
                previous = had_velocity ? result[i] : given;
         double lag = start_at(membrane, span, psi_engine_medium(engine, span->row, i)).lag;
-        if (side * (previous - u + lag * velocity) <= 0)
+        if (side * copysign(1, lag) * (previous - u + lag * velocity) <= 0)
             result[i] = had_velocity ? u - step * velocity : (u - previous) / step;
     }
 }

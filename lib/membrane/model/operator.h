@@ -70,17 +70,18 @@ typedef struct {
     double retention;
 } psi_damping_t;
 
-/* An absorbing rim is the drag sqrt(T rho) for each length, and is always centred.  `absorption`
- * is the run's. */
+/* An absorbing rim is the drag sqrt(T rho) for each length, and stays centred however strong, since
+ * more inertia there would reflect.  `absorption` is the run's. */
 static inline psi_damping_t psi_damping(const psi_scheme_t *scheme, double absorption,
                                         psi_medium_t medium)
 {
     double relative = medium.inverse_density * medium.drag;
     double rim =
         absorption > 0 ? scheme->absorption * absorption * sqrt(medium.inverse_density) : 0;
-    double retention = 1 - (scheme->drag - scheme->implicit_drag) * relative - rim / 2;
+    double retention = 1 - (scheme->drag - scheme->implicit_drag) * relative;
     return (psi_damping_t){scheme->drag * relative + rim,
-                           retention > PSI_LEAST_RETENTION ? retention : PSI_LEAST_RETENTION};
+                           (retention > PSI_LEAST_RETENTION ? retention : PSI_LEAST_RETENTION) -
+                               rim / 2};
 }
 
 static inline double psi_inertia(psi_damping_t damping)
@@ -103,13 +104,16 @@ typedef struct {
 #define PSI_WEAK_LOSS (1.0 / 32)
 
 /* Under weak drag this is the Taylor series.  Beyond, that would scale a given velocity by
- * 1 - loss^2 / 4, so the share is the one with which it coasts exactly v rho / k.  Either way, a
- * node that creeps at its terminal velocity goes on at it. */
+ * 1 - loss^2 / 4, so the lag is dt / retention, with which it coasts exactly v rho / k.  Either
+ * way, a node that creeps at its terminal velocity goes on at it.  Only on an absorbing rim can the
+ * retention come near 0. */
 static inline psi_start_t psi_start(psi_damping_t damping, double step)
 {
-    double share = damping.loss <= PSI_WEAK_LOSS
-                       ? 0.5
-                       : (1 - damping.retention) / (damping.retention * damping.loss);
+    double size = fabs(damping.retention);
+    double retention =
+        copysign(size > PSI_LEAST_RETENTION ? size : PSI_LEAST_RETENTION, damping.retention);
+    double share =
+        damping.loss <= PSI_WEAK_LOSS ? 0.5 : (1 - retention) / (retention * damping.loss);
     return (psi_start_t){step * (1 + share * damping.loss), share};
 }
 

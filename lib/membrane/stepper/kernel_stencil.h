@@ -18,14 +18,14 @@ enum {
     CURVATURE_ONLY = 128
 };
 
-/* The shares of psi_start_t. */
+/* As psi_start_t. */
 typedef struct {
     reals_t lag, inverse_lag, share;
 } start_t;
 
 typedef struct {
     reals_t stiffness, ratio, centre, diagonal, lift, memory, viscosity;
-    reals_t drag, explicit_drag, absorption, spare_retention;
+    reals_t drag, explicit_drag, absorption;
     reals_t step;
     start_t start; /* of a uniform medium */
 } coefficients_t;
@@ -55,19 +55,17 @@ PSI_INLINE coefficients_t round_scheme(const psi_scheme_t *scheme, bool divided)
     real_t stiffness = (real_t)exact;
     if (stiffness > exact)
         stiffness *= 1 - REAL_EPSILON / 2;
-    return (coefficients_t){
-        .stiffness = broadcast(stiffness),
-        .ratio = broadcast(sum - 1),
-        .centre = broadcast(-2 * sum),
-        .diagonal = broadcast(2 * sum * stiffness),
-        .lift = broadcast((real_t)(-scheme->gravity / divisor)),
-        .memory = broadcast((real_t)(1 - loss)),
-        .viscosity = broadcast((real_t)scheme->viscosity),
-        .drag = broadcast((real_t)scheme->drag),
-        .explicit_drag = broadcast((real_t)(scheme->drag - scheme->implicit_drag)),
-        .absorption = broadcast((real_t)(scheme->absorption / divisor / 2)),
-        .spare_retention =
-            broadcast((real_t)((damping.retention - PSI_LEAST_RETENTION) / divisor))};
+    return (coefficients_t){.stiffness = broadcast(stiffness),
+                            .ratio = broadcast(sum - 1),
+                            .centre = broadcast(-2 * sum),
+                            .diagonal = broadcast(2 * sum * stiffness),
+                            .lift = broadcast((real_t)(-scheme->gravity / divisor)),
+                            .memory = broadcast((real_t)(1 - loss)),
+                            .viscosity = broadcast((real_t)scheme->viscosity),
+                            .drag = broadcast((real_t)scheme->drag),
+                            .explicit_drag =
+                                broadcast((real_t)(scheme->drag - scheme->implicit_drag)),
+                            .absorption = broadcast((real_t)(scheme->absorption / divisor / 2))};
 }
 
 PSI_INLINE reals_t choose(psi_mask_t mask, reals_t chosen, reals_t otherwise)
@@ -84,22 +82,25 @@ PSI_INLINE reals_t smaller(reals_t first, reals_t second)
 PSI_INLINE damping_t damping_of(const coefficients_t *k, reals_t relative_drag,
                                 const reals_t *half_rim)
 {
-    reals_t loss = k->drag * relative_drag, taken = k->explicit_drag * relative_drag;
+    reals_t most = broadcast((real_t)(1 - PSI_LEAST_RETENTION));
+    damping_t damping = {k->drag * relative_drag,
+                         1 - smaller(k->explicit_drag * relative_drag, most)};
     if (half_rim) {
-        loss += *half_rim + *half_rim;
-        taken += *half_rim;
+        damping.loss += *half_rim + *half_rim;
+        damping.retention -= *half_rim;
     }
-    return (damping_t){loss, 1 - smaller(taken, broadcast((real_t)(1 - PSI_LEAST_RETENTION)))};
+    return damping;
 }
 
 /* psi_start(). */
 PSI_INLINE start_t start_of(const coefficients_t *k, damping_t damping)
 {
-    reals_t least = broadcast((real_t)PSI_WEAK_LOSS), half = broadcast((real_t)0.5);
-    psi_mask_t weak = (psi_mask_t)(damping.loss <= least);
-    reals_t strong =
-        (1 - damping.retention) / (damping.retention * choose(weak, least, damping.loss));
-    reals_t share = choose(weak, half, strong);
+    reals_t least = broadcast((real_t)PSI_LEAST_RETENTION), retention = damping.retention;
+    retention = choose((psi_mask_t)(retention < 0), smaller(retention, -least),
+                       -smaller(-retention, -least));
+    psi_mask_t weak = (psi_mask_t)(damping.loss <= (real_t)PSI_WEAK_LOSS);
+    reals_t strong = (1 - retention) / choose(weak, least, retention * damping.loss);
+    reals_t share = choose(weak, broadcast((real_t)0.5), strong);
     reals_t lag = k->step * fused(share, damping.loss, broadcast(1));
     return (start_t){lag, 1 / lag, share};
 }
@@ -170,9 +171,9 @@ PSI_INLINE reals_t next_level(const coefficients_t *k, const cursor_t *cursor, r
     }
     if (!absorbs)
         return u + fused(terms.stiffness, curvature, fused(k->memory, change, terms.lift));
-    reals_t taken = smaller(half_rim, k->spare_retention);
-    return u + fused(terms.stiffness, curvature, fused(k->memory - taken, change, terms.lift)) /
-                   (fused(broadcast(2), half_rim, broadcast(1)) - taken);
+    reals_t memory = k->memory - half_rim;
+    return u +
+           fused(terms.stiffness, curvature, fused(memory, change, terms.lift)) / (1 + half_rim);
 }
 
 /* The second level, turned from the previous height into the velocity or back. */

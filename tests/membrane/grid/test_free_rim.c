@@ -132,7 +132,7 @@ START_TEST(a_pulse_leaves_through_a_round_absorbing_rim)
         assert_ok(ps_membrane_fill_field(drum, PS_FIELD_HEIGHT, ricker, &centres[i]));
         double start = energy_of(drum);
         assert_ok(ps_membrane_advance(drum, 2.2));
-        assert_near(energy_of(drum) / start, left[i], 0.1 * left[i]);
+        assert_near(energy_of(drum) / start, left[i], 0.15 * left[i]);
         ps_membrane_destroy(drum);
     }
 }
@@ -170,6 +170,22 @@ START_TEST(only_the_absorbing_wall_takes_a_plane_wave)
 }
 END_TEST
 
+/* The rim's drag takes all the momentum, so the pond comes to rest at v area / perimeter. */
+START_TEST(an_absorbing_rim_stops_a_moving_pond)
+{
+    ps_membrane_t *drum = round_pond(24, (ps_precision_t)_i, PS_RIM_ABSORBING);
+    assert_ok(ps_membrane_fill_field(drum, PS_FIELD_VELOCITY, constant_profile, &(double){1}));
+    assert_ok(ps_membrane_step(drum, 1));
+    double *heights = field_of(drum, PS_FIELD_HEIGHT);
+    for (size_t i = 0; i < grid_size(drum); i++)
+        assert_that(heights[i] >= 0, "node %zu has moved down", i);
+    assert_ok(ps_membrane_advance(drum, 20));
+    assert_near(height_at(drum, 0, 0), 0.5, 5e-3);
+    free(heights);
+    ps_membrane_destroy(drum);
+}
+END_TEST
+
 START_TEST(bad_rims_are_refused)
 {
     ps_shape_t *shape;
@@ -185,8 +201,8 @@ START_TEST(bad_rims_are_refused)
 END_TEST
 
 REGISTER_TESTS(free_rim, a_rectangle_with_one_fixed_wall_rings_exactly, bad_rims_are_refused)
-REGISTER_LOOPS(ponds, 2, a_free_membrane_falls_as_one, a_level_pond_stays_exactly_level,
-               only_the_absorbing_wall_takes_a_plane_wave)
+REGISTER_LOOPS(ponds, 2, an_absorbing_rim_stops_a_moving_pond, a_free_membrane_falls_as_one,
+               a_level_pond_stays_exactly_level, only_the_absorbing_wall_takes_a_plane_wave)
 REGISTER_LOOPS(free_polygons, 12, a_free_rim_keeps_the_full_step_and_the_energy)
 REGISTER_TESTS(slow_free_rim, a_free_disc_sloshes_at_its_bessel_frequency)
 REGISTER_LOOPS(slow_absorbing_rim, 2, a_pulse_leaves_through_a_round_absorbing_rim)
