@@ -22,22 +22,26 @@ water = ps.Membrane(tank, 1 / 16, dt=1 / 24, rim=rim, dtype="float32")
 x, y = np.meshgrid(water.x, water.y)
 depth = np.maximum(x - 17, np.abs(y) - 13) / SPONGE + 1
 water.drag = np.where((x > 0) & (depth > 0), 5 * depth**2, 0)
-water.add_pressure(ps.Sinusoid(25, 2 * np.pi), np.exp(-(((x + 2.5) / 0.1) ** 2)))
-water.advance(40)
+paddle = ps.Sinusoid(25, 2 * np.pi, phase=np.pi / 2)  # a sine would raise the mean level
+water.add_pressure(paddle, np.exp(-(((x + 2.5) / 0.1) ** 2)))
+water.advance(39.875)
 
 angles = np.radians(np.linspace(-55, 55, 441))
 screen = SCREEN * np.cos(angles), SCREEN * np.sin(angles)
 first = water.sample(*screen)
-water.advance(40.25)  # a quarter of a period
+water.advance(40.125)  # a quarter of a period
 intensity = first**2 + water.sample(*screen) ** 2
 
 orders = np.arange(-2, 3)
 theory = np.degrees(np.arcsin(orders / APART))
-peaks = (intensity[1:-1] > intensity[:-2]) & (intensity[1:-1] > intensity[2:])
-print("bright fringes at", np.degrees(angles[1:-1][peaks]).round(1), "degrees")
+windows = np.lib.stride_tricks.sliding_window_view(intensity, 41)
+bright = angles[20:-20][windows.argmax(axis=1) == 20]
+print("bright fringes at", np.degrees(bright).round(1), "degrees")
 print("d sin(angle) = n wavelengths gives", theory.round(1))
 
-figure, (left, right) = plt.subplots(1, 2, figsize=(9, 5.2), width_ratios=(3, 2), layout="constrained")
+figure, (left, right) = plt.subplots(
+    1, 2, figsize=(9, 5.2), width_ratios=(3, 2), layout="constrained"
+)
 plot.membrane(water, left, limit=2 * np.sqrt(intensity.max()), label=None)
 left.plot(*screen, "k:", linewidth=1)
 for angle in np.radians(theory):

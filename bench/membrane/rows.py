@@ -54,7 +54,10 @@ def _viscous(side: int, dtype: str, tiny: bool) -> Iterator[Comparison]:
 def _rim(kind: str, dtype: str, tiny: bool) -> Iterator[Comparison]:
     for side in (512, LARGE) if dtype == "float32" else (512,):
         size, threads = 64 if tiny else side, _threads(side)
-        both = [physics.pond(name, rim, size, dtype, threads) for name, rim in ((OURS, kind), (PLAIN, "fixed"))]
+        both = [
+            physics.pond(name, rim, size, dtype, threads)
+            for name, rim in ((OURS, kind), (PLAIN, "fixed"))
+        ]
         title = _title(f"disc {side} across, {kind} rim", side, dtype)
         yield Comparison(title, both, beside=(PLAIN,), at_least=0.85)
 

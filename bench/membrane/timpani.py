@@ -76,7 +76,9 @@ def stepped(name: str, setter: str | None) -> Contender:
     """One step to a call, after setting a force's "constant", the "tension" or nothing."""
     drum, free_nodes = _drum()
     force = drum.fetch("add_force", c_uint64, *_PLACE, 0.012, 1)
-    setters = [_address(f"set_{each}") if each == setter else None for each in ("constant", "tension")]
+    setters = [
+        _address(f"set_{each}") if each == setter else None for each in ("constant", "tension")
+    ]
 
     def run(batches: int) -> int:
         status = _host().step_singly(_address("step"), *setters, drum, force, 3990, 256 * batches)

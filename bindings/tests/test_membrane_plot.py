@@ -6,6 +6,7 @@ import pytest
 
 import physsim as ps
 from physsim.plot import membrane, membrane_animation, membrane_surface, modes
+from physsim.plot._surface import _facets
 
 plt.switch_backend("Agg")
 
@@ -56,3 +57,13 @@ def test_each_mode_gets_a_panel(drum):
     assert [image.get_array().tolist() for image in images] == found.shapes.tolist()
     assert f"{found.omega[4]:.5g}" in images[4].axes.get_title()
     assert len(modes(found, plt.subplots(1, 2)[1])) == 2
+
+
+def test_a_surface_ends_at_the_rim_and_shows_a_ball():
+    pond = ps.Membrane(ps.Shape.circle(1), 0.13, rim="free")
+    pond.add_mallet((0.2, 0), mass=1, stiffness=1, radius=0.25, height=0.1)
+    ax = plt.figure().add_subplot(projection="3d")
+    bare = len(membrane_surface(ps.Membrane(pond.shape, 0.13, rim="free")).get_facecolor())
+    assert len(membrane_surface(pond, ax, limit=1).get_facecolor()) > bare
+    assert np.hypot(*_facets(pond, pond.height)[..., :2].T).max() == pytest.approx(1, abs=1e-3)
+    plt.close("all")

@@ -170,8 +170,8 @@ PS_API ps_status_t ps_membrane_set_damping(ps_membrane_t *membrane, ps_damping_t
 PS_API ps_status_t ps_membrane_get_damping(const ps_membrane_t *membrane, ps_damping_t *damping);
 
 /* Fix the step, with 0 < step <= the stability limit.  A step that keeps changing is unstable, so a
- * change is refused once such changes have multiplied the energy by 1.5.  To meet the times of
- * frames, use ps_membrane_get_height_at. */
+ * change is refused if, with those just before it, it would multiply the energy by 1.5.  To meet
+ * the times of frames, use ps_membrane_get_height_at. */
 PS_API ps_status_t ps_membrane_set_time_step(ps_membrane_t *membrane, double step);
 
 /* Return to the default: 0.99 of the stability limit. */

@@ -29,7 +29,7 @@ extern ps_survey_t *survey;
 extern ps_ode_t *ode, *second_order, *model;
 extern ps_membrane_t *membrane;
 extern ps_spectrum_t *spectrum;
-extern uint64_t rod;
+extern uint64_t rod, mallet;
 extern size_t nodes;
 
 void set_up(void);

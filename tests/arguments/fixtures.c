@@ -9,7 +9,7 @@ ps_survey_t *survey;
 ps_ode_t *ode, *second_order, *model;
 ps_membrane_t *membrane;
 ps_spectrum_t *spectrum;
-uint64_t rod;
+uint64_t rod, mallet;
 size_t nodes;
 saved_t saved_billiard, saved_ode, saved_membrane;
 
@@ -85,6 +85,7 @@ static int set_up_membrane(void)
 {
     return ps_membrane_create(&membrane, shape, 0.25, PS_FLOAT64) ||
            ps_membrane_add_rod(membrane, PS_ATTACHMENT_ROD_BELOW, -1, 0, 0, 0.1, &rod) ||
+           ps_membrane_add_mallet(membrane, 1, 0, 0.5, 1, 100, 1.5, 0, -1, &mallet) ||
            ps_membrane_save(membrane, ROOM, saved_membrane.bytes, &saved_membrane.size) ||
            ps_membrane_set_progress(membrane, stop_long_work, NULL);
 }

@@ -45,7 +45,9 @@ def _window_range(name: str, wanted: slice, count: int) -> range:
     return range(count)[wanted]
 
 
-def create_grid(membrane: "Membrane", shape: Shape, spacing: float, dtype: DTypeLike, rim: Rim) -> None:
+def create_grid(
+    membrane: "Membrane", shape: Shape, spacing: float, dtype: DTypeLike, rim: Rim
+) -> None:
     membrane._shape, membrane._dtype = require_shape("shape", shape), as_precision(dtype)
     membrane._rim = check_rim(shape, rim)
     grid = shape, as_float("spacing", spacing), _PRECISIONS[membrane._dtype.name]
@@ -53,7 +55,9 @@ def create_grid(membrane: "Membrane", shape: Shape, spacing: float, dtype: DType
         membrane._create("ps_membrane_create", *grid, callbacks=shape._callbacks)
     else:
         rims = rim_array(shape, membrane._rim)
-        membrane._create("ps_membrane_create_with_rim", *grid, rims.size, rims, callbacks=shape._callbacks)
+        membrane._create(
+            "ps_membrane_create_with_rim", *grid, rims.size, rims, callbacks=shape._callbacks
+        )
     membrane._size = (
         int(membrane._value("ps_membrane_rows")),
         int(membrane._value("ps_membrane_columns")),
@@ -135,7 +139,11 @@ def sample(membrane: "Membrane", x: ArrayLike, y: ArrayLike, time: float | None)
         points = np.broadcast(xs, ys)
     except ValueError:
         raise ArgumentError(f"x has shape {xs.shape}, but y has {ys.shape}") from None
-    read: Call = ("ps_membrane_sample",) if time is None else ("ps_membrane_sample_at", as_float("time", time))
+    read: Call = (
+        ("ps_membrane_sample",)
+        if time is None
+        else ("ps_membrane_sample_at", as_float("time", time))
+    )
     heights: Iterable[float] = (membrane._number(*read, *at) for at in points)
     result = np.fromiter(heights, np.float64, points.size).reshape(points.shape)
     return result if result.ndim else float(result)

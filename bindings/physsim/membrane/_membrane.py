@@ -271,7 +271,7 @@ class Membrane(Simulator):
     def dt(self) -> float:
         """The time step. Assign None for the automatic one, 0.99 of the stability limit.
 
-        A step that keeps changing is unstable, and is refused once it has raised the energy.
+        A step that keeps changing is unstable, and is refused before the energy runs away.
         """
         return float(self._value("ps_membrane_time_step"))
 

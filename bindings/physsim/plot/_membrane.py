@@ -23,7 +23,14 @@ from ._surface import COLORS, ROD_COLOR, axes_3d, color_range, draw_surface
 
 __all__ = ["membrane", "membrane_animation", "membrane_surface", "modes"]
 
-_MARKERS = {"rod_below": "^", "rod_above": "v", "rod_holding": "s", "force": "P", "probe": "o", "mallet": "D"}
+_MARKERS = {
+    "rod_below": "^",
+    "rod_above": "v",
+    "rod_holding": "s",
+    "force": "P",
+    "probe": "o",
+    "mallet": "D",
+}
 
 
 def _heights(drum: Membrane, values: ArrayLike | None) -> FloatArray:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LightSource, Normalize
 from matplotlib.ticker import MaxNLocator
 
-from .._arrays import FloatArray
+from .._arrays import FloatArray, blocks
 from ..errors import ArgumentError
 from ..membrane import Attachment, Membrane
 
@@ -24,8 +24,23 @@ def _cells(nodes: FloatArray) -> FloatArray:
     return np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2)
 
 
+def _nearest_on_rim(drum: Membrane, points: FloatArray) -> FloatArray:
+    outline = drum.shape.outline().points @ [1, 1j]
+    starts, sides = outline[:-1], np.diff(outline)
+    starts, sides = starts[np.abs(sides) > 0], sides[np.abs(sides) > 0]
+    nearest = np.empty(len(points), complex)
+    for block in blocks(len(points), len(sides)):
+        given = (points[block] @ [1, 1j])[:, None]
+        feet = starts + sides * np.clip(((given - starts) / sides).real, 0, 1)
+        nearest[block] = feet[np.arange(len(feet)), np.abs(feet - given).argmin(axis=1)]
+    return np.column_stack([nearest.real, nearest.imag])
+
+
 def _facets(drum: Membrane, heights: FloatArray) -> FloatArray:
-    """The corners of each cell that has a free node, on a grid thinned for drawing."""
+    """The corners of each cell that has a free node, on a grid thinned for drawing.
+
+    Those outside the shape are drawn on its rim.
+    """
     rows, columns = (
         np.linspace(0, count - 1, min(count, _SURFACE_NODES)).round().astype(int)
         for count in heights.shape
@@ -36,7 +51,10 @@ def _facets(drum: Membrane, heights: FloatArray) -> FloatArray:
     )
     cells = _cells(nodes)
     facets: FloatArray = cells[cells[..., 3].any(axis=2)][..., :3]
-    return facets
+    corners = facets.reshape(-1, 3)
+    outside = ~drum.shape.contains(corners[:, :2])
+    corners[outside, :2] = _nearest_on_rim(drum, corners[outside, :2])
+    return corners.reshape(facets.shape)
 
 
 def _rod_facets(drum: Membrane, rod: Attachment, reach: float) -> FloatArray:
@@ -63,7 +81,9 @@ def _ball_facets(drum: Membrane, ball: Attachment, stretch: float) -> FloatArray
     down = np.linspace(0, np.pi, 13)[:, None]
     ring = radius * np.sin(down)
     z = ball.value + radius / stretch * (1 + np.cos(down)) + 0 * around
-    return _cells(np.dstack([x + ring * np.cos(around), y + ring * np.sin(around), z])).reshape(-1, 4, 3)
+    return _cells(np.dstack([x + ring * np.cos(around), y + ring * np.sin(around), z])).reshape(
+        -1, 4, 3
+    )
 
 
 def color_range(drum: Membrane, heights: FloatArray) -> FloatArray:

@@ -2,14 +2,14 @@
  *
  * Leapfrog is stable only at a constant step.  Each change alters the energy of the shortest waves
  * a little, and many changes pump it up as a child does a swing.  So the gain is followed, and a
- * change is refused once it has become large. */
+ * change is refused if it would make that large. */
 #include "membrane/api/settings.h"
 #include "membrane/model/energy.h"
 #include "membrane/model/levels.h"
 
 enum {
     FEW_CHANGES = 4, /* so many are no resonance, whatever they do */
-    LONG_HOLD = 1024       /* steps, after which the count starts again */
+    LONG_HOLD = 1024 /* steps, after which the count starts again */
 };
 
 static const double max_gain = 1.5, max_steps_per_sample = 0x1p30;
@@ -18,24 +18,25 @@ static ps_status_t change_step(ps_membrane_t *membrane, psi_parameters_t wanted)
 {
     PSI_TRY(psi_parameters_resolve(&wanted, membrane->grid.spacing));
     psi_clock_t *clock = &membrane->clock;
-    if (wanted.step == membrane->parameters.step || clock->steps == 0)
+    if (wanted.step == membrane->parameters.step || clock->steps == 0 ||
+        membrane->state == PSI_OVERFLOWED)
         return psi_change_parameters(membrane, wanted);
-    if (clock->step_changes == 0 || clock->steps - clock->changed_at >= LONG_HOLD) {
-        clock->step_changes = 0;
-        clock->energy_gain = 1;
+    uint64_t held = clock->steps - clock->changed_at,
+             changes = held < LONG_HOLD ? clock->step_changes : 0;
+    double gain = 1;
+    if (changes > 0) {
+        PSI_TRY(psi_prepare_reading(membrane, PS_FIELD_VELOCITY));
+        gain = clock->energy_gain * psi_energy_gain(membrane, wanted.step);
     }
-    if (clock->step_changes >= FEW_CHANGES && clock->energy_gain > max_gain)
+    if (changes >= FEW_CHANGES && gain > max_gain)
         return psi_fail(PS_EINVAL,
-                        "changing the time step again and again is unstable, and has already "
+                        "changing the time step again and again is unstable, and would by now have "
                         "multiplied the energy by %.3g; keep one step, and interpolate the "
                         "heights to the time of each frame",
-                        clock->energy_gain);
-    psi_convert_to_velocity(membrane);
-    if (clock->step_changes > 0 && membrane->state == PSI_HOLDS_VELOCITY)
-        clock->energy_gain *= psi_energy_gain(membrane, wanted.step);
-    if (clock->steps > clock->changed_at)
-        clock->step_changes++;
+                        gain);
+    clock->step_changes = changes + (held > 0);
     clock->changed_at = clock->steps;
+    clock->energy_gain = gain;
     return psi_change_parameters(membrane, wanted);
 }
 

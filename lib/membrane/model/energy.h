@@ -4,8 +4,8 @@
 
 #include "membrane/handle.h"
 
-/* The factor by which the waves' energy would change with the step, while the membrane holds the
- * velocity. */
+/* The factor by which the waves' energy would change with the step.  The velocity must be ready for
+ * reading. */
 double psi_energy_gain(const ps_membrane_t *membrane, double new_step);
 
 #endif

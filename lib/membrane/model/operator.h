@@ -65,6 +65,11 @@ static inline double psi_increment(const psi_scheme_t *scheme, const psi_run_t *
  * the velocity would change its sign in every step, and at 0 no previous height would give it. */
 #define PSI_LEAST_RETENTION 0.25
 
+static inline bool psi_has_strong_drag(const psi_scheme_t *scheme)
+{
+    return scheme->drag - scheme->implicit_drag > 1 - PSI_LEAST_RETENTION;
+}
+
 typedef struct {
     double loss; /* k dt / rho, with the rim's */
     double retention;

@@ -123,9 +123,7 @@ PSI_INLINE double read_probe(nodes_t nodes)
 /* The inertia has that form unless the drag varies, or the density does under a strong drag. */
 PSI_INLINE bool has_simple_inertia(const psi_wavefront_t *sweep, const psi_run_t *run)
 {
-    const psi_scheme_t *scheme = sweep->scheme;
-    bool is_strong =
-        run->absorption > 0 || scheme->drag - scheme->implicit_drag > 1 - PSI_LEAST_RETENTION;
+    bool is_strong = run->absorption > 0 || psi_has_strong_drag(sweep->scheme);
     return !sweep->arrays->drag && !(sweep->arrays->inverse_density && is_strong);
 }
 

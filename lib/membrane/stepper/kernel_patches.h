@@ -10,9 +10,9 @@ PSI_INLINE void move(cursor_t *cursor, ptrdiff_t items, int form)
 {
     cursor->current += items;
     __asm__("" : "+r"(cursor->current));
-    if (form & VARYING_DENSITY || (form & VARYING_DRAG && cursor->inverse_density))
+    if (form & VARYING_DENSITY || (form & ANY_MEDIUM && cursor->inverse_density))
         cursor->inverse_density += items;
-    if (form & VARYING_DRAG)
+    if (form & ANY_MEDIUM && cursor->drag)
         cursor->drag += items;
     if (form & (VISCOUS | CURVATURE_ONLY)) {
         cursor->curvature += items;
@@ -76,7 +76,7 @@ PSI_INLINE void pass_patches(const pass_t *pass, ptrdiff_t row, int count, int f
             pass_column(&k, &cursor, count, NULL, NULL, form);
         if (planes == 1)
             pass_column(&k, &cursor, count, pool, patch->weights, form & ~COUPLED);
-        else if (planes == PSI_PLANE_ABSORPTION)
+        else if (planes == PSI_PLANE_ABSORPTION || form & VARYING_DENSITY)
             pass_column(&k, &cursor, count, pool, patch->weights, form);
         else
             pass_column(&k, &cursor, count, pool, patch->weights, form | ABSORBING);
@@ -103,23 +103,26 @@ typedef void (*pass_fn)(const pass_t *pass, ptrdiff_t row, int count);
 
 DEFINE_UNROLLED_PASS(step_uniform, 0)
 DEFINE_UNROLLED_PASS(step_density, VARYING_DENSITY)
-DEFINE_PASS(step_drag, VARYING_DRAG)
+DEFINE_PASS(step_any, ANY_MEDIUM)
 DEFINE_UNROLLED_PASS(step_viscous, VISCOUS)
 DEFINE_PASS(step_viscous_density, VISCOUS | VARYING_DENSITY)
-DEFINE_PASS(step_viscous_drag, VISCOUS | VARYING_DRAG)
+DEFINE_PASS(step_viscous_any, VISCOUS | ANY_MEDIUM)
 DEFINE_PASS(to_velocity, TO_VELOCITY)
 DEFINE_PASS(to_velocity_density, TO_VELOCITY | VARYING_DENSITY)
-DEFINE_PASS(to_velocity_drag, TO_VELOCITY | VARYING_DRAG)
+DEFINE_PASS(to_velocity_any, TO_VELOCITY | ANY_MEDIUM)
 DEFINE_PASS(to_previous, TO_PREVIOUS)
 DEFINE_PASS(to_previous_density, TO_PREVIOUS | VARYING_DENSITY)
-DEFINE_PASS(to_previous_drag, TO_PREVIOUS | VARYING_DRAG)
+DEFINE_PASS(to_previous_any, TO_PREVIOUS | ANY_MEDIUM)
 DEFINE_PASS(store_curvature, CURVATURE_ONLY)
 
 _Static_assert(PSI_GROUP_ROWS <= 6, "a short group is split into three rows and the rest");
 
 /* The plainest membrane has its short groups unrolled too. */
-__attribute__((noinline)) static void step_short_group(const pass_t *pass, ptrdiff_t row, int count)
+__attribute__((noinline)) static void step_short_group(const coefficients_t *k,
+                                                       const psi_arrays_t *arrays, real_t *current,
+                                                       ptrdiff_t to_next, ptrdiff_t row, int count)
 {
+    const pass_t *pass = &(pass_t){k, arrays, current, to_next};
     if (count >= 3)
         pass_patches(pass, row, 3, 0);
     if (count % 3 == 2)
@@ -128,26 +131,30 @@ __attribute__((noinline)) static void step_short_group(const pass_t *pass, ptrdi
         pass_patches(pass, row + count - 1, 1, 0);
 }
 
-/* 0 if the medium is uniform, 1 if only its density varies, and 2 if its drag does. */
-PSI_INLINE int medium_of(const psi_arrays_t *arrays)
+/* 0 for a uniform medium, and otherwise VARYING_DENSITY or ANY_MEDIUM. */
+PSI_INLINE int medium_of(const psi_arrays_t *arrays, const psi_scheme_t *scheme)
 {
-    return arrays->drag ? 2 : arrays->inverse_density != NULL;
+    if (!arrays->drag && !arrays->inverse_density)
+        return 0;
+    bool is_strong = arrays->planes == PSI_PLANES || psi_has_strong_drag(scheme);
+    return arrays->drag || is_strong ? ANY_MEDIUM : VARYING_DENSITY;
 }
 
 /* NULL stands for the plainest step, which is inlined. */
 PSI_INLINE pass_fn choose_step(const psi_arrays_t *arrays, const psi_scheme_t *scheme)
 {
-    static const pass_fn steps[2][3] = {{step_uniform, step_density, step_drag},
-                                        {step_viscous, step_viscous_density, step_viscous_drag}};
-    pass_fn step = steps[scheme->viscosity > 0][medium_of(arrays)];
+    static const pass_fn steps[2][3] = {{step_uniform, step_density, step_any},
+                                        {step_viscous, step_viscous_density, step_viscous_any}};
+    pass_fn step = steps[scheme->viscosity > 0][medium_of(arrays, scheme)];
     return step == step_uniform && arrays->planes == 1 ? NULL : step;
 }
 
-PSI_INLINE pass_fn choose_conversion(const psi_arrays_t *arrays, bool gives_velocity)
+PSI_INLINE pass_fn choose_conversion(const psi_arrays_t *arrays, const psi_scheme_t *scheme,
+                                     bool gives_velocity)
 {
-    static const pass_fn conversions[2][3] = {{to_previous, to_previous_density, to_previous_drag},
-                                              {to_velocity, to_velocity_density, to_velocity_drag}};
-    return conversions[gives_velocity][medium_of(arrays)];
+    static const pass_fn conversions[2][3] = {{to_previous, to_previous_density, to_previous_any},
+                                              {to_velocity, to_velocity_density, to_velocity_any}};
+    return conversions[gives_velocity][medium_of(arrays, scheme)];
 }
 
 #endif

@@ -7,9 +7,9 @@
 
 /* What a pass over the nodes does and must allow for.  It is a constant wherever it is tested. */
 enum {
-    VARYING_DENSITY = 1,
-    VARYING_DRAG = 2, /* and perhaps the density too */
-    VARYING = VARYING_DENSITY | VARYING_DRAG,
+    VARYING_DENSITY = 1, /* with a weak, uniform drag, and no absorbing rim */
+    ANY_MEDIUM = 2,
+    VARYING = VARYING_DENSITY | ANY_MEDIUM,
     VISCOUS = 4,
     COUPLED = 8, /* the weights have all their planes */
     ABSORBING = 16,
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     reals_t stiffness, ratio, centre, diagonal, lift, memory, viscosity;
-    reals_t drag, explicit_drag, absorption;
+    reals_t drag, explicit_drag, implicit_drag, absorption;
     reals_t step;
     start_t start; /* of a uniform medium */
 } coefficients_t;
@@ -65,6 +65,7 @@ PSI_INLINE coefficients_t round_scheme(const psi_scheme_t *scheme, bool divided)
                             .drag = broadcast((real_t)scheme->drag),
                             .explicit_drag =
                                 broadcast((real_t)(scheme->drag - scheme->implicit_drag)),
+                            .implicit_drag = broadcast((real_t)scheme->implicit_drag),
                             .absorption = broadcast((real_t)(scheme->absorption / divisor / 2))};
 }
 
@@ -132,7 +133,7 @@ PSI_INLINE terms_t terms_of(const coefficients_t *k, const cursor_t *cursor, rea
                             const reals_t *weights, int form)
 {
     reals_t r = broadcast(1), stiffness = k->stiffness, lift = k->lift;
-    if (form & VARYING_DENSITY || (form & VARYING_DRAG && cursor->inverse_density))
+    if (form & VARYING_DENSITY || (form & ANY_MEDIUM && cursor->inverse_density))
         r = load(cursor->inverse_density);
     if (weights) {
         reals_t weight = weights[PSI_PLANE_WEIGHT];
@@ -141,7 +142,7 @@ PSI_INLINE terms_t terms_of(const coefficients_t *k, const cursor_t *cursor, rea
                      (form & COUPLED ? weights[PSI_PLANE_LOAD] : weight) * lift);
     }
     terms_t terms = {r * stiffness, lift, r};
-    if (form & VARYING_DRAG)
+    if (form & ANY_MEDIUM && cursor->drag)
         terms.relative_drag *= load(cursor->drag);
     return terms;
 }
@@ -159,11 +160,16 @@ PSI_INLINE reals_t next_level(const coefficients_t *k, const cursor_t *cursor, r
         strained = fused(k->viscosity, change, u);
     }
     terms_t terms = terms_of(k, cursor, strained, weights, form);
+    if (form & VARYING_DENSITY) {
+        reals_t memory = fused(-k->explicit_drag, terms.relative_drag, k->memory);
+        return u + fused(terms.stiffness, curvature, fused(memory, change, terms.lift)) /
+                       fused(k->implicit_drag, terms.relative_drag, broadcast(1));
+    }
     bool absorbs = weights && form & ABSORBING;
     reals_t half_rim = broadcast(0);
     if (absorbs)
         half_rim = k->absorption * weights[PSI_PLANE_ABSORPTION];
-    if (form & VARYING) {
+    if (form & ANY_MEDIUM) {
         damping_t damping = damping_of(k, terms.relative_drag, absorbs ? &half_rim : NULL);
         reals_t memory = damping.retention + (k->memory - 1);
         return u + fused(terms.stiffness, curvature, fused(memory, change, terms.lift)) /

@@ -43,11 +43,14 @@ PSI_INLINE void step_rows(const psi_wavefront_t *sweep, const coefficients_t *k,
     pass_t pass = pass_of_step(sweep->arrays, k, step);
     real_t *next = pass.current + pass.to_next;
     int count = (int)(high - low);
-    if (__builtin_expect(!stepper && count == PSI_GROUP_ROWS, true))
+    if (__builtin_expect(!stepper && count == PSI_GROUP_ROWS, true)) {
         pass_patches(&pass, low, PSI_GROUP_ROWS, 0);
-    else
-        (stepper ? stepper : step_short_group)(
-            &(pass_t){k, pass.arrays, pass.current, pass.to_next}, low, count);
+    } else if (!stepper) {
+        step_short_group(k, sweep->arrays, pass.current, pass.to_next, low, count);
+    } else {
+        pass_t copy = pass; /* so that the original can stay in registers */
+        stepper(&copy, low, count);
+    }
 
     const psi_schedule_t *schedule = sweep->schedule;
     if (schedule && schedule->row_first[low] < schedule->row_first[high])
@@ -58,7 +61,7 @@ PSI_INLINE void step_rows(const psi_wavefront_t *sweep, const coefficients_t *k,
 
 static bool sweep_region(const psi_wavefront_t *sweep, psi_region_t region)
 {
-    coefficients_t k = round_scheme(sweep->scheme, medium_of(sweep->arrays) == 0);
+    coefficients_t k = round_scheme(sweep->scheme, medium_of(sweep->arrays, sweep->scheme) == 0);
     pass_fn stepper = choose_step(sweep->arrays, sweep->scheme);
     bool finite = true;
     ptrdiff_t depth = (ptrdiff_t)sweep->depth;
@@ -85,7 +88,7 @@ PSI_INLINE int group_size(size_t row, size_t high)
 
 static void begin_step(const psi_wavefront_t *sweep, size_t step, size_t low, size_t high)
 {
-    coefficients_t k = round_scheme(sweep->scheme, medium_of(sweep->arrays) == 0);
+    coefficients_t k = round_scheme(sweep->scheme, medium_of(sweep->arrays, sweep->scheme) == 0);
     pass_t pass = pass_of_step(sweep->arrays, &k, step);
     pass_fn stepper = choose_step(sweep->arrays, sweep->scheme);
     for (size_t row = low; row < high; row += PSI_GROUP_ROWS)
@@ -113,7 +116,7 @@ static bool convert(const psi_arrays_t *arrays, const psi_scheme_t *scheme, doub
     k.step = broadcast((real_t)step);
     k.start = start_of(&k, damping_of(&k, broadcast(1), NULL));
     pass_t pass = pass_of_step(arrays, &k, 0);
-    pass_fn conversion = choose_conversion(arrays, gives_velocity);
+    pass_fn conversion = choose_conversion(arrays, scheme, gives_velocity);
     bool finite = true;
     for (size_t row = low; row < high; row += PSI_GROUP_ROWS) {
         conversion(&pass, (ptrdiff_t)row, group_size(row, high));

@@ -23,7 +23,7 @@ START_TEST(a_step_that_keeps_changing_is_refused_before_it_blows_up)
         assert_ok(ps_membrane_step(drum, (uint64_t)steps));
     }
     assert_fails(status, PS_EINVAL, "interpolate");
-    ck_assert_double_lt(energy_of(drum), 2 * start);
+    ck_assert_double_lt(energy_of(drum), 1.6 * start);
     assert_ok(ps_membrane_step(drum, 1024));
     assert_ok(ps_membrane_set_automatic_step(drum));
     ps_membrane_destroy(drum);

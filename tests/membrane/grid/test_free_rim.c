@@ -170,7 +170,8 @@ START_TEST(only_the_absorbing_wall_takes_a_plane_wave)
 }
 END_TEST
 
-/* The rim's drag takes all the momentum, so the pond comes to rest at v area / perimeter. */
+/* The rim's drag takes all the momentum, so the pond comes to rest at v area / perimeter.  The
+ * rim's own nodes, with half a cell of it, are right only to first order. */
 START_TEST(an_absorbing_rim_stops_a_moving_pond)
 {
     ps_membrane_t *drum = round_pond(24, (ps_precision_t)_i, PS_RIM_ABSORBING);
@@ -180,7 +181,7 @@ START_TEST(an_absorbing_rim_stops_a_moving_pond)
     for (size_t i = 0; i < grid_size(drum); i++)
         assert_that(heights[i] >= 0, "node %zu has moved down", i);
     assert_ok(ps_membrane_advance(drum, 20));
-    assert_near(height_at(drum, 0, 0), 0.5, 5e-3);
+    assert_near(height_at(drum, 0, 0), 0.5, 0.25 / 24);
     free(heights);
     ps_membrane_destroy(drum);
 }
