@@ -12,8 +12,8 @@
  * threads, the progress callback and the step limit, makes the solver choose its step and method
  * afresh.  Those that do not suit each other are refused by the next run.  The first run after a
  * change allocates the workspace, and steps allocate nothing, with three exceptions: sparse
- * factors, a growing log of events, and dense matrices with n above 500, which the automatic method
- * allocates when it first finds the problem stiff.
+ * factors, a growing log of events, and the matrices of a system with n of 200 or more, which an
+ * automatic choice may allocate only when it first needs them.
  *
  * Results do not depend on the number of threads or on a save and restore.  Their last bits do
  * depend on the instruction set. */
@@ -38,19 +38,23 @@ typedef enum ps_ode_method {
     PS_ODE_RADAU5 = 6,
     PS_ODE_RADAU9 = 7,
     PS_ODE_RADAU13 = 8,
-    /* The rest need ps_ode_set_fixed_step. */
+    /* The next five need ps_ode_set_fixed_step. */
     PS_ODE_EULER = 9,             /* explicit, order 1 */
     PS_ODE_RK4 = 10,              /* explicit, order 4 */
     PS_ODE_LINEARIZED_EULER = 11, /* dy = (M/h - J)^-1 f, with J and f at (t + h, y); order 1 */
     PS_ODE_IMPLICIT_EULER = 12,   /* Newton's method with a new J at each iteration; order 1 */
-    PS_ODE_VERLET = 13            /* velocity Verlet, for second-order systems; order 2 */
+    PS_ODE_VERLET = 13,           /* velocity Verlet, for second-order systems; order 2 */
+    /* These two suit large systems, and take no fixed steps. */
+    PS_ODE_RKC = 14, /* Runge-Kutta-Chebyshev: explicit, order 2, for rates near the real axis */
+    PS_ODE_BDF = 15  /* backward differentiation, orders 1 to 5, with direct or Krylov solves */
 } ps_ode_method_t;
 
 typedef enum ps_ode_linear_solver {
-    PS_ODE_SOLVER_AUTOMATIC = 0, /* the one that matches the layout of the Jacobian */
+    PS_ODE_SOLVER_AUTOMATIC = 0, /* that of the Jacobian's layout, or Krylov where it is cheaper */
     PS_ODE_SOLVER_DENSE = 1,
     PS_ODE_SOLVER_BANDED = 2,
-    PS_ODE_SOLVER_SPARSE = 3 /* SuiteSparse KLU */
+    PS_ODE_SOLVER_SPARSE = 3, /* SuiteSparse KLU */
+    PS_ODE_SOLVER_KRYLOV = 4  /* BiCGStab, which needs no matrix */
 } ps_ode_linear_solver_t;
 
 /* Rising and falling are meant along the run, whichever way time goes. */
@@ -66,10 +70,11 @@ typedef enum ps_ode_counter {
     PS_ODE_IMPLICIT_STEPS = 2, /* accepted steps of an implicit method */
     PS_ODE_EVALUATIONS = 3,    /* of f, those for finite differences included */
     PS_ODE_JACOBIANS = 4,      /* by the callback or by differences */
-    PS_ODE_FACTORIZATIONS = 5, /* real and complex */
+    PS_ODE_FACTORIZATIONS = 5, /* real and complex, and setups of a preconditioner */
     PS_ODE_NEWTON_ITERATIONS = 6,
-    PS_ODE_SWITCHES = 7, /* between an explicit and an implicit method */
-    PS_ODE_EVENTS = 8    /* occurrences found */
+    PS_ODE_SWITCHES = 7,         /* between an explicit and an implicit method */
+    PS_ODE_EVENTS = 8,           /* occurrences found */
+    PS_ODE_LINEAR_ITERATIONS = 9 /* products with the Jacobian in Krylov solves */
 } ps_ode_counter_t;
 
 /* The callbacks that return int give 0 to go on, a negative value to end the call with
@@ -89,6 +94,18 @@ typedef int (*ps_ode_force_fn)(double t, const double *q, const double *v, doubl
 /* Write df_i/dq_j and df_i/dv_j, each in the layout that is set.  Both arrive zeroed. */
 typedef int (*ps_ode_force_jacobian_fn)(double t, const double *q, const double *v, double *dfdq,
                                         double *dfdv, void *user);
+
+/* Write the n values of (df/dy) v. */
+typedef int (*ps_ode_product_fn)(double t, const double *y, const double *v, double *product,
+                                 void *user);
+
+/* Get ready to solve with shift M - df/dy.  What this leaves must depend on its arguments alone. */
+typedef int (*ps_ode_preconditioner_setup_fn)(double t, const double *y, double shift, void *user);
+
+/* Write an approximation to (shift M - df/dy)^-1 r that is linear in r.  The shift may differ from
+ * that of the latest setup by a factor of up to 1.5. */
+typedef int (*ps_ode_preconditioner_fn)(double t, const double *y, double shift, const double *r,
+                                        double *x, void *user);
 
 /* A function of the whole state whose zeros are events.  NaN ends the call with PS_ECALLBACK. */
 typedef double (*ps_ode_event_fn)(double t, const double *y, void *user);
@@ -139,7 +156,8 @@ PS_API ps_status_t ps_ode_set_component_tolerances(ps_ode_t *ode, size_t size,
 
 /* Take steps of this length, in either direction and with no control of the error; 0, the default,
  * goes back to adaptive steps.  The time is then t0 + k step, from the latest start, setting or
- * stop at an event.  It suits any method but PS_ODE_AUTOMATIC, PS_ODE_STIFF and PS_ODE_RADAU. */
+ * stop at an event.  It suits any method but PS_ODE_AUTOMATIC, PS_ODE_STIFF, PS_ODE_RADAU,
+ * PS_ODE_RKC and PS_ODE_BDF. */
 PS_API ps_status_t ps_ode_set_fixed_step(ps_ode_t *ode, double step);
 
 /* The length of the first adaptive step that is tried; 0, the default, estimates it. */
@@ -189,12 +207,22 @@ PS_API ps_status_t ps_ode_set_banded(ps_ode_t *ode, size_t lower, size_t upper);
 /* Compressed sparse rows, which are copied.  Row i has the values from [row_starts[i]] up to
  * [row_starts[i + 1]], in the columns listed at the same places, in any order and without repeats.
  * row_starts has n + 1 items, from 0 to `entries`.  The diagonal need not be there.  Without KLU
- * this gives PS_ENOTSUP, unless the dense or banded linear solver has been chosen. */
+ * this gives PS_ENOTSUP, unless another linear solver has been chosen. */
 PS_API ps_status_t ps_ode_set_sparse(ps_ode_t *ode, size_t n, const size_t *row_starts,
                                      size_t entries, const size_t *columns);
 
-/* Any solver goes with any layout.  PS_ODE_SOLVER_SPARSE without KLU gives PS_ENOTSUP. */
+/* Any solver goes with any layout.  PS_ODE_SOLVER_SPARSE without KLU gives PS_ENOTSUP.
+ * PS_ODE_SOLVER_KRYLOV needs BDF or a choice that includes it, and a first-order system whose mass
+ * matrix is diagonal and not singular. */
 PS_API ps_status_t ps_ode_set_linear_solver(ps_ode_t *ode, ps_ode_linear_solver_t solver);
+
+/* For Krylov solves, in a first-order system.  NULL, the default, means a difference of f. */
+PS_API ps_status_t ps_ode_set_jacobian_product(ps_ode_t *ode, ps_ode_product_fn product);
+
+/* Likewise.  With one, the automatic linear solver is Krylov wherever that is possible.  `setup`
+ * may be NULL, and if both are, as by default, there is no preconditioner. */
+PS_API ps_status_t ps_ode_set_preconditioner(ps_ode_t *ode, ps_ode_preconditioner_setup_fn setup,
+                                             ps_ode_preconditioner_fn solve);
 
 /* Rodas5P needs the n values of df/dt.  This callback, which gets the whole state, writes them in
  * place of dydt.  NULL, the default, means a finite difference. */

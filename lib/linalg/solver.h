@@ -16,6 +16,11 @@ static inline size_t psi_padded(size_t size)
     return (size + PSI_PADDING - 1) / PSI_PADDING * PSI_PADDING;
 }
 
+/* The size of LU factors, and the arithmetic that it takes to make them. */
+typedef struct {
+    double entries, operations;
+} psi_fill_t;
+
 typedef struct psi_linear_solver psi_linear_solver_t;
 
 /* PS_ESINGULAR and PS_ECONVERGE come without a message, since callers mostly try another shift. */

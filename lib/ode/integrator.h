@@ -21,6 +21,16 @@ typedef struct {
     double *coefficients;
 } psi_interpolant_t;
 
+/* The costs by which a large system's method is chosen, in evaluations of f. */
+typedef struct {
+    double pending;         /* by the attempts since the last step */
+    double spent;           /* since the problem turned stiff */
+    double excess;          /* recently, beyond what direct solves would have needed */
+    double recent, covered; /* decaying sums of the work, and of the time that it covered */
+    double struggle;        /* 1 when a Krylov solve has just failed, and fading from there */
+    bool knows_fill;        /* the true fill has taken the place of a guess */
+} psi_account_t;
+
 /* All that later steps depend on, besides the state, the Jacobian's state and the last interpolant.
  */
 typedef struct {
@@ -40,6 +50,10 @@ typedef struct {
     uint64_t steps_since_switch; /* between explicit and implicit methods */
     double stiffness_counter;    /* steps that suggest a switch would pay */
     uint64_t failed_switches;    /* switches to an implicit method in a row that did not last */
+    bool matrix_free;            /* BDF solves its systems by iteration */
+    double radius;               /* the spectral radius as last estimated from f, or 0 */
+    uint64_t steps_with_radius;  /* of RKC since then */
+    psi_account_t account;
 } psi_history_t;
 
 typedef struct {
@@ -53,7 +67,7 @@ typedef struct {
     bool has_jacobian;                             /* it holds the values at the Jacobian's state */
     psi_linear_solver_t *solvers[PSI_MAX_SOLVERS]; /* one real, then complex ones */
     psi_complex_t shifts[PSI_MAX_SOLVERS]; /* what each holds; a real part of 0 for nothing */
-    size_t solver_count;                   /* the most that any method which may be chosen needs */
+    psi_fill_t fill;                       /* of sparse factors; zero until it is needed */
     size_t group_count, *groups;           /* for differences; see coloring.h */
     double tolerable_rate; /* Newton may converge this slowly before a new Jacobian pays */
     double hold_ratio;     /* a step must grow by more than this before new factors pay */
@@ -81,7 +95,7 @@ typedef struct {
     size_t log_first, log_count, log_capacity;
 } psi_events_t;
 
-typedef struct {
+typedef struct psi_integrator {
     const psi_problem_t *problem;
     size_t stride;
     void *user;
@@ -89,7 +103,7 @@ typedef struct {
 
     bool has_state;
     double time, *state, *trial;
-    double *signs;           /* the side of zero that each component belongs to: 1 or -1 */
+    unsigned char *ranges;   /* that which each component belongs to; see barriers.h */
     double earliest, latest; /* callbacks get times in this range, which is between two breaks */
     double origin;           /* fixed steps are at origin + level step */
     int64_t level;

@@ -13,8 +13,8 @@ enum {
     PSI_MAX_EVENTS = 10000,
     PSI_MAX_EVENT_SAMPLES = 1000000,
     PSI_MAX_ROWS = 1000000000,
-    PSI_METHOD_COUNT = PS_ODE_VERLET + 1,
-    PSI_COUNTER_COUNT = PS_ODE_EVENTS + 1
+    PSI_METHOD_COUNT = PS_ODE_BDF + 1,
+    PSI_COUNTER_COUNT = PS_ODE_LINEAR_ITERATIONS + 1
 };
 
 /* No relative error below this can be asked for. */
@@ -28,6 +28,7 @@ typedef struct {
 } psi_event_t;
 
 typedef struct psi_stepper psi_stepper_t;
+struct psi_integrator;
 
 typedef struct {
     size_t equations, size, stride; /* n, the length of the state, and that length padded */
@@ -38,11 +39,18 @@ typedef struct {
     ps_ode_jacobian_fn jacobian; /* at most one of these three is set */
     ps_ode_force_jacobian_fn force_jacobian;
     double *constant_jacobian;
-    bool mends_jacobian; /* one with an entry of NaN or Inf is replaced by differences */
+    bool jacobian_is_approximate; /* so that no choice falls on a method that relies on it */
+    bool mends_jacobian;          /* one with an entry of NaN or Inf is replaced by differences */
     ps_ode_rhs_fn time_derivative;
     bool autonomous;
     psi_pattern_t pattern;
     ps_ode_linear_solver_t solver;
+    /* Makes the direct solvers of a system with a structure of its own; or NULL. */
+    ps_status_t (*create_solver)(psi_linear_solver_t **solver,
+                                 const struct psi_integrator *integrator, bool is_complex);
+    ps_ode_product_fn jacobian_product;
+    ps_ode_preconditioner_setup_fn preconditioner_setup;
+    ps_ode_preconditioner_fn preconditioner;
 
     psi_matrix_t mass;
     bool may_be_algebraic; /* the mass is anything but a diagonal without zeros */
@@ -72,6 +80,13 @@ static inline bool psi_has_jacobian(const psi_problem_t *problem)
 static inline size_t psi_first_equation(const psi_problem_t *problem)
 {
     return problem->size - problem->equations;
+}
+
+/* The entry of a diagonal M for this component of the state. */
+static inline double psi_diagonal_mass(const psi_problem_t *problem, size_t component)
+{
+    size_t first = psi_first_equation(problem);
+    return problem->mass.values && component >= first ? problem->mass.values[component - first] : 1;
 }
 
 /* The values of df/dy, or of df/dq and df/dv together. */

@@ -7,6 +7,7 @@ BY_NAME = {
     "*_banded.[lu]*": "1",
     "ps_ode_*.row_starts": "(size_t[]){{0, 1, 2}}",
     "ps_ode_*.co[lm]*s": "(size_t[]){{0, 1}}",
+    "ps_ode_set_index.index": "(size_t[]){{1, 1}}",
     "*_interpolate.time": "0",
 }
 
@@ -15,6 +16,8 @@ BY_TYPE = {}
 OPTIONAL_POINTERS = [
     "*_jacobian.jacobian",
     "*.time_derivative",
+    "*_jacobian_product.product",
+    "*_preconditioner.setup",
     "*_check_jacobian.[rce]*",
     "*_take_events.events",
     "*_take_events.times",

@@ -116,12 +116,9 @@ static ps_status_t klu_failure(const klu_common *common)
     return psi_fail(PS_ENOMEM, "out of memory in KLU (its status is %d)", common->status);
 }
 
-static ps_status_t analyze(sparse_t *sparse)
+static ps_status_t consider_supernodes(sparse_t *sparse)
 {
-    klu_symbolic *symbolic = sparse->symbolic =
-        klu_analyze((int)sparse->size, sparse->starts, sparse->indices, &sparse->common);
-    if (!symbolic)
-        return klu_failure(&sparse->common);
+    const klu_symbolic *symbolic = sparse->symbolic;
     if (symbolic->est_flops < heavy_fill * symbolic->lnz)
         return PS_OK;
     const psi_supernodal_kernels_t *kernels = PSI_SELECT_KERNELS(psi_supernodal_kernels);
@@ -262,11 +259,11 @@ static ps_status_t lay_out(sparse_t *sparse)
         !sparse->values || !sparse->pairs)
         return PS_ENOMEM;
     PSI_TRY(merge_patterns(sparse, pencil, size));
-    return analyze(sparse);
+    sparse->symbolic = klu_analyze((int)size, sparse->starts, sparse->indices, &sparse->common);
+    return sparse->symbolic ? PS_OK : klu_failure(&sparse->common);
 }
 
-ps_status_t psi_create_sparse_solver(psi_linear_solver_t **solver, const psi_pencil_t *pencil,
-                                     bool is_complex)
+static ps_status_t create_ordered(sparse_t **made, const psi_pencil_t *pencil, bool is_complex)
 {
     sparse_t *sparse = psi_allocate(1, sizeof *sparse);
     if (!sparse)
@@ -278,10 +275,33 @@ ps_status_t psi_create_sparse_solver(psi_linear_solver_t **solver, const psi_pen
     klu_defaults(&sparse->common);
     ps_status_t status = lay_out(sparse);
     if (status == PS_OK)
+        *made = sparse;
+    else
+        destroy(&sparse->solver);
+    return status;
+}
+
+ps_status_t psi_create_sparse_solver(psi_linear_solver_t **solver, const psi_pencil_t *pencil,
+                                     bool is_complex)
+{
+    sparse_t *sparse;
+    PSI_TRY(create_ordered(&sparse, pencil, is_complex));
+    ps_status_t status = consider_supernodes(sparse);
+    if (status == PS_OK)
         *solver = &sparse->solver;
     else
         destroy(&sparse->solver);
     return status;
+}
+
+ps_status_t psi_predict_fill(const psi_pencil_t *pencil, psi_fill_t *fill)
+{
+    sparse_t *sparse;
+    PSI_TRY(create_ordered(&sparse, pencil, false));
+    const klu_symbolic *symbolic = sparse->symbolic;
+    *fill = (psi_fill_t){symbolic->lnz + symbolic->unz + symbolic->nzoff, symbolic->est_flops};
+    destroy(&sparse->solver);
+    return PS_OK;
 }
 
 ps_status_t psi_require_sparse_solver(void)
@@ -303,6 +323,13 @@ ps_status_t psi_create_sparse_solver(psi_linear_solver_t **solver, const psi_pen
     (void)solver;
     (void)pencil;
     (void)is_complex;
+    return psi_require_sparse_solver();
+}
+
+ps_status_t psi_predict_fill(const psi_pencil_t *pencil, psi_fill_t *fill)
+{
+    (void)pencil;
+    (void)fill;
     return psi_require_sparse_solver();
 }
 

@@ -10,4 +10,7 @@ ps_status_t psi_require_sparse_solver(void);
 ps_status_t psi_create_sparse_solver(psi_linear_solver_t **solver, const psi_pencil_t *pencil,
                                      bool is_complex);
 
+/* Order the pattern as a solver would, but allocate no factors. */
+ps_status_t psi_predict_fill(const psi_pencil_t *pencil, psi_fill_t *fill);
+
 #endif

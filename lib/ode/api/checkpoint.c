@@ -3,9 +3,10 @@
 #include "ode/api/handle.h"
 
 #include "core/checkpoint.h"
+#include "ode/driver/barriers.h"
 #include "ode/driver/events.h"
-#include "ode/driver/zero_crossing.h"
 #include "ode/equations.h"
+#include "ode/implicit/cost.h"
 #include "ode/methods/registry.h"
 
 #include <math.h>
@@ -103,25 +104,26 @@ static ps_status_t read_state(psi_reader_t *reader, psi_integrator_t *integrator
     integrator->has_state = true;
     PSI_TRY(psi_read_finite(reader, integrator->problem->size, integrator->state, "state"));
     for (size_t i = 0; i < integrator->problem->size; i++)
-        integrator->signs[i] = psi_sign_of(integrator->state[i]);
+        integrator->ranges[i] = psi_range_of(integrator->state[i]);
     return PS_OK;
 }
 
-/* The components whose value has not the sign that they belong to. */
-static void write_signs(psi_writer_t *writer, const psi_integrator_t *integrator)
+/* The components whose value is outside the range that they belong to. */
+static void write_ranges(psi_writer_t *writer, const psi_integrator_t *integrator)
 {
-    psi_write_section(writer, "sign");
+    psi_write_section(writer, "rang");
     for (size_t i = 0; i < integrator->problem->size; i++)
-        if (integrator->signs[i] != psi_sign_of(integrator->state[i]))
-            psi_write_integer(writer, i);
+        if (integrator->ranges[i] != psi_range_of(integrator->state[i]))
+            psi_write_integer(writer, 4 * (uint64_t)i + integrator->ranges[i]);
 }
 
-static ps_status_t read_signs(psi_reader_t *reader, psi_integrator_t *integrator)
+static ps_status_t read_ranges(psi_reader_t *reader, psi_integrator_t *integrator)
 {
     while (reader->remaining >= sizeof(uint64_t)) {
-        uint64_t i = psi_read_integer(reader);
-        PSI_TRY(psi_require_valid(i < integrator->problem->size, "list of signs"));
-        integrator->signs[i] = -psi_sign_of(integrator->state[i]);
+        uint64_t item = psi_read_integer(reader);
+        PSI_TRY(psi_require_valid(item / 4 < integrator->problem->size && item % 4 < 3,
+                                  "list of ranges"));
+        integrator->ranges[item / 4] = item % 4;
     }
     return PS_OK;
 }
@@ -294,6 +296,7 @@ static ps_status_t read_history(psi_reader_t *reader, psi_integrator_t *integrat
                                .consistent = flags & CONSISTENT,
                                .can_extrapolate = flags & CAN_EXTRAPOLATE,
                                .reuses_jacobian = flags & REUSES_JACOBIAN};
+    history->matrix_free = method == PS_ODE_BDF && psi_must_avoid_matrix(integrator->problem);
     integrator->has_derivative = flags & HAS_DERIVATIVE;
     history->steps_with_method = psi_read_integer(reader);
     history->steps_since_switch = psi_read_integer(reader);
@@ -313,6 +316,39 @@ static ps_status_t read_history(psi_reader_t *reader, psi_integrator_t *integrat
     return read_history_vectors(reader, integrator);
 }
 
+static void write_choice(psi_writer_t *writer, const psi_integrator_t *integrator)
+{
+    const psi_history_t *history = &integrator->history;
+    const psi_account_t *account = &history->account;
+    psi_write_section(writer, "cost");
+    psi_write_integer(writer, history->matrix_free);
+    psi_write_integer(writer, account->knows_fill);
+    psi_write_integer(writer, history->steps_with_radius);
+    psi_write_doubles(writer, 7,
+                      (double[]){history->radius, account->struggle, account->pending,
+                                 account->spent, account->excess, account->recent,
+                                 account->covered});
+}
+
+/* Which linear solver is set may have changed since the save, and then that decides. */
+static ps_status_t read_choice(psi_reader_t *reader, psi_integrator_t *integrator)
+{
+    const psi_problem_t *problem = integrator->problem;
+    psi_history_t *history = &integrator->history;
+    psi_account_t *account = &history->account;
+    bool was_free = psi_read_integer(reader);
+    history->matrix_free |=
+        was_free && history->method == PS_ODE_BDF && psi_may_avoid_matrix(problem);
+    account->knows_fill = psi_read_integer(reader);
+    history->steps_with_radius = psi_read_integer(reader);
+    double *const numbers[] = {&history->radius, &account->struggle, &account->pending,
+                               &account->spent,  &account->excess,   &account->recent,
+                               &account->covered};
+    for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++)
+        PSI_TRY(psi_read_finite(reader, 1, numbers[k], "account of costs"));
+    return psi_require_valid(history->radius >= 0, "spectral radius");
+}
+
 static void write_sections(psi_writer_t *writer, const void *simulator)
 {
     const psi_integrator_t *integrator = simulator;
@@ -320,10 +356,12 @@ static void write_sections(psi_writer_t *writer, const void *simulator)
     write_state(writer, integrator);
     write_events(writer, integrator);
     write_work(writer, integrator);
-    write_signs(writer, integrator);
+    write_ranges(writer, integrator);
     const psi_stepper_t *stepper = psi_current_stepper(integrator);
-    if (stepper)
+    if (stepper) {
         write_history(writer, integrator);
+        write_choice(writer, integrator);
+    }
     if (stepper && stepper->save && integrator->history.method_started) {
         psi_write_section(writer, "meth");
         stepper->save(writer, integrator);
@@ -339,7 +377,7 @@ static ps_status_t read_sections(const psi_reader_t *checkpoint, psi_integrator_
     } sections[] = {{"SETP", true, read_set_up},   {"STAT", true, read_state},
                     {"EVNT", true, read_events},   {"work", false, read_work},
                     {"hist", false, read_history}, {"meth", false, read_method},
-                    {"sign", false, read_signs}};
+                    {"rang", false, read_ranges},  {"cost", false, read_choice}};
     for (size_t k = 0; k < sizeof sections / sizeof *sections; k++) {
         psi_reader_t reader;
         if (!sections[k].required && !psi_find_section(checkpoint, sections[k].tag, &reader))

@@ -103,11 +103,41 @@ ps_status_t ps_ode_set_sparse(ps_ode_t *ode, size_t n, const size_t *row_starts,
 ps_status_t ps_ode_set_linear_solver(ps_ode_t *ode, ps_ode_linear_solver_t solver)
 {
     PSI_ENTER(ode);
-    if ((unsigned)solver > PS_ODE_SOLVER_SPARSE)
+    if ((unsigned)solver > PS_ODE_SOLVER_KRYLOV)
         return psi_fail(PS_EINVAL, "solver %d is not a ps_ode_linear_solver_t", (int)solver);
     if (solver == PS_ODE_SOLVER_SPARSE)
         PSI_TRY(psi_require_sparse_solver());
     ode->problem.solver = solver;
+    return rebuild(ode);
+}
+
+static ps_status_t require_first_order(const ps_ode_t *ode)
+{
+    if (ode->problem.force)
+        return psi_fail(PS_EINVAL, "Krylov solves need a system of first order");
+    return PS_OK;
+}
+
+ps_status_t ps_ode_set_jacobian_product(ps_ode_t *ode, ps_ode_product_fn product)
+{
+    PSI_ENTER(ode);
+    if (product)
+        PSI_TRY(require_first_order(ode));
+    ode->problem.jacobian_product = product;
+    psi_reset_method(ode->integrator);
+    return PS_OK;
+}
+
+ps_status_t ps_ode_set_preconditioner(ps_ode_t *ode, ps_ode_preconditioner_setup_fn setup,
+                                      ps_ode_preconditioner_fn solve)
+{
+    PSI_ENTER(ode);
+    if (setup && !solve)
+        return psi_fail(PS_EINVAL, "the preconditioner has a setup, but its solve is NULL");
+    if (solve)
+        PSI_TRY(require_first_order(ode));
+    ode->problem.preconditioner_setup = setup;
+    ode->problem.preconditioner = solve;
     return rebuild(ode);
 }
 

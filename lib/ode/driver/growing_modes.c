@@ -55,17 +55,33 @@ static ps_status_t runs_away(psi_integrator_t *integrator, size_t i, bool *grows
     return PS_OK;
 }
 
+/* Just short of the pole, the rational function may already have the wrong sign.  A small system's
+ * inverse shows that nearness, as a response well above that of a component on its own. */
+static bool turns_over(const psi_integrator_t *integrator, double shift)
+{
+    const psi_problem_t *problem = integrator->problem;
+    const double *inverse = integrator->system.solvers[0]->inverse;
+    for (size_t i = 0; inverse && !problem->force && i < problem->size; i++) {
+        double inertia = shift * (problem->mass.values ? problem->mass.values[i] : 1);
+        if (inertia * inverse[i * (integrator->stride + 1)] > 1.6 &&
+            (integrator->state[i] < 0) != (integrator->trial[i] < 0))
+            return true;
+    }
+    return false;
+}
+
 ps_status_t psi_check_growing_modes(psi_integrator_t *integrator, psi_attempt_t *attempt)
 {
     const psi_problem_t *problem = integrator->problem;
     if (!psi_is_diagonal(&problem->mass.pattern) || problem->indices)
         return PS_OK;
-    survey_t survey = survey_diagonal(integrator, integrator->system.shifts[0].real);
+    double shift = integrator->system.shifts[0].real;
+    survey_t survey = survey_diagonal(integrator, shift);
     bool grows = survey.moves && !problem->may_be_algebraic &&
                  integrator->system.solvers[0]->negative_determinant != survey.negative;
     if (!grows && survey.feeds_itself < problem->size)
         PSI_TRY(runs_away(integrator, survey.feeds_itself, &grows));
-    if (grows)
+    if (grows || turns_over(integrator, shift))
         psi_reject_attempt(attempt, 0.2);
     return PS_OK;
 }

@@ -5,6 +5,7 @@
 #include "ode/driver/method_switch.h"
 
 #include "core/minmax.h"
+#include "ode/driver/large_systems.h"
 #include "ode/driver/spectral_radius.h"
 #include "ode/implicit/linear_system.h"
 
@@ -14,12 +15,14 @@ enum {
     LARGEST_FOR_ROSENBROCK = 64,
     STEPS_BETWEEN_CHECKS = 4, /* at the Jacobian's spectrum */
     LASTING_STEPS = 20,       /* an implicit stretch shorter than this was a failed switch */
+    STARTING_STEPS = 60,      /* in which BDF reaches its order and its step */
     SETTLING_STEPS = 10       /* before the order rises again */
 };
 
 static ps_ode_method_t explicit_method(const psi_problem_t *problem)
 {
-    return problem->precision > 3e-4 ? PS_ODE_TSIT5 : PS_ODE_DOP853;
+    bool loose = psi_may_avoid_matrix(problem) && psi_prefers_chebyshev(problem);
+    return problem->precision > 3e-4 || loose ? PS_ODE_TSIT5 : PS_ODE_DOP853;
 }
 
 /* The highest order that pays at this tolerance.  Each needs one more complex factorisation. */
@@ -34,7 +37,10 @@ static ps_ode_method_t radau_method(const psi_problem_t *problem)
  * larger ones keep it down to tighter tolerances, since Radau's complex factors cost them more. */
 static ps_ode_method_t implicit_method(const psi_problem_t *problem)
 {
-    bool exact = problem->jacobian || problem->force_jacobian;
+    if (psi_may_avoid_matrix(problem))
+        return PS_ODE_BDF;
+    bool exact =
+        (problem->jacobian || problem->force_jacobian) && !problem->jacobian_is_approximate;
     size_t n = problem->equations;
     bool suits =
         exact && n <= LARGEST_FOR_ROSENBROCK && problem->precision > (n > 12 ? 5e-8 : 2e-6);
@@ -42,11 +48,16 @@ static ps_ode_method_t implicit_method(const psi_problem_t *problem)
                                                             : radau_method(problem);
 }
 
-ps_ode_method_t psi_first_method(const psi_problem_t *problem)
+void psi_choose_first_method(psi_integrator_t *integrator)
 {
+    const psi_problem_t *problem = integrator->problem;
+    psi_history_t *history = &integrator->history;
     if (problem->steppers[problem->method])
-        return problem->method;
-    return psi_may_switch(problem) ? explicit_method(problem) : implicit_method(problem);
+        history->method = problem->method;
+    else
+        history->method =
+            psi_may_switch(problem) ? explicit_method(problem) : implicit_method(problem);
+    history->matrix_free = history->method == PS_ODE_BDF && psi_may_avoid_matrix(problem);
 }
 
 static void change_method(psi_history_t *history, ps_ode_method_t method)
@@ -60,10 +71,12 @@ static void change_method(psi_history_t *history, ps_ode_method_t method)
 static void switch_method(psi_integrator_t *integrator, ps_ode_method_t method)
 {
     psi_history_t *history = &integrator->history;
+    integrator->counters[PS_ODE_SWITCHES] +=
+        psi_is_implicit(integrator) != integrator->problem->steppers[method]->is_implicit;
     change_method(history, method);
+    history->matrix_free = method == PS_ODE_BDF;
     history->steps_since_switch = 0;
     history->stiffness_counter = 0;
-    integrator->counters[PS_ODE_SWITCHES]++;
     if (integrator->problem->mass.values)
         integrator->has_derivative = false;
 }
@@ -74,7 +87,8 @@ bool psi_try_implicit(psi_integrator_t *integrator, const psi_attempt_t *failed)
 {
     const psi_problem_t *problem = integrator->problem;
     if (!psi_may_switch(problem) || psi_is_implicit(integrator) ||
-        (psi_factors_are_costly(problem) && !(failed->stiffness > 10)))
+        (psi_factors_are_costly(problem) && !psi_may_avoid_matrix(problem) &&
+         !(failed->stiffness > 10)))
         return false;
     switch_method(integrator, implicit_method(problem));
     return true;
@@ -92,6 +106,8 @@ static double stiffness_threshold(const psi_problem_t *problem, ps_ode_method_t 
 /* How many explicit steps cost as much as one of this method. */
 static double cost_of(const psi_problem_t *problem, ps_ode_method_t method)
 {
+    if (method == PS_ODE_BDF)
+        return psi_min(psi_guess_direct_cost(problem).step / 12, psi_implicit_cost(problem));
     return psi_implicit_cost(problem) * (1 + 0.5 * (problem->steppers[method]->solvers - 1));
 }
 
@@ -100,8 +116,9 @@ static void count_stiffness(psi_integrator_t *integrator, double steps)
     const psi_problem_t *problem = integrator->problem;
     psi_history_t *history = &integrator->history;
     history->stiffness_counter += steps;
-    if (history->stiffness_counter >=
-        cost_of(problem, implicit_method(problem)) * (1 << history->failed_switches))
+    if (!psi_may_avoid_matrix(problem) &&
+        history->stiffness_counter >=
+            cost_of(problem, implicit_method(problem)) * (1 << history->failed_switches))
         switch_method(integrator, implicit_method(problem));
 }
 
@@ -116,26 +133,71 @@ static void review_explicit(psi_integrator_t *integrator, const psi_attempt_t *a
         count_stiffness(integrator, attempt->stiffness > 2 * threshold * threshold ? 1 : 0.5);
 }
 
+static void return_to_explicit(psi_integrator_t *integrator, double rate)
+{
+    psi_history_t *history = &integrator->history;
+    ps_ode_method_t method = explicit_method(integrator->problem);
+    if (history->steps_since_switch >
+        (psi_may_avoid_matrix(integrator->problem) ? 4 : 1) * LASTING_STEPS)
+        history->failed_switches = 0;
+    else if (history->failed_switches < PSI_MAX_FAILED_SWITCHES)
+        history->failed_switches++;
+    history->step = fmin(history->step, stiffness_threshold(integrator->problem, method) / rate);
+    history->reuses_jacobian = false;
+    history->account.excess = 0;
+    switch_method(integrator, method);
+}
+
 static void review_implicit(psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
     psi_history_t *history = &integrator->history;
-    if (history->steps_since_switch % STEPS_BETWEEN_CHECKS != 0)
+    bool starting = history->method == PS_ODE_BDF && history->steps_with_method < STARTING_STEPS;
+    if (starting || history->steps_since_switch % STEPS_BETWEEN_CHECKS != 0)
         return;
     ps_ode_method_t method = explicit_method(problem);
     double reach = stiffness_threshold(problem, method);
     double break_even_rate = 0.7 * reach * cost_of(problem, history->method) / history->step;
     double rate = psi_spectral_radius(integrator, break_even_rate);
     history->stiffness_counter = rate < break_even_rate ? history->stiffness_counter + 1 : 0;
-    if (history->stiffness_counter < 2)
-        return;
-    if (history->steps_since_switch > LASTING_STEPS)
-        history->failed_switches = 0;
-    else if (history->failed_switches < PSI_MAX_FAILED_SWITCHES)
-        history->failed_switches++;
-    history->step = fmin(history->step, reach / rate);
-    history->reuses_jacobian = false;
-    switch_method(integrator, method);
+    if (history->stiffness_counter >= 2)
+        return_to_explicit(integrator, rate);
+}
+
+static void follow_verdict(psi_integrator_t *integrator, psi_verdict_t verdict)
+{
+    psi_history_t *history = &integrator->history;
+    if (verdict == PSI_GO_EXPLICIT)
+        return_to_explicit(integrator, history->radius);
+    else if (verdict == PSI_GO_CHEBYSHEV)
+        switch_method(integrator, PS_ODE_RKC);
+    else if (verdict == PSI_GO_OSCILLATORY)
+        switch_method(integrator, radau_method(integrator->problem));
+    else if (verdict != PSI_STAY && history->method != PS_ODE_BDF)
+        switch_method(integrator, PS_ODE_BDF);
+    if (verdict == PSI_GO_DIRECT)
+        history->matrix_free = history->reuses_jacobian = false;
+}
+
+/* A look at the spectrum that finds no way out counts as a failed switch. */
+static ps_status_t review_without_matrix(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                                         double end)
+{
+    psi_history_t *history = &integrator->history;
+    bool is_explicit = psi_current_stepper(integrator)->stability_boundary > 0;
+    psi_verdict_t verdict;
+    if (is_explicit)
+        review_explicit(integrator, attempt);
+    PSI_TRY(psi_judge_step(integrator, history->stiffness_counter > 0, end, &verdict));
+    if (verdict == PSI_STAY && is_explicit &&
+        history->stiffness_counter >= 1.5 * (1 << history->failed_switches)) {
+        PSI_TRY(psi_judge_stiffness(integrator, &verdict));
+        history->stiffness_counter = 1;
+        history->failed_switches +=
+            verdict == PSI_STAY && history->failed_switches < PSI_MAX_FAILED_SWITCHES;
+    }
+    follow_verdict(integrator, verdict);
+    return PS_OK;
 }
 
 static bool varies_order(const psi_integrator_t *integrator)
@@ -157,18 +219,22 @@ static void review_order(psi_integrator_t *integrator, const psi_attempt_t *atte
         change_method(history, stepper->higher);
 }
 
-void psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+ps_status_t psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                                double end)
 {
+    const psi_problem_t *problem = integrator->problem;
     integrator->history.steps_with_method++;
     integrator->history.steps_since_switch++;
     if (varies_order(integrator))
         review_order(integrator, attempt);
-    if (!psi_may_switch(integrator->problem))
-        return;
-    if (psi_is_implicit(integrator))
+    bool has_matrix = psi_is_implicit(integrator) && !integrator->history.matrix_free;
+    if (!has_matrix && psi_may_avoid_matrix(problem))
+        return review_without_matrix(integrator, attempt, end);
+    if (psi_may_switch(problem) && has_matrix)
         review_implicit(integrator);
-    else
+    else if (psi_may_switch(problem))
         review_explicit(integrator, attempt);
+    return PS_OK;
 }
 
 /* Each decade beyond the limit of stability counts as a step's evidence.  The failure says nothing
@@ -188,12 +254,14 @@ void psi_review_rejected(psi_integrator_t *integrator, const psi_attempt_t *atte
 {
     psi_history_t *history = &integrator->history;
     const psi_stepper_t *stepper = psi_current_stepper(integrator);
+    if (cause == PS_ECONVERGE && history->matrix_free)
+        history->account.struggle = 1;
     bool fresh = history->jacobian_time == integrator->time;
     if (cause == PS_ECONVERGE && fresh && varies_order(integrator) &&
         stepper->lower != PS_ODE_AUTOMATIC)
         change_method(history, stepper->lower);
     bool unstable =
         attempt->stiffness > 2 * stepper->stability_boundary * stepper->stability_boundary;
-    if (unstable && psi_may_switch(integrator->problem))
+    if (unstable && stepper->stability_boundary > 0 && psi_may_switch(integrator->problem))
         review_unstable(integrator, attempt);
 }

@@ -4,10 +4,12 @@
 
 #include "ode/methods/registry.h"
 
-ps_ode_method_t psi_first_method(const psi_problem_t *problem);
+void psi_choose_first_method(psi_integrator_t *integrator);
 
-/* These may change the method and the length of the next step, once that has been proposed. */
-void psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *attempt);
+/* These may change the method and the length of the next step, once that has been proposed.
+ * `end` is that of the run. */
+ps_status_t psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_t *attempt,
+                                double end);
 void psi_review_rejected(psi_integrator_t *integrator, const psi_attempt_t *attempt,
                          ps_status_t cause);
 

@@ -118,7 +118,7 @@ ps_status_t psi_begin_run(psi_integrator_t *integrator, psi_integration_t *run)
 {
     PSI_TRY(psi_prepare(integrator));
     if (integrator->history.method == PS_ODE_AUTOMATIC)
-        integrator->history.method = psi_first_method(integrator->problem);
+        psi_choose_first_method(integrator);
     integrator->events.stopping = SIZE_MAX;
     run->start = integrator->time;
     run->direction = run->end < run->start ? -1 : 1;
@@ -156,15 +156,15 @@ static void commit(psi_integrator_t *integrator, const psi_attempt_t *attempt, d
         stepper->commit(integrator);
 }
 
-static void plan_next(psi_integrator_t *integrator, const psi_attempt_t *attempt)
+static ps_status_t plan_next(psi_integrator_t *integrator, const psi_attempt_t *attempt, double end)
 {
     if (attempt->controlled) {
         psi_current_stepper(integrator)->control->accept(integrator, attempt);
-        psi_review_accepted(integrator, attempt);
-        return;
+        return psi_review_accepted(integrator, attempt, end);
     }
     integrator->level += (int64_t)integrator->history.direction;
     integrator->history.reuses_jacobian = false;
+    return PS_OK;
 }
 
 static void record_step(const psi_integrator_t *integrator, psi_integration_t *run)
@@ -183,8 +183,11 @@ static void record_step(const psi_integrator_t *integrator, psi_integration_t *r
 static ps_status_t set_direction(psi_integrator_t *integrator, double direction)
 {
     psi_history_t *history = &integrator->history;
-    *history = (psi_history_t){
-        .method = history->method, .direction = direction, .consistent = history->consistent};
+    *history = (psi_history_t){.method = history->method,
+                               .direction = direction,
+                               .consistent = history->consistent,
+                               .matrix_free = history->matrix_free,
+                               .account = history->account};
     return psi_find_derivative(integrator);
 }
 
@@ -225,7 +228,7 @@ static ps_status_t take_step(psi_integrator_t *integrator, psi_integration_t *ru
         psi_restart(integrator);
         return status;
     }
-    plan_next(integrator, &attempt);
+    PSI_TRY(plan_next(integrator, &attempt, run->end));
     bool next_call_compares = is_kept_consistent(integrator);
     return next_call_compares && !integrator->has_derivative ? psi_find_derivative(integrator)
                                                              : PS_OK;

@@ -1,6 +1,7 @@
 #include "ode/driver/spectral_radius.h"
 
 #include "ode/equations.h"
+#include "ode/methods/power_method.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,10 +53,8 @@ double psi_spectral_radius(psi_integrator_t *integrator, double enough)
     const psi_problem_t *problem = integrator->problem;
     const double *state = integrator->state;
     double *x = integrator->scratch, *image = x + integrator->stride, before = 0;
-    for (size_t i = 0; i < problem->size; i++) {
-        double scatter = (uint32_t)((i + 1) * (i + 1) * UINT32_C(2654435761)) * 0x1p-32 - 0.5;
-        x[i] = scatter * (problem->absolute[i] + problem->relative[i] * fabs(state[i]));
-    }
+    for (size_t i = 0; i < problem->size; i++)
+        x[i] = psi_scatter(i) * (problem->absolute[i] + problem->relative[i] * fabs(state[i]));
     for (int power = 0; power < POWERS; power += 2) {
         if (power + 2 == POWERS)
             before = psi_weighted_norm(problem, x, state, state);

@@ -1,12 +1,12 @@
 #include "ode/driver/step.h"
 
+#include "ode/driver/barriers.h"
 #include "ode/driver/diagnose.h"
 #include "ode/driver/growing_modes.h"
 #include "ode/driver/method_switch.h"
 #include "ode/driver/refinement.h"
 #include "ode/driver/substeps.h"
 #include "ode/driver/workspace.h"
-#include "ode/driver/zero_crossing.h"
 #include "ode/equations.h"
 #include "ode/methods/step_size.h"
 
@@ -78,9 +78,9 @@ static void count_negatives(const psi_integrator_t *integrator, psi_attempt_t *a
 static ps_status_t check_attempt(psi_integrator_t *integrator, psi_attempt_t *attempt)
 {
     count_negatives(integrator, attempt);
-    if (attempt->error <= 1 && psi_is_implicit(integrator))
+    if (attempt->error <= 1 && psi_is_implicit(integrator) && !integrator->history.matrix_free)
         PSI_TRY(psi_check_growing_modes(integrator, attempt));
-    return attempt->error <= 1 ? psi_check_zero_crossings(integrator, attempt) : PS_OK;
+    return attempt->error <= 1 ? psi_check_barriers(integrator, attempt) : PS_OK;
 }
 
 static ps_status_t interpolate(psi_integrator_t *integrator, const psi_attempt_t *attempt)
@@ -106,6 +106,14 @@ static void widen_tolerances(psi_integrator_t *integrator, double step)
     }
 }
 
+/* In evaluations of f.  A product with J takes one, and as much again in vector arithmetic. */
+static uint64_t work_done(const psi_integrator_t *integrator)
+{
+    const uint64_t *counters = integrator->counters;
+    return counters[PS_ODE_EVALUATIONS] +
+           counters[PS_ODE_LINEAR_ITERATIONS] * (integrator->problem->jacobian_product ? 2 : 1);
+}
+
 /* PS_OK with an error above 1 is a rejection too. */
 static ps_status_t try_step(psi_integrator_t *integrator, psi_integration_t *run,
                             psi_attempt_t *attempt)
@@ -121,7 +129,10 @@ static ps_status_t try_step(psi_integrator_t *integrator, psi_integration_t *run
     integrator->trial_interpolant.terms = 0;
     if (integrator->problem->indices)
         widen_tolerances(integrator, attempt->step);
+    uint64_t before = work_done(integrator);
     ps_status_t status = stepper->attempt(integrator, attempt);
+    if (!stepper->is_implicit || integrator->history.matrix_free)
+        integrator->history.account.pending += (int64_t)(work_done(integrator) - before);
     if (status == PS_OK && !(attempt->error < INFINITY))
         status = PS_EOVERFLOW;
     if (status == PS_OK && attempt->controlled)

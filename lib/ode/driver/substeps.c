@@ -75,7 +75,7 @@ static ps_status_t follow_jump(psi_integrator_t *integrator, double span)
     double *before = integrator->trial_derivative, *f = integrator->derivative;
     memcpy(before, f, problem->size * sizeof *f);
     for (size_t i = 0; psi_is_diagonal(&problem->mass.pattern) && i < problem->size; i++) {
-        double mass = i < first ? 1 : problem->mass.values[i - first];
+        double mass = psi_diagonal_mass(problem, i);
         integrator->state[i] += mass != 0 ? 2 * span * f[i] / mass : 0;
     }
     PSI_TRY(evaluate(integrator, f));

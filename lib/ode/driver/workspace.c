@@ -1,8 +1,8 @@
 #include "ode/driver/workspace.h"
 
 #include "core/memory.h"
+#include "ode/driver/barriers.h"
 #include "ode/driver/events.h"
-#include "ode/driver/zero_crossing.h"
 #include "ode/equations.h"
 #include "ode/implicit/linear_system.h"
 #include "ode/methods/registry.h"
@@ -41,7 +41,7 @@ ps_status_t psi_create_integrator(psi_integrator_t **integrator, const psi_probl
         return PS_ENOMEM;
     }
     made->trial = made->state + made->stride;
-    made->signs = made->trial + made->stride;
+    made->ranges = (unsigned char *)(made->trial + made->stride);
     made->earliest = -INFINITY;
     made->latest = INFINITY;
     *integrator = made;
@@ -60,7 +60,10 @@ void psi_destroy_integrator(psi_integrator_t *integrator)
 
 void psi_restart(psi_integrator_t *integrator)
 {
-    integrator->history = (psi_history_t){.method = integrator->history.method};
+    psi_history_t *history = &integrator->history;
+    *history = (psi_history_t){.method = history->method,
+                               .matrix_free = history->matrix_free,
+                               .account = history->account};
     integrator->origin = integrator->time;
     integrator->level = 0;
     integrator->has_derivative = false;
@@ -69,7 +72,7 @@ void psi_restart(psi_integrator_t *integrator)
 void psi_reset_method(psi_integrator_t *integrator)
 {
     psi_restart(integrator);
-    integrator->history.method = PS_ODE_AUTOMATIC;
+    integrator->history = (psi_history_t){.method = PS_ODE_AUTOMATIC};
     integrator->interpolant.terms = 0;
 }
 
@@ -78,7 +81,7 @@ void psi_start(psi_integrator_t *integrator, double time, const double *y, void 
     psi_reset_events(integrator, integrator->has_state && time == integrator->time);
     memcpy(integrator->state, y, integrator->problem->size * sizeof *y);
     for (size_t i = 0; i < integrator->problem->size; i++)
-        integrator->signs[i] = psi_sign_of(y[i]);
+        integrator->ranges[i] = psi_range_of(y[i]);
     memset(integrator->counters, 0, sizeof integrator->counters);
     integrator->has_state = true;
     integrator->time = time;
@@ -92,7 +95,7 @@ void psi_change_state(psi_integrator_t *integrator, const double *y)
 {
     for (size_t i = 0; i < integrator->problem->size; i++) {
         if (y[i] != integrator->state[i])
-            integrator->signs[i] = psi_sign_of(y[i]);
+            integrator->ranges[i] = psi_range_of(y[i]);
         integrator->state[i] = y[i];
     }
     psi_restart(integrator);
@@ -137,13 +140,13 @@ static ps_status_t allocate_workspace(psi_integrator_t *integrator)
     const psi_problem_t *problem = integrator->problem;
     psi_needs_t needs = psi_method_needs(problem);
     PSI_TRY(allocate_work(integrator, needs));
-    integrator->system.solver_count = needs.solvers;
     if (needs.solvers == 0)
         return psi_factorize_mass(integrator);
-    /* A large problem that never turns stiff should not pay for n^2 entries. */
-    bool can_wait = psi_may_switch(problem) && psi_chosen_solver(problem) == PSI_DENSE &&
-                    problem->equations > LARGEST_EAGER_MATRIX;
-    return can_wait ? PS_OK : psi_allocate_system(integrator);
+    /* A large problem that never turns stiff should not pay for factors, nor one that does without.
+     */
+    bool can_wait = psi_may_avoid_matrix(problem) ||
+                    (psi_may_switch(problem) && problem->equations > LARGEST_EAGER_MATRIX);
+    return can_wait ? PS_OK : psi_allocate_system(integrator, needs.solvers);
 }
 
 ps_status_t psi_prepare(psi_integrator_t *integrator)

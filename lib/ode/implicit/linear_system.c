@@ -5,34 +5,11 @@
 #include "ode/equations.h"
 #include "ode/implicit/coloring.h"
 #include "ode/implicit/jacobian.h"
+#include "ode/methods/stepper.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-psi_layout_t psi_chosen_solver(const psi_problem_t *problem)
-{
-    static const psi_layout_t layouts[] = {[PS_ODE_SOLVER_DENSE] = PSI_DENSE,
-                                           [PS_ODE_SOLVER_BANDED] = PSI_BANDED,
-                                           [PS_ODE_SOLVER_SPARSE] = PSI_SPARSE};
-    if (problem->solver == PS_ODE_SOLVER_AUTOMATIC)
-        return problem->pattern.layout;
-    return layouts[problem->solver];
-}
-
-/* Elimination costs about width^2 for each equation, and an explicit step some hundreds.  The
- * width of a sparse matrix is that of a two-dimensional mesh, ordered well. */
-double psi_implicit_cost(const psi_problem_t *problem)
-{
-    const psi_pattern_t *pattern = &problem->pattern;
-    psi_layout_t solver = psi_chosen_solver(problem);
-    double n = problem->equations, band = pattern->lower + 1 + pattern->upper;
-    if (solver == PSI_DENSE)
-        return 2 + n * n / 1000;
-    if (solver == PSI_BANDED)
-        return 3 + band * band / 200;
-    return 4 + fmin(band * band, (double)pattern->entries / n * sqrt(n) * 60) / 200;
-}
 
 void psi_free_system(psi_system_t *system)
 {
@@ -40,17 +17,12 @@ void psi_free_system(psi_system_t *system)
         psi_destroy_solver(system->solvers[k]);
     free(system->jacobian);
     free(system->groups);
-    *system = (psi_system_t){.solver_count = system->solver_count};
+    *system = (psi_system_t){0};
 }
 
-static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *problem)
+static ps_status_t allocate_jacobian(psi_system_t *system, const psi_problem_t *problem)
 {
     PSI_TRY(psi_allocate_jacobian(problem, &system->jacobian));
-    psi_pencil_t pencil = {&problem->mass, &problem->pattern, system->jacobian,
-                           problem->force ? system->jacobian + problem->pattern.entries : NULL};
-    for (size_t k = 0; k < system->solver_count; k++)
-        PSI_TRY(psi_create_direct_solver(&system->solvers[k], psi_chosen_solver(problem), &pencil,
-                                         k > 0));
     if (!psi_has_jacobian(problem) || problem->mends_jacobian)
         PSI_TRY(psi_group_columns(&problem->pattern, &system->group_count, &system->groups));
     bool costly = psi_factors_are_costly(problem);
@@ -59,34 +31,70 @@ static ps_status_t allocate_system(psi_system_t *system, const psi_problem_t *pr
     return PS_OK;
 }
 
-ps_status_t psi_allocate_system(psi_integrator_t *integrator)
+static ps_status_t allocate_solver(psi_integrator_t *integrator, size_t index)
 {
-    if (integrator->system.jacobian)
-        return PS_OK;
-    ps_status_t status = allocate_system(&integrator->system, integrator->problem);
+    const psi_problem_t *problem = integrator->problem;
+    psi_system_t *system = &integrator->system;
+    if (problem->create_solver)
+        return problem->create_solver(&system->solvers[index], integrator, index > 0);
+    psi_pencil_t pencil = {&problem->mass, &problem->pattern, system->jacobian,
+                           problem->force ? system->jacobian + problem->pattern.entries : NULL};
+    return psi_create_direct_solver(&system->solvers[index], psi_chosen_solver(problem), &pencil,
+                                    index > 0);
+}
+
+ps_status_t psi_allocate_system(psi_integrator_t *integrator, size_t solvers)
+{
+    psi_system_t *system = &integrator->system;
+    ps_status_t status = system->jacobian ? PS_OK : allocate_jacobian(system, integrator->problem);
+    for (size_t k = 0; k < solvers && status == PS_OK; k++)
+        status = system->solvers[k] ? PS_OK : allocate_solver(integrator, k);
     if (status != PS_OK)
-        psi_free_system(&integrator->system);
+        psi_free_system(system);
     return status;
+}
+
+/* Returns f at the Jacobian's state, or NULL if that is not known. */
+static const double *move_jacobian_state(psi_integrator_t *integrator)
+{
+    psi_history_t *history = &integrator->history;
+    if (history->reuses_jacobian)
+        return NULL;
+    memcpy(integrator->jacobian_state, integrator->state, integrator->stride * sizeof(double));
+    history->jacobian_time = integrator->time;
+    history->reuses_jacobian = true;
+    return integrator->derivative;
 }
 
 ps_status_t psi_update_jacobian(psi_integrator_t *integrator)
 {
     psi_history_t *history = &integrator->history;
+    size_t solvers = psi_current_stepper(integrator)->solvers;
+    if (!integrator->system.solvers[solvers - 1])
+        PSI_TRY(psi_allocate_system(integrator, solvers));
     if (history->reuses_jacobian && integrator->system.has_jacobian)
         return PS_OK;
-    if (!integrator->system.jacobian)
-        PSI_TRY(psi_allocate_system(integrator));
-    const double *f = NULL;
-    if (!history->reuses_jacobian) {
-        memcpy(integrator->jacobian_state, integrator->state, integrator->stride * sizeof(double));
-        history->jacobian_time = integrator->time;
-        history->reuses_jacobian = true;
-        f = integrator->derivative;
-    }
+    const double *f = move_jacobian_state(integrator);
     PSI_TRY(
         psi_evaluate_jacobian(integrator, history->jacobian_time, integrator->jacobian_state, f));
     integrator->system.has_jacobian = true;
     return PS_OK;
+}
+
+ps_status_t psi_update_preconditioner(psi_integrator_t *integrator, double shift)
+{
+    const psi_problem_t *problem = integrator->problem;
+    psi_history_t *history = &integrator->history;
+    if (!problem->preconditioner_setup ||
+        (history->reuses_jacobian && integrator->system.has_jacobian))
+        return PS_OK;
+    move_jacobian_state(integrator);
+    integrator->counters[PS_ODE_FACTORIZATIONS]++;
+    int answer =
+        problem->preconditioner_setup(psi_callback_time(integrator, history->jacobian_time),
+                                      integrator->jacobian_state, shift, integrator->user);
+    integrator->system.has_jacobian = answer == 0;
+    return psi_callback_status("preconditioner's setup", answer);
 }
 
 /* One part of r_v + (s M - D) r_q, where `other` is the other part of r_q and `cross` its factor.
@@ -118,8 +126,8 @@ ps_status_t psi_solve_second_order(psi_integrator_t *integrator, size_t index,
     reduce(integrator, x.real, shift.real, x.imaginary, -shift.imaginary, real);
     if (imaginary)
         reduce(integrator, x.imaginary, shift.real, x.real, shift.imaginary, imaginary);
-    PSI_TRY(psi_solve(integrator->system.solvers[index], (psi_split_complex_t){real, imaginary},
-                      PSI_LINEAR_TOLERANCE));
+    PSI_TRY(
+        psi_solve(integrator->system.solvers[index], (psi_split_complex_t){real, imaginary}, 0));
     for (size_t i = 0; i < n; i++) {
         x.real[n + i] = shift.real * real[i] - x.real[i];
         x.real[i] = real[i];

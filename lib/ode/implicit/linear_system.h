@@ -2,28 +2,18 @@
 #ifndef PSI_ODE_IMPLICIT_LINEAR_SYSTEM_H
 #define PSI_ODE_IMPLICIT_LINEAR_SYSTEM_H
 
-#include "ode/integrator.h"
+#include "ode/implicit/cost.h"
 
-/* The error that a linear solve may leave, in tolerances: well below that of Newton's method. */
-#define PSI_LINEAR_TOLERANCE 0.005
-
-psi_layout_t psi_chosen_solver(const psi_problem_t *problem);
-
-/* Roughly how many explicit steps cost as much as an implicit one. */
-double psi_implicit_cost(const psi_problem_t *problem);
-
-static inline bool psi_factors_are_costly(const psi_problem_t *problem)
-{
-    return psi_implicit_cost(problem) > 10;
-}
-
-/* Allocate the Jacobian and the solvers, unless they are there.  A failure leaves neither. */
-ps_status_t psi_allocate_system(psi_integrator_t *integrator);
+/* Allocate the Jacobian and so many solvers, unless they are there.  A failure leaves none. */
+ps_status_t psi_allocate_system(psi_integrator_t *integrator, size_t solvers);
 void psi_free_system(psi_system_t *system);
 
 /* Have the Jacobian at the Jacobian's state, after moving that to the state if it is no longer
  * good. */
 ps_status_t psi_update_jacobian(psi_integrator_t *integrator);
+
+/* The same for the user's preconditioner, which is set up with this shift. */
+ps_status_t psi_update_preconditioner(psi_integrator_t *integrator, double shift);
 
 /* Solver 0 is real, and the others complex.  Nothing is done if it has this shift already. */
 static inline ps_status_t psi_set_up_shift(psi_integrator_t *integrator, size_t index,
@@ -43,13 +33,13 @@ static inline ps_status_t psi_set_up_shift(psi_integrator_t *integrator, size_t 
 ps_status_t psi_solve_second_order(psi_integrator_t *integrator, size_t index,
                                    psi_split_complex_t x);
 
-/* Replace x by the solution.  An iterative solver may fail with PS_ECONVERGE. */
+/* Replace x by the solution. */
 static inline ps_status_t psi_solve_system(psi_integrator_t *integrator, size_t index,
                                            psi_split_complex_t x)
 {
     if (integrator->problem->force)
         return psi_solve_second_order(integrator, index, x);
-    return psi_solve(integrator->system.solvers[index], x, PSI_LINEAR_TOLERANCE);
+    return psi_solve(integrator->system.solvers[index], x, 0);
 }
 
 #endif

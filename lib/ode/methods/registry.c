@@ -1,6 +1,7 @@
 #include "ode/methods/registry.h"
 
 #include "core/minmax.h"
+#include "ode/implicit/cost.h"
 
 void psi_list_steppers(psi_problem_t *problem)
 {
@@ -16,6 +17,8 @@ void psi_list_steppers(psi_problem_t *problem)
     steppers[PS_ODE_LINEARIZED_EULER] = &psi_linearized_euler;
     steppers[PS_ODE_IMPLICIT_EULER] = &psi_implicit_euler;
     steppers[PS_ODE_VERLET] = &psi_verlet;
+    steppers[PS_ODE_RKC] = PSI_SELECT_KERNELS(psi_rkc);
+    steppers[PS_ODE_BDF] = PSI_SELECT_KERNELS(psi_bdf);
 }
 
 bool psi_may_choose(const psi_problem_t *problem, ps_ode_method_t method)
@@ -27,6 +30,8 @@ bool psi_may_choose(const psi_problem_t *problem, ps_ode_method_t method)
         return false;
     if (problem->indices)
         return stepper->family == PS_ODE_RADAU;
+    if ((method == PS_ODE_RKC || method == PS_ODE_BDF) && !psi_may_avoid_matrix(problem))
+        return false;
     if (problem->method == PS_ODE_AUTOMATIC || problem->method == PS_ODE_STIFF)
         return stepper->is_implicit || psi_may_switch(problem);
     return stepper->family == problem->method;
@@ -46,6 +51,20 @@ psi_needs_t psi_method_needs(const psi_problem_t *problem)
     return needs;
 }
 
+static ps_status_t check_krylov(const psi_problem_t *problem)
+{
+    const psi_stepper_t *stepper = problem->steppers[problem->method];
+    if (problem->solver != PS_ODE_SOLVER_KRYLOV || (stepper && !stepper->is_implicit))
+        return PS_OK;
+    if (problem->method == PS_ODE_RADAU || (stepper && problem->method != PS_ODE_BDF))
+        return psi_fail(PS_EINVAL, "the Krylov solver needs BDF or an automatic choice, not %s",
+                        stepper ? stepper->name : "Radau");
+    if (problem->force || problem->may_be_algebraic)
+        return psi_fail(PS_EINVAL, "the Krylov solver needs a system of first order, whose mass "
+                                   "matrix is diagonal and not singular");
+    return PS_OK;
+}
+
 ps_status_t psi_check_method(const psi_problem_t *problem)
 {
     const psi_stepper_t *stepper = problem->steppers[problem->method];
@@ -54,6 +73,9 @@ ps_status_t psi_check_method(const psi_problem_t *problem)
                                    "an automatic choice");
     if (stepper && !stepper->control && problem->fixed_step == 0)
         return psi_fail(PS_EINVAL, "%s needs a fixed step, and none is set", stepper->name);
+    if (stepper && stepper->needs_control && problem->fixed_step > 0)
+        return psi_fail(PS_EINVAL, "%s cannot take fixed steps", stepper->name);
+    PSI_TRY(check_krylov(problem));
     if (problem->break_count > 0 && problem->fixed_step > 0)
         return psi_fail(PS_EINVAL, "fixed steps cannot land on breaks; clear one or the other");
     if (problem->indices && !problem->may_be_algebraic)

@@ -37,6 +37,7 @@ struct psi_stepper {
     int order;
     bool is_implicit;
     bool needs_derivative;     /* at the start of the step */
+    bool needs_control;        /* it cannot take fixed steps */
     bool needs_second_order;   /* of the system */
     bool needs_exact_jacobian; /* it does not iterate, so errors in J reach the solution */
     double
@@ -81,6 +82,8 @@ PSI_DECLARE_KERNELS(psi_stepper_t, psi_rodas5p);
 PSI_DECLARE_KERNELS(psi_stepper_t, psi_radau5);
 PSI_DECLARE_KERNELS(psi_stepper_t, psi_radau9);
 PSI_DECLARE_KERNELS(psi_stepper_t, psi_radau13);
+PSI_DECLARE_KERNELS(psi_stepper_t, psi_rkc);
+PSI_DECLARE_KERNELS(psi_stepper_t, psi_bdf);
 
 /* These gain nothing from being built for each instruction set. */
 extern const psi_stepper_t psi_linearized_euler, psi_implicit_euler, psi_verlet;

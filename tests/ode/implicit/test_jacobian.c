@@ -91,8 +91,8 @@ START_TEST(any_layout_goes_with_any_solver)
 }
 END_TEST
 
-/* One linearised step evaluates f at the start, at the end, and once for each group, if no
- * component is small enough to need a second look. */
+/* One linearised step evaluates f at the start, at the end, once for each group and once to look
+ * for noise, if no component is small enough to need a second look. */
 START_TEST(differences_share_evaluations_between_columns)
 {
     const uint64_t groups[] = {NODES, 4, 3};
@@ -233,12 +233,12 @@ START_TEST(the_check_names_a_wrong_or_missing_entry)
 }
 END_TEST
 
-START_TEST(a_dense_jacobian_is_needed_only_by_a_stiff_problem)
+START_TEST(a_dense_jacobian_is_needed_only_by_direct_solves)
 {
     rod_t rod = {20001, PROBLEM_DENSE, 1};
     ps_ode_t *ode = start_rod(&rod, 1e-6);
     check_rod(ode, &rod, 20, 1e-5);
-    assert_ok(ps_ode_set_method(ode, PS_ODE_STIFF));
+    assert_ok(ps_ode_set_method(ode, PS_ODE_RADAU));
     assert_fails(ps_ode_advance(ode, 30), PS_ELIMIT, "banded or sparse");
     ps_ode_destroy(ode);
 }
@@ -268,5 +268,5 @@ REGISTER_TESTS(jacobian, differences_share_evaluations_between_columns,
                a_given_time_derivative_saves_its_evaluation, differences_cope_with_single_precision,
                differences_resolve_a_component_far_below_its_tolerance,
                right_jacobians_pass_the_check, the_check_names_a_wrong_or_missing_entry,
-               a_dense_jacobian_is_needed_only_by_a_stiff_problem)
+               a_dense_jacobian_is_needed_only_by_direct_solves)
 REGISTER_TESTS(slow_memory, a_million_banded_equations_fit_in_linear_memory)

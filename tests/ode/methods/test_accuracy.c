@@ -47,7 +47,10 @@ static void check_problem(size_t index, size_t level, bool with_jacobian)
             cross_break(ode, problem);
         assert_ok(ps_ode_advance(ode, problem->ends[k]));
         double digits = digits_of(ode, problem);
-        uint64_t steps = counter_of(ode, problem->n > 100 ? PS_ODE_IMPLICIT_STEPS : PS_ODE_STEPS);
+        /* A sparse system's many steps of BDF are cheap beside its factorisations. */
+        uint64_t steps = counter_of(ode, problem->layout == PROBLEM_SPARSE ? PS_ODE_FACTORIZATIONS
+                                         : problem->n > 100                ? PS_ODE_IMPLICIT_STEPS
+                                                                           : PS_ODE_STEPS);
         assert_that(digits >= expected[index].digits[level] &&
                         steps <= expected[index].steps[level],
                     "%s has %.2f digits after %d steps, when asked for %g", problem->name, digits,
