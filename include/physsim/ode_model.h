@@ -56,6 +56,17 @@ PS_API ps_status_t ps_ode_evaluate(ps_ode_t *ode, double time, size_t size, cons
  * environment variable PHYSSIM_JIT=0 chooses it for the handles created from then on. */
 PS_API int ps_ode_is_compiled(const ps_ode_t *ode);
 
+/* ---- Sweeps ---- */
+
+/* As ps_ode_sweep, for a model.  Member m has row m of `parameters`, or the handle's own if that is
+ * NULL.  Members run side by side in vector lanes, each with its own steps, so they agree with
+ * ps_ode_solve to the tolerance and not to the bit.  A member's bits do not depend on the others,
+ * the threads or the split between calls.  One that needs what the lanes lack is solved alone. */
+PS_API ps_status_t ps_ode_sweep_parameters(ps_ode_t *ode, double start, size_t members,
+                                           const double *initial_states, const double *parameters,
+                                           size_t time_count, const double *times, double *states,
+                                           double *ends, ps_status_t *statuses);
+
 #ifdef __cplusplus
 }
 #endif

@@ -12,6 +12,8 @@ struct ps_ode {
     psi_problem_t problem;
     psi_integrator_t *integrator;
     psi_pool_t *pool;
+    struct psi_sensitivity *sensitivity; /* if the state has derivatives after y; or NULL */
+    void (*destroy_sensitivity)(struct psi_sensitivity *sensitivity);
     psi_progress_t progress;
     struct psi_ode_model *model; /* what the callbacks evaluate, if the handle owns it; or NULL */
     void (*destroy_model)(struct psi_ode_model *model);

@@ -1,0 +1,233 @@
+/* The control of steps in lanes.  It follows methods/step_size.c and driver/zero_crossing.c, but
+ * where those would take special measures it gives the member up to the scalar solver. */
+#include "ode/ensemble/lane_kernels.h"
+
+enum {
+    MOST_REJECTIONS = 24,
+    MOST_BLOCKS = 6,
+    STIFF_STEPS = 4 /* the evidence for a change of method */
+};
+
+typedef uint64_t words_t __attribute__((vector_size(PSI_VECTOR_BYTES)));
+
+/* x^power to within 2%, for x >= 0 and |power| <= 1/2, since the bits of a double are nearly its
+ * logarithm.  Adding 2^52 turns a small whole number into bits, and back. */
+PSI_INLINE psi_doubles_t rough_power(psi_doubles_t x, double power)
+{
+    const words_t shifter = (words_t)psi_broadcast(0x1p52), one = (words_t)psi_broadcast(1);
+    psi_doubles_t logarithm =
+        (psi_doubles_t)((words_t)x >> 12 | shifter) - (0x1p52 + 0x1p40 * 1023);
+    words_t bits = (words_t)(power * logarithm + (0x1p52 + 0x1p40 * 1023)) << 12;
+    psi_doubles_t fraction = (psi_doubles_t)(bits << 12 >> 12 | one) - 1;
+    return (psi_doubles_t)bits * (1 - 0.235 * fraction * (1 - fraction));
+}
+
+PSI_INLINE psi_doubles_t shortest_step(psi_doubles_t time)
+{
+    return 4 * DBL_EPSILON * psi_absolute(time) + 0x1p-480;
+}
+
+/* A share of the time in which y' would change y by its own size; or of the span, if y' is 0. */
+static void choose_first_steps(psi_lanes_t *lanes)
+{
+    const psi_problem_t *problem = lanes->problem;
+    psi_doubles_t share = 0.5 * rough_power(psi_broadcast(problem->precision), 1.0 / 6);
+    PSI_FOR_LANES (k) {
+        psi_doubles_t sum = {0}, time = psi_load(lanes->time + k);
+        for (size_t i = 0; i < problem->size; i++) {
+            psi_doubles_t size = psi_absolute(psi_load(lanes->state[i] + k));
+            psi_doubles_t rate = psi_load(lanes->derivative[i] + k) /
+                                 (problem->absolute[i] + problem->relative[i] * size);
+            sum = psi_add_product(sum, rate, rate);
+        }
+        psi_doubles_t span = psi_absolute(lanes->final_time - time);
+        psi_doubles_t rate = problem->precision * psi_square_root(sum / (double)problem->size);
+        psi_doubles_t length =
+            psi_select((psi_mask_t)(rate > 0), psi_smaller(share / rate, 0.01 * span), 1e-6 * span);
+        psi_store_where((psi_mask_t)(psi_load(lanes->length + k) == 0), lanes->length + k,
+                        psi_larger(length, 16 * shortest_step(time)));
+    }
+}
+
+/* Stretch a step a little rather than leave a sliver before the end. */
+static void plan_steps(psi_lanes_t *lanes)
+{
+    psi_doubles_t largest = psi_broadcast(lanes->problem->largest_step);
+    PSI_FOR_LANES (k) {
+        psi_doubles_t time = psi_load(lanes->time + k);
+        psi_doubles_t length =
+            psi_larger(psi_smaller(psi_load(lanes->length + k), largest), shortest_step(time));
+        psi_mask_t lands = (psi_mask_t)(psi_absolute(lanes->final_time - time) <=
+                                        psi_smaller(1.05 * length, largest + shortest_step(time)));
+        psi_doubles_t end = psi_select(lands, psi_broadcast(lanes->final_time),
+                                       psi_add_scaled(time, lanes->direction, length));
+        psi_store(lanes->end + k, end);
+        psi_store(lanes->step + k, end - time);
+    }
+}
+
+PSI_INLINE psi_mask_t is_good(const psi_lanes_t *lanes, size_t k)
+{
+    return psi_load_mask(lanes->active + k) & (psi_mask_t)(psi_load(lanes->error + k) <= 1);
+}
+
+PSI_INLINE psi_mask_t has_crossed(const psi_lanes_t *lanes, size_t i, size_t k)
+{
+    return (psi_mask_t)(psi_load(lanes->signs[i] + k) * psi_load(lanes->trial[i] + k) <
+                        -lanes->problem->absolute[i]);
+}
+
+/* f at one end of the step, with one component near zero, or all that have crossed if `only` is the
+ * size. */
+static void probe(psi_lanes_t *lanes, const double *time, psi_lane_row_t *y, size_t only)
+{
+    size_t n = lanes->problem->size;
+    for (size_t i = 0; i < n; i++) {
+        double near_zero = lanes->problem->absolute[i] * 0x1p-60;
+        psi_mask_t may_move = (psi_mask_t){0} - (only == n || only == i);
+        PSI_FOR_LANES (k)
+            psi_store(lanes->argument[i] + k,
+                      psi_select(may_move & has_crossed(lanes, i, k) & is_good(lanes, k),
+                                 near_zero * psi_load(lanes->signs[i] + k), psi_load(y[i] + k)));
+    }
+    psi_evaluate_batch(&lanes->batch, time, *lanes->argument, *lanes->value);
+}
+
+/* The lanes that have crossed, and where the probe's f_i is against that or negligible. */
+static unsigned find_blocked(const psi_lanes_t *lanes, size_t i)
+{
+    unsigned blocked = 0;
+    PSI_FOR_LANES (k) {
+        psi_doubles_t change = psi_load(lanes->trial[i] + k) - psi_load(lanes->state[i] + k);
+        psi_doubles_t push = psi_load(lanes->step + k) * psi_load(lanes->value[i] + k);
+        psi_doubles_t way = -psi_load(lanes->signs[i] + k);
+        psi_mask_t is_weak = (psi_mask_t)(way * push < 1e-6 * way * change);
+        blocked |= psi_mask_bits(is_weak & has_crossed(lanes, i, k) & is_good(lanes, k)) << k;
+    }
+    return blocked;
+}
+
+static void check_zero_crossings(psi_lanes_t *lanes)
+{
+    size_t n = lanes->problem->size;
+    psi_mask_t any = {0};
+    for (size_t i = 0; i < n; i++) {
+        PSI_FOR_LANES (k)
+            any |= has_crossed(lanes, i, k);
+    }
+    if (psi_mask_bits(any) == 0)
+        return;
+    unsigned suspects[PSI_MOST_LANE_EQUATIONS], blocked = 0;
+    probe(lanes, lanes->end, lanes->trial, n);
+    for (size_t i = 0; i < n; i++)
+        suspects[i] = find_blocked(lanes, i);
+    for (size_t i = 0; i < n; i++) {
+        for (int at_end = 0; at_end < 2 && suspects[i] != 0; at_end++) {
+            probe(lanes, at_end ? lanes->end : lanes->time, at_end ? lanes->trial : lanes->state,
+                  i);
+            suspects[i] &= find_blocked(lanes, i);
+        }
+        blocked |= suspects[i];
+    }
+    for (; blocked != 0; blocked &= blocked - 1) {
+        lanes->error[__builtin_ctz(blocked)] = 1000;
+        lanes->blocks[__builtin_ctz(blocked)]++;
+    }
+}
+
+/* The good steps that end beyond the next output, or at it too. */
+PSI_INLINE unsigned find_outputs(psi_lanes_t *lanes, bool at_end)
+{
+    unsigned found = 0;
+    PSI_FOR_LANES (k) {
+        psi_doubles_t ahead =
+            (psi_load(lanes->next_output + k) - psi_load(lanes->end + k)) * lanes->direction;
+        psi_mask_t reaches = is_good(lanes, k) & (psi_mask_t)(at_end ? ahead <= 0 : ahead < 0);
+        psi_store_mask(lanes->interpolates + k, reaches);
+        found |= psi_mask_bits(reaches) << k;
+    }
+    return found;
+}
+
+static unsigned try_steps(psi_lanes_t *lanes)
+{
+    if (!lanes->has_derivative) {
+        psi_evaluate_batch(&lanes->batch, lanes->time, *lanes->state, *lanes->derivative);
+        choose_first_steps(lanes);
+        lanes->has_derivative = true;
+    }
+    plan_steps(lanes);
+    lanes->method->attempt(lanes);
+    check_zero_crossings(lanes);
+    if (find_outputs(lanes, false) != 0)
+        lanes->method->interpolate(lanes);
+    return lanes->batch.has_refused ? 0 : find_outputs(lanes, true);
+}
+
+/* Aim at the step that would just meet the tolerance.  While that is shrinking, expect it to go on
+ * doing so. */
+PSI_INLINE void choose_steps(psi_lanes_t *lanes, size_t k, psi_mask_t good, psi_mask_t active)
+{
+    const psi_lane_method_t *method = lanes->method;
+    psi_doubles_t length = psi_absolute(psi_load(lanes->step + k));
+    psi_doubles_t error = psi_smaller(psi_load(lanes->error + k), psi_broadcast(DBL_MAX));
+    psi_doubles_t ideal = length * rough_power(error, -0.5 / method->error_order);
+    psi_doubles_t last_ideal = psi_load(lanes->ideal_length + k), next = method->safety * ideal;
+    next = psi_select(good & (psi_mask_t)(ideal < last_ideal), next * (ideal / last_ideal), next);
+    psi_doubles_t rejections = psi_load(lanes->rejections + k);
+    next = psi_smaller(next, psi_select((psi_mask_t)(rejections > 0), length, 8 * length));
+    psi_store_where(active, lanes->length + k, psi_larger(next, 0.2 * length));
+    psi_store_where(good, lanes->ideal_length + k, psi_smaller(ideal, 2 * length));
+    psi_store(lanes->rejections + k, psi_masked(rejections + 1, ~good));
+    psi_store(lanes->attempts + k, psi_load(lanes->attempts + k) + 1);
+}
+
+/* A step near the limit of stability is evidence, and one far beyond it more so. */
+PSI_INLINE psi_mask_t count_stiffness(psi_lanes_t *lanes, size_t k, psi_mask_t good)
+{
+    psi_doubles_t stiffness = psi_load(lanes->stiffness + k);
+    double boundary = lanes->method->stability_boundary;
+    psi_doubles_t if_good = psi_select((psi_mask_t)(stiffness > lanes->stiffness_threshold),
+                                       psi_broadcast(1), psi_broadcast(-0.5));
+    psi_doubles_t if_not =
+        psi_masked(psi_broadcast(1.5), (psi_mask_t)(stiffness > 2 * boundary * boundary));
+    psi_doubles_t counter =
+        psi_load(lanes->stiffness_counter + k) + psi_select(good, if_good, if_not);
+    psi_store(lanes->stiffness_counter + k, psi_larger(counter, psi_broadcast(0)));
+    return (psi_mask_t)(counter >= (double)STIFF_STEPS);
+}
+
+static psi_lane_events_t commit_steps(psi_lanes_t *lanes)
+{
+    psi_lane_events_t events = {0};
+    size_t n = lanes->problem->size;
+    PSI_FOR_LANES (k) {
+        psi_mask_t good = is_good(lanes, k), active = psi_load_mask(lanes->active + k), any = {0};
+        for (size_t i = 0; i < n; i++) {
+            psi_mask_t crossed = good & has_crossed(lanes, i, k);
+            psi_store_where(crossed, lanes->signs[i] + k, -psi_load(lanes->signs[i] + k));
+            psi_store_where(good, lanes->state[i] + k, psi_load(lanes->trial[i] + k));
+            psi_store_where(good, lanes->derivative[i] + k,
+                            psi_load(lanes->trial_derivative[i] + k));
+            any |= crossed;
+        }
+        psi_store_where(good, lanes->time + k, psi_load(lanes->end + k));
+        psi_store_where(any, lanes->blocks + k, psi_broadcast(0));
+        choose_steps(lanes, k, good, active);
+        psi_doubles_t time = psi_load(lanes->time + k);
+        psi_mask_t finished = good & (psi_mask_t)(time == lanes->final_time);
+        psi_mask_t failing =
+            (psi_mask_t)(psi_load(lanes->rejections + k) > (double)MOST_REJECTIONS) |
+            (psi_mask_t)(psi_load(lanes->blocks + k) > (double)MOST_BLOCKS) |
+            (psi_mask_t)(psi_load(lanes->attempts + k) >= (double)lanes->problem->step_limit) |
+            (psi_mask_t)(psi_load(lanes->length + k) < shortest_step(time));
+        events.finished |= psi_mask_bits(finished) << k;
+        events.failing |= psi_mask_bits(failing & active & ~finished) << k;
+        if (lanes->stiffness_threshold < INFINITY)
+            events.stiff |= psi_mask_bits(count_stiffness(lanes, k, good) & active) << k;
+    }
+    events.stiff &= ~(events.finished | events.failing);
+    return events;
+}
+
+const psi_lane_control_t PSI_KERNEL_TABLE(psi_lane_control) = {try_steps, commit_steps};
