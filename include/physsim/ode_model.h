@@ -67,6 +67,25 @@ PS_API ps_status_t ps_ode_sweep_parameters(ps_ode_t *ode, double start, size_t m
                                            size_t time_count, const double *times, double *states,
                                            double *ends, ps_status_t *statuses);
 
+/* ---- Sensitivities ---- */
+
+/* A new handle that solves for y together with its derivatives by m quantities: `count` parameters
+ * and then, if `by_initial_state` is not 0, the n components of the present state.  Its state is y
+ * followed by dy_i/dq_k at [n + i m + k], all under error control.  It starts at the time and the
+ * state of `ode`, with copies of its parameters, settings and events, and does not need it later.
+ *
+ * `chosen` lists the parameters' indices; NULL means the first `count`.  For a model `parameters`
+ * is NULL.  Otherwise it is the array from which the callbacks read them: during a run the solver
+ * moves them a little and puts them back, to take differences.
+ *
+ * PS_EINVAL gives the reason for what has no such derivatives here: a system of second order, a
+ * mass matrix that is singular or not diagonal, components kept nonnegative, or a formula whose f
+ * may jump at a time that depends on the m quantities.  ps_ode_change_state refuses the new handle.
+ */
+PS_API ps_status_t ps_ode_create_sensitivity(ps_ode_t **extended, const ps_ode_t *ode, size_t count,
+                                             const size_t *chosen, double *parameters,
+                                             int by_initial_state);
+
 #ifdef __cplusplus
 }
 #endif

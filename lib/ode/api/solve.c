@@ -24,6 +24,8 @@ static void free_handle(ps_ode_t *ode)
     free(problem->breaks);
     free(problem->indices);
     free(problem->events);
+    if (ode->sensitivity)
+        ode->destroy_sensitivity(ode->sensitivity);
     if (ode->model)
         ode->destroy_model(ode->model);
     free(ode);
@@ -116,6 +118,9 @@ ps_status_t ps_ode_change_state(ps_ode_t *ode, size_t size, const double *y)
     PSI_ENTER(ode);
     PSI_TRY(psi_require_state(ode));
     PSI_TRY(check_state(ode, size, y));
+    if (ode->sensitivity)
+        return psi_fail(PS_EINVAL, "sensitivities cannot follow a jump of the state; set the whole "
+                                   "state instead");
     psi_change_state(ode->integrator, y);
     return PS_OK;
 }

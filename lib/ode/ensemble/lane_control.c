@@ -1,4 +1,4 @@
-/* The control of steps in lanes.  It follows methods/step_size.c and driver/zero_crossing.c, but
+/* The control of steps in lanes.  It follows methods/step_size.c and driver/barriers.c, but
  * where those would take special measures it gives the member up to the scalar solver. */
 #include "ode/ensemble/lane_kernels.h"
 
@@ -71,68 +71,97 @@ PSI_INLINE psi_mask_t is_good(const psi_lanes_t *lanes, size_t k)
     return psi_load_mask(lanes->active + k) & (psi_mask_t)(psi_load(lanes->error + k) <= 1);
 }
 
-PSI_INLINE psi_mask_t has_crossed(const psi_lanes_t *lanes, size_t i, size_t k)
+PSI_INLINE psi_mask_t has_left(const psi_lanes_t *lanes, size_t i, size_t k)
 {
-    return (psi_mask_t)(psi_load(lanes->signs[i] + k) * psi_load(lanes->trial[i] + k) <
-                        -lanes->problem->absolute[i]);
+    psi_doubles_t y = psi_load(lanes->trial[i] + k);
+    return is_good(lanes, k) & ((psi_mask_t)(y < psi_load(lanes->lower[i] + k)) |
+                                (psi_mask_t)(y > psi_load(lanes->upper[i] + k)));
 }
 
-/* f at one end of the step, with one component near zero, or all that have crossed if `only` is the
- * size. */
+/* Just short of the last level that the trial state has crossed. */
+PSI_INLINE psi_doubles_t before_level(const psi_lanes_t *lanes, size_t i, size_t k)
+{
+    double at_zero = lanes->problem->absolute[i], at_one = at_zero + lanes->problem->relative[i];
+    psi_doubles_t y = psi_load(lanes->trial[i] + k), gap = psi_broadcast(at_zero * 0x1p-60);
+    return psi_select(
+        (psi_mask_t)(y < psi_load(lanes->lower[i] + k)),
+        psi_select((psi_mask_t)(y < -at_zero), gap, psi_broadcast(1 + DBL_EPSILON)),
+        psi_select((psi_mask_t)(y > 1 + at_one), psi_broadcast(1 - DBL_EPSILON), -gap));
+}
+
+/* f at one end of the step, with one component at its level, or all that have left their ranges if
+ * `only` is the size. */
 static void probe(psi_lanes_t *lanes, const double *time, psi_lane_row_t *y, size_t only)
 {
     size_t n = lanes->problem->size;
     for (size_t i = 0; i < n; i++) {
-        double near_zero = lanes->problem->absolute[i] * 0x1p-60;
-        psi_mask_t may_move = (psi_mask_t){0} - (only == n || only == i);
+        memcpy(lanes->argument[i], y[i], sizeof *y);
+        if (lanes->leavers[i] == 0 || (only != n && only != i))
+            continue;
         PSI_FOR_LANES (k)
-            psi_store(lanes->argument[i] + k,
-                      psi_select(may_move & has_crossed(lanes, i, k) & is_good(lanes, k),
-                                 near_zero * psi_load(lanes->signs[i] + k), psi_load(y[i] + k)));
+            psi_store_where(has_left(lanes, i, k), lanes->argument[i] + k,
+                            before_level(lanes, i, k));
     }
     psi_evaluate_batch(&lanes->batch, time, *lanes->argument, *lanes->value);
 }
 
-/* The lanes that have crossed, and where the probe's f_i is against that or negligible. */
-static unsigned find_blocked(const psi_lanes_t *lanes, size_t i)
+/* Those of these lanes where the probe's f_i is against the step's change, or negligible. */
+PSI_INLINE unsigned find_blocked(const psi_lanes_t *lanes, size_t i, unsigned among)
 {
     unsigned blocked = 0;
-    PSI_FOR_LANES (k) {
+    for (size_t k = 0; among != 0 && k < PSI_LANES; k += PSI_DOUBLE_LANES) {
         psi_doubles_t change = psi_load(lanes->trial[i] + k) - psi_load(lanes->state[i] + k);
         psi_doubles_t push = psi_load(lanes->step + k) * psi_load(lanes->value[i] + k);
-        psi_doubles_t way = -psi_load(lanes->signs[i] + k);
-        psi_mask_t is_weak = (psi_mask_t)(way * push < 1e-6 * way * change);
-        blocked |= psi_mask_bits(is_weak & has_crossed(lanes, i, k) & is_good(lanes, k)) << k;
+        blocked |= psi_mask_bits((psi_mask_t)(push / change < 1e-6)) << k;
     }
-    return blocked;
+    return blocked & among;
 }
 
-static void check_zero_crossings(psi_lanes_t *lanes)
+/* The crossings are sound if none is blocked, and they do not all just follow each other. */
+static unsigned find_unsound(psi_lanes_t *lanes, unsigned crossing)
 {
     size_t n = lanes->problem->size;
-    psi_mask_t any = {0};
-    for (size_t i = 0; i < n; i++) {
-        PSI_FOR_LANES (k)
-            any |= has_crossed(lanes, i, k);
-    }
-    if (psi_mask_bits(any) == 0)
-        return;
-    unsigned suspects[PSI_MOST_LANE_EQUATIONS], blocked = 0;
+    unsigned suspects[PSI_MOST_LANE_EQUATIONS], blocked = 0, led = 0;
     probe(lanes, lanes->end, lanes->trial, n);
     for (size_t i = 0; i < n; i++)
-        suspects[i] = find_blocked(lanes, i);
+        suspects[i] = find_blocked(lanes, i, lanes->leavers[i]);
     for (size_t i = 0; i < n; i++) {
-        for (int at_end = 0; at_end < 2 && suspects[i] != 0; at_end++) {
-            probe(lanes, at_end ? lanes->end : lanes->time, at_end ? lanes->trial : lanes->state,
-                  i);
-            suspects[i] &= find_blocked(lanes, i);
+        if (suspects[i] != 0)
+            probe(lanes, lanes->time, lanes->state, i);
+        suspects[i] = find_blocked(lanes, i, suspects[i]);
+        led |= lanes->leavers[i] & ~suspects[i];
+        if (suspects[i] != 0)
+            probe(lanes, lanes->end, lanes->trial, i);
+        blocked |= find_blocked(lanes, i, suspects[i]);
+    }
+    return blocked | (crossing & ~led);
+}
+
+static void check_barriers(psi_lanes_t *lanes)
+{
+    unsigned crossing = 0;
+    for (size_t i = 0; i < lanes->problem->size; i++) {
+        unsigned leavers = 0;
+        PSI_FOR_LANES (k)
+            leavers |= psi_mask_bits(has_left(lanes, i, k)) << k;
+        crossing |= lanes->leavers[i] = leavers;
+    }
+    for (unsigned rest = crossing ? find_unsound(lanes, crossing) : 0; rest != 0;
+         rest &= rest - 1) {
+        lanes->error[__builtin_ctz(rest)] = 1000;
+        lanes->blocks[__builtin_ctz(rest)]++;
+    }
+}
+
+static void enter_ranges(psi_lanes_t *lanes, unsigned good)
+{
+    for (size_t i = 0; i < lanes->problem->size; i++)
+        for (unsigned rest = lanes->leavers[i] & good; rest != 0; rest &= rest - 1) {
+            int lane = __builtin_ctz(rest);
+            psi_find_range(lanes->problem, i, lanes->state[i][lane], &lanes->lower[i][lane],
+                           &lanes->upper[i][lane]);
+            lanes->blocks[lane] = 0;
         }
-        blocked |= suspects[i];
-    }
-    for (; blocked != 0; blocked &= blocked - 1) {
-        lanes->error[__builtin_ctz(blocked)] = 1000;
-        lanes->blocks[__builtin_ctz(blocked)]++;
-    }
 }
 
 /* The good steps that end beyond the next output, or at it too. */
@@ -158,7 +187,7 @@ static unsigned try_steps(psi_lanes_t *lanes)
     }
     plan_steps(lanes);
     lanes->method->attempt(lanes);
-    check_zero_crossings(lanes);
+    check_barriers(lanes);
     if (find_outputs(lanes, false) != 0)
         lanes->method->interpolate(lanes);
     return lanes->batch.has_refused ? 0 : find_outputs(lanes, true);
@@ -200,19 +229,17 @@ PSI_INLINE psi_mask_t count_stiffness(psi_lanes_t *lanes, size_t k, psi_mask_t g
 static psi_lane_events_t commit_steps(psi_lanes_t *lanes)
 {
     psi_lane_events_t events = {0};
+    unsigned accepted = 0;
     size_t n = lanes->problem->size;
     PSI_FOR_LANES (k) {
-        psi_mask_t good = is_good(lanes, k), active = psi_load_mask(lanes->active + k), any = {0};
+        psi_mask_t good = is_good(lanes, k), active = psi_load_mask(lanes->active + k);
         for (size_t i = 0; i < n; i++) {
-            psi_mask_t crossed = good & has_crossed(lanes, i, k);
-            psi_store_where(crossed, lanes->signs[i] + k, -psi_load(lanes->signs[i] + k));
             psi_store_where(good, lanes->state[i] + k, psi_load(lanes->trial[i] + k));
             psi_store_where(good, lanes->derivative[i] + k,
                             psi_load(lanes->trial_derivative[i] + k));
-            any |= crossed;
         }
         psi_store_where(good, lanes->time + k, psi_load(lanes->end + k));
-        psi_store_where(any, lanes->blocks + k, psi_broadcast(0));
+        accepted |= psi_mask_bits(good) << k;
         choose_steps(lanes, k, good, active);
         psi_doubles_t time = psi_load(lanes->time + k);
         psi_mask_t finished = good & (psi_mask_t)(time == lanes->final_time);
@@ -226,6 +253,7 @@ static psi_lane_events_t commit_steps(psi_lanes_t *lanes)
         if (lanes->stiffness_threshold < INFINITY)
             events.stiff |= psi_mask_bits(count_stiffness(lanes, k, good) & active) << k;
     }
+    enter_ranges(lanes, accepted);
     events.stiff &= ~(events.finished | events.failing);
     return events;
 }

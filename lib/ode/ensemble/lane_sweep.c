@@ -63,7 +63,7 @@ ps_status_t psi_start_lane_sweep(psi_lane_sweep_t *worker, const psi_sweep_t *sw
     worker->sweep = sweep;
     worker->control = PSI_SELECT_KERNELS(psi_lane_control);
     worker->members = psi_allocate(most, sizeof *worker->members);
-    worker->saved = psi_allocate(most, 2 * sweep->problem->size * sizeof(double));
+    worker->saved = psi_allocate(most, 3 * sweep->problem->size * sizeof(double));
     if (!worker->members || !worker->saved)
         return PS_ENOMEM;
     for (psi_lane_stage_t stage = 0; stage < PSI_NO_LANES; stage++) {
@@ -102,9 +102,10 @@ void psi_begin_lane_block(psi_lane_sweep_t *worker, size_t first, size_t end)
             .stage = worker->stage, .time = sweep->start, .length = sweep->problem->first_step};
         while (sweep->times[member->outputs_done] == sweep->start)
             memcpy(psi_member_output(sweep, first + k, member->outputs_done++), y, n * sizeof *y);
+        double *saved = worker->saved + 3 * k * n;
         for (size_t i = 0; i < n; i++) {
-            worker->saved[2 * k * n + i] = y[i];
-            worker->saved[(2 * k + 1) * n + i] = y[i] < 0 ? -1 : 1;
+            saved[i] = y[i];
+            psi_find_range(sweep->problem, i, y[i], &saved[n + i], &saved[2 * n + i]);
         }
     }
 }
@@ -115,8 +116,9 @@ static void load_member(psi_lane_sweep_t *worker, psi_lanes_t *lanes, int lane, 
     const psi_lane_member_t *member = &worker->members[k];
     size_t n = sweep->problem->size;
     for (size_t i = 0; i < n; i++) {
-        lanes->state[i][lane] = worker->saved[2 * k * n + i];
-        lanes->signs[i][lane] = worker->saved[(2 * k + 1) * n + i];
+        lanes->state[i][lane] = worker->saved[3 * k * n + i];
+        lanes->lower[i][lane] = worker->saved[(3 * k + 1) * n + i];
+        lanes->upper[i][lane] = worker->saved[(3 * k + 2) * n + i];
     }
     psi_set_lane_parameters(&lanes->batch, lane, psi_member_parameters(sweep, worker->first + k));
     lanes->time[lane] = member->time;
@@ -135,7 +137,8 @@ static void copy_lane(psi_lane_sweep_t *worker, psi_lanes_t *lanes, int lane, in
     const psi_sweep_t *sweep = worker->sweep;
     for (size_t i = 0; i < sweep->problem->size; i++) {
         lanes->state[i][lane] = lanes->state[i][source];
-        lanes->signs[i][lane] = 0;
+        lanes->lower[i][lane] = -INFINITY;
+        lanes->upper[i][lane] = INFINITY;
     }
     psi_set_lane_parameters(&lanes->batch, lane,
                             psi_member_parameters(sweep, worker->first + worker->held[source]));
@@ -187,15 +190,16 @@ static void release_member(psi_lane_sweep_t *worker, const psi_lanes_t *lanes, i
     size_t n = sweep->problem->size, k = worker->held[lane];
     psi_lane_member_t *member = &worker->members[k];
     for (size_t i = 0; i < n; i++) {
-        worker->saved[2 * k * n + i] = lanes->state[i][lane];
-        worker->saved[(2 * k + 1) * n + i] = lanes->signs[i][lane];
+        worker->saved[3 * k * n + i] = lanes->state[i][lane];
+        worker->saved[(3 * k + 1) * n + i] = lanes->lower[i][lane];
+        worker->saved[(3 * k + 2) * n + i] = lanes->upper[i][lane];
     }
     member->stage = events.stiff >> lane & 1 ? PSI_IMPLICIT_LANES : PSI_NO_LANES;
     member->time = lanes->time[lane];
     member->length = lanes->length[lane];
     member->attempts = lanes->attempts[lane];
     if (events.finished >> lane & 1)
-        psi_end_member(sweep, worker->first + k, PS_OK, member->time, worker->saved + 2 * k * n,
+        psi_end_member(sweep, worker->first + k, PS_OK, member->time, worker->saved + 3 * k * n,
                        member->outputs_done);
 }
 

@@ -39,7 +39,7 @@ typedef struct {
     /* The block.  Members count from its first. */
     size_t first, count;
     psi_lane_member_t *members;
-    double *saved; /* for each, its state and then its signs */
+    double *saved; /* for each, its state and then the two ends of its ranges */
     psi_lane_stage_t stage;
     size_t next;   /* to be considered for this stage */
     unsigned busy; /* the lanes that hold a member */

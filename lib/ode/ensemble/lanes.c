@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    COMMON_VECTORS = 7
+    COMMON_VECTORS = 8
 };
 
 ps_status_t psi_create_lanes(psi_lanes_t **lanes, const psi_problem_t *problem,
@@ -23,8 +23,9 @@ ps_status_t psi_create_lanes(psi_lanes_t **lanes, const psi_problem_t *problem,
     made->derivative = made->state + n;
     made->trial = made->derivative + n;
     made->trial_derivative = made->trial + n;
-    made->signs = made->trial_derivative + n;
-    made->argument = made->signs + n;
+    made->lower = made->trial_derivative + n;
+    made->upper = made->lower + n;
+    made->argument = made->upper + n;
     made->value = made->argument + n;
     made->coefficients = made->value + n;
     made->work = made->coefficients + method->terms * n;

@@ -5,6 +5,8 @@
 
 #include "ode/ensemble/batch.h"
 
+#include <math.h>
+
 enum {
     PSI_MOST_LANE_EQUATIONS = 128,
     PSI_MOST_STIFF_LANE_EQUATIONS = 32 /* whose dense factors fit the cache */
@@ -27,14 +29,15 @@ typedef struct {
     _Alignas(64) psi_lane_row_t time;
     psi_lane_row_t length, ideal_length; /* as in psi_history_t */
     psi_lane_row_t attempts, rejections; /* in all, and in a row */
-    psi_lane_row_t blocks;               /* steps refused at a zero since the last was crossed */
+    psi_lane_row_t blocks;               /* steps refused at a level since the last was crossed */
     psi_lane_row_t stiffness_counter, next_output;
     psi_lane_mask_t active; /* an idle lane repeats one attempt, on sound values */
 
     /* The attempt, as in psi_attempt_t. */
     psi_lane_row_t step, end, error, stiffness;
     psi_lane_row_t stage_time;
-    psi_lane_mask_t interpolates; /* an output lies within the step */
+    psi_lane_mask_t interpolates;              /* an output lies within the step */
+    unsigned leavers[PSI_MOST_LANE_EQUATIONS]; /* the lanes where a component left its range */
 
     const psi_problem_t *problem;
     const psi_lane_method_t *method;
@@ -45,12 +48,12 @@ typedef struct {
 
     /* Vectors, in one block. */
     psi_lane_row_t *state, *derivative, *trial, *trial_derivative;
-    psi_lane_row_t *signs;        /* see driver/zero_crossing.c */
-    psi_lane_row_t *argument;     /* scratch */
-    psi_lane_row_t *value;        /* scratch */
-    psi_lane_row_t *coefficients; /* of the interpolant, from x^1 on */
-    psi_lane_row_t *work;         /* the method's own */
-    psi_lane_row_t *matrix;       /* n vectors, if the method is implicit */
+    psi_lane_row_t *lower, *upper; /* how far it may go without crossing a level */
+    psi_lane_row_t *argument;      /* scratch */
+    psi_lane_row_t *value;         /* scratch */
+    psi_lane_row_t *coefficients;  /* of the interpolant, from x^1 on */
+    psi_lane_row_t *work;          /* the method's own */
+    psi_lane_row_t *matrix;        /* n vectors, if the method is implicit */
     psi_lane_exchange_t *exchanges;
     size_t exchange_count;
 } psi_lanes_t;
@@ -81,6 +84,16 @@ PSI_DECLARE_KERNELS(psi_lane_method_t, psi_lane_tsit5);
 PSI_DECLARE_KERNELS(psi_lane_method_t, psi_lane_dop853);
 PSI_DECLARE_KERNELS(psi_lane_method_t, psi_lane_rodas5p);
 PSI_DECLARE_KERNELS(psi_lane_control_t, psi_lane_control);
+
+/* A solution passes 0 or 1 only where f lets it; see driver/barriers.c.  Within its tolerance of a
+ * level, a component may be on either side. */
+static inline void psi_find_range(const psi_problem_t *problem, size_t i, double y, double *lower,
+                                  double *upper)
+{
+    double at_zero = problem->absolute[i], at_one = at_zero + problem->relative[i];
+    *lower = y > 1 ? 1 - at_one : y >= 0 ? -at_zero : -INFINITY;
+    *upper = y > 1 ? INFINITY : y >= 0 ? 1 + at_one : at_zero;
+}
 
 /* The lanes may be destroyed whatever the status. */
 ps_status_t psi_create_lanes(psi_lanes_t **lanes, const psi_problem_t *problem,

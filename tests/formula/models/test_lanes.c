@@ -104,6 +104,12 @@ START_TEST(steps_that_error_control_cannot_see_are_caught)
     } cases[] = {
         {"param K = 1e-5; g = 0.5*x*s/(K + s); x' = g; s' = -2*g", {0.01, 10}, 1e4, 24, 5.01, 0.03},
         {"param K = 1e-7; y' = 1e-3 - y/(K + y); z' = 0", {1, 0}, 100, 10, 0, 1e-5},
+        {"param K = 1e-4; a' = (1 - a)/(K + 1 - a) - 0.1*a/(K + a); z' = 0",
+         {0.1, 0},
+         100,
+         9,
+         1,
+         5e-3},
         {"param k = 100; r = (1e-6 + k*x)*y; x' = r; y' = -r", {0, 1}, 100, 1, 1, 1e-2},
         {"param k = 1; h' = 1 - sqrt(h); z' = k", {0, 0}, 2, 50, 1, 1e-2},
         {"param k = 1; u' = k*(998*u + 1998*v); v' = -k*(999*u + 1999*v)", {1, 0}, 9, 30, 0, 1e-5}};
