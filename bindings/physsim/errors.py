@@ -9,7 +9,9 @@ __all__ = [
     "LibraryError",
     "LimitError",
     "NumericalError",
+    "ODEintWarning",
     "OutOfMemoryError",
+    "TraceError",
     "UnsupportedError",
 ]
 
@@ -26,6 +28,10 @@ class ArgumentError(Error, ValueError):
 
 class LimitError(ArgumentError):
     """A size is beyond a documented limit."""
+
+
+class TraceError(ArgumentError):
+    """`compile=True` cannot turn a function into a formula."""
 
 
 class OutOfMemoryError(Error, MemoryError):
@@ -54,6 +60,10 @@ class NumericalError(Error, ArithmeticError):
 
 class LibraryError(Error, ImportError):
     """The C library is missing, or its version does not suit this package."""
+
+
+class ODEintWarning(Warning):
+    """`odeint` has failed, which it reports as scipy's does."""
 
 
 _CLASSES: dict[str, type[Error]] = {
