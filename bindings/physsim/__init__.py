@@ -7,6 +7,7 @@ from ._library import __version__ as __version__
 from ._library import has_feature as has_feature
 from ._library import instruction_set as instruction_set
 from ._library import library_version as library_version
+from ._library import usable_memory as usable_memory
 from .billiard import *  # noqa: F403
 from .errors import *  # noqa: F403
 from .membrane import *  # noqa: F403

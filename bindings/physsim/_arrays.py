@@ -1,6 +1,7 @@
 """Turns input as people have it into what C expects."""
 
 import ctypes
+import math
 import operator
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._library import require_memory
 from .errors import ArgumentError
 
 FloatArray = NDArray[np.float64]
@@ -66,6 +68,12 @@ def as_array(
     return array
 
 
+def as_series(name: str, values: ArrayLike) -> FloatArray:
+    """A list of numbers, or one alone."""
+    array = as_array(name, values)
+    return array.reshape(1) if array.ndim == 0 else as_array(name, array, (None,))
+
+
 def as_float(name: str, value: Any) -> float:
     return float(value if isinstance(value, float) else as_array(name, value, ()))
 
@@ -94,12 +102,25 @@ def as_length(name: str, value: int) -> int:
     return length
 
 
+def as_text(name: str, text: str) -> bytes:
+    """C would take a zero for the end."""
+    if "\0" in text:
+        raise ArgumentError(f"{name} holds a null character")
+    return text.encode(errors="replace")
+
+
 def choose(name: str, value: Any, choices: Mapping[Any, _Value]) -> _Value:
     try:
         return choices[value]
     except (KeyError, TypeError):
         options = ", ".join(map(repr, choices))
         raise ArgumentError(f"{name} is {value!r}; it must be one of {options}") from None
+
+
+def new_result(*shape: int) -> FloatArray:
+    """An array for C to fill, whose size the user has chosen."""
+    require_memory("the result", 8 * math.prod(shape))
+    return np.empty(shape)
 
 
 def read_only(copy: FloatArray) -> FloatArray:

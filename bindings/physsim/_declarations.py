@@ -42,6 +42,7 @@ _SCALARS: dict[str, Any] = {
 }
 
 
+@cache
 def plain_type(c_type: str) -> Any:
     """The ctypes type of a result or a callback's parameter. A pointer arrives as an address."""
     if c_type in _SCALARS:

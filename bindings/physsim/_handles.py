@@ -11,6 +11,7 @@ from typing import Any
 from ._callbacks import Callback
 from ._calls import call, guarded
 from ._library import library
+from ._progress import REPORT
 
 # A weak reference to the owner of each live handle.
 _owners: dict[int, weakref.ref[Any]] = {}
@@ -42,16 +43,13 @@ class _ThisThread(threading.local):
 
 _this_thread = _ThisThread()
 
-# Python runs signal handlers only while it runs Python code, and the trap around this stops C.
-_LISTEN = Callback("progress", "ps_progress_fn", lambda _fraction, _user: 0, lambda same: same)
-
 
 def _call_listening(name: str, arguments: tuple[Any, ...]) -> int:
     if _this_thread.listening:  # within a callback of another such call
         return call(name, *arguments)
     _this_thread.listening = True
     try:
-        library.ps_set_thread_progress(_LISTEN, None)
+        library.ps_set_thread_progress(REPORT, None)
         return call(name, *arguments)
     finally:
         _this_thread.listening = False

@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 
 from ._declarations import FUNCTIONS, plain_type
-from .errors import Error, LibraryError, _from_status
+from .errors import Error, LibraryError, OutOfMemoryError, _from_status
 
 __version__ = "1.0.0"
 
 _FILE_NAME = "libphyssim.1.dylib" if sys.platform == "darwin" else "libphyssim.so.1"
+_SURELY_FITS = 1 << 24  # bytes, for which the limit is not worth looking up
 
 
 def _locate() -> str:
@@ -78,3 +79,16 @@ def instruction_set() -> str:
 def has_feature(name: str) -> bool:
     """Whether the C library was built with the optional package "klu" or "lapack"."""
     return bool(library.ps_has_feature(name.encode()))
+
+
+def usable_memory() -> int:
+    """The bytes that this process may use: the machine's, or its container's limit."""
+    return int(library.ps_usable_memory())
+
+
+def require_memory(what: str, size: int) -> None:
+    """The system grants more than it has, and kills the process once that is filled."""
+    if size > _SURELY_FITS and size > (usable := usable_memory()):
+        raise OutOfMemoryError(
+            f"{what} would take {size / 1e9:.3g} GB, and only {usable / 1e9:.3g} GB can be used"
+        )

@@ -3,10 +3,24 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ._callbacks import Callback
 from .errors import ArgumentError
 
 # True shows a bar. A function gets the share that is done, and stops the call by raising.
 Progress = bool | Callable[[float], object]
+
+# By the user pointer of the simulator whose call they listen to.
+listeners: dict[int, Callable[[float], object] | None] = {}
+
+
+def _report(fraction: float, user: int) -> int:
+    if listener := listeners.get(user):
+        listener(fraction)
+    return 0
+
+
+# Installed even with no listener, since Python runs signal handlers only within Python code.
+REPORT = Callback("progress", "ps_progress_fn", _report, lambda same: same)
 
 
 @contextmanager

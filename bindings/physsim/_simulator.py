@@ -12,25 +12,17 @@ from ._arrays import as_count
 from ._callbacks import Callback
 from ._calls import call, call_then, guarded, to_completion
 from ._declarations import converted
+from ._exclusion import Exclusion
 from ._files import write_atomically
 from ._handles import new_handle, run_on_thread
 from ._library import library
-from ._progress import Progress, reporter
-from .errors import ArgumentError, BusyError
+from ._progress import REPORT, Progress, listeners, reporter
+from .errors import ArgumentError
 
 _Result = TypeVar("_Result")
 
 # The name of a C function, and its arguments after the handle.
 Call = tuple[Any, ...]
-
-
-def _report_to(listeners: list[Callable[[float], object]]) -> Callable[[float, int], int]:
-    def report(fraction: float, _user: int) -> int:
-        for listener in listeners:
-            listener(fraction)
-        return 0
-
-    return report
 
 
 class Simulator:
@@ -41,33 +33,21 @@ class Simulator:
 
     def _create(self, name: str, *arguments: Any, callbacks: Sequence[Callback] = ()) -> None:
         """Make the handle with the C function `name`. It keeps `callbacks` alive."""
-        self._calls_inside: dict[object, None] = {}
+        self._exclusion = Exclusion(f"this {type(self).__name__} is inside another call")
         # Everything that C may call, by what it is used for. `_hand_over` adds to it.
         self._slots: dict[Hashable, Sequence[Callback]] = {"created with": callbacks}
         self._handle, self._destroy = new_handle(self, getattr(library, f"{self._prefix}_destroy"))
         create = partial(run_on_thread, callbacks) if self._creation_reports else call
         create(name, ctypes.byref(self._handle), *arguments)
-        # Always installed: Python runs signal handlers only while it runs Python code.
-        self._listeners: list[Callable[[float], object]] = []
-        self._progress = Callback(
-            "progress", "ps_progress_fn", _report_to(self._listeners), lambda report: report
-        )
-        self._call(f"{self._prefix}_set_progress", self._progress, None)
+        call(f"{self._prefix}_set_progress", self._handle, REPORT, id(self))
 
     def _exclusively(self, action: Callable[..., _Result], *arguments: Any) -> _Result:
-        """Taking or releasing a lock is a call, after which a signal handler could raise."""
-        inside, this_call = self._calls_inside, object()
-        inside[this_call] = None
-        try:
-            if len(inside) > 1:
-                raise BusyError(
-                    f"this {type(self).__name__} is inside another call, on this thread or another"
-                )
-            if not self._handle:
-                raise ArgumentError(f"this {type(self).__name__} is closed")
-            return action(*arguments)
-        finally:
-            del inside[this_call]
+        return self._exclusion.run(self._unless_closed, action, arguments)
+
+    def _unless_closed(self, action: Callable[..., _Result], arguments: tuple[Any, ...]) -> _Result:
+        if not self._handle:
+            raise ArgumentError(f"this {type(self).__name__} is closed")
+        return action(*arguments)
 
     def _value(self, name: str, *arguments: Any) -> Any:
         """Call a C function that returns a plain value."""
@@ -108,13 +88,14 @@ class Simulator:
             return int(self._exclusively(guarded, reachable, call, name, self._handle, *arguments))
 
         def run(listener: Callable[[float], object] | None) -> int:
-            self._listeners[:] = [listener] if listener else []
+            key = id(self)
+            listeners[key] = listener
             try:
                 if then:
                     return call_then(then, name, self._handle, *arguments)
                 return call(name, self._handle, *arguments)
             finally:
-                self._listeners.clear()
+                del listeners[key]
 
         with reporter(progress, type(self).__name__) as listener:
             return int(self._exclusively(guarded, reachable, run, listener))
@@ -134,7 +115,7 @@ class Simulator:
 
     def _unavailable(self) -> str | None:
         """Why a repr cannot read the handle now, if it cannot."""
-        return "closed" if self.closed else "busy" if self._calls_inside else None
+        return "closed" if self.closed else "busy" if self._exclusion.busy else None
 
     @property
     def closed(self) -> bool:

@@ -182,3 +182,65 @@ def test_autonomous_saves_evaluations():
         ode.advance(1)
         work.append(ode.counters["evaluations"])
     assert work[1] <= work[0] - 10
+
+
+@pytest.mark.parametrize("dtype", [float, complex])
+@pytest.mark.parametrize("form", ["full", "packed", "packed with filled corners"])
+def test_with_as_many_diagonals_as_rows_either_form_is_recognised(form, dtype):
+    full = np.array([[-1e4, 1e4, 0], [1, -2, 1], [0, 5e3, -1e4]])
+    packed = np.array([[0, 1e4, 1], [-1e4, -2, -1e4], [1, 5e3, 0]])
+    given = {"full": full, "packed": packed}.get(form, packed + np.diag([7, 0, 7]))
+    options = {"method": "LinearizedEuler", "step": 1, "lband": 1, "uband": 1}
+    start = np.ones(3, dtype)
+    result = ps.solve_ivp(lambda t, y: full @ y, (0, 1), start, jac=lambda t, y: given, **options)
+    assert_allclose(result.y[:, -1], np.linalg.solve(np.eye(3) - full, start), rtol=1e-9)
+
+
+def test_differences_tell_the_form_where_the_corners_do_not():
+    full = np.array([[0, 1, 0], [-4, -1, 2], [0, -3, 0.0]])
+    options = {"method": "LinearizedEuler", "step": 1, "lband": 1, "uband": 1}
+    ode = ps.ODE(lambda t, y: full @ y, np.ones(3), jac=full, **options)
+    assert_allclose(ode.solve(1)[0], np.linalg.solve(np.eye(3) - full, np.ones(3)), rtol=1e-9)
+
+
+def test_krylov_solves_use_the_product_and_the_preconditioner():
+    matrix, shifts, products = A.toarray(), [], []
+
+    def product(t, y, v):
+        products.append(t)
+        return matrix @ v
+
+    def preconditioner(t, y, shift, r):
+        assert shifts
+        return np.linalg.solve(shift * np.eye(N) - matrix, r)
+
+    ode = ps.ODE(linear, START, method="BDF", linear_solver="krylov", rtol=1e-8, atol=1e-11)
+    ode.configure(
+        jac_product=product,
+        preconditioner=preconditioner,
+        preconditioner_setup=lambda t, y, shift: shifts.append(shift),
+    )
+    assert_allclose(ode.solve(END)[0], linalg.expm(END * matrix) @ START, atol=1e-5)
+    assert products
+    assert 0 < ode.counters["linear_iterations"] <= 2 * ode.counters["newton_iterations"]
+    assert ode.counters["jacobians"] == 0
+
+
+@pytest.mark.parametrize("method", ["RKC", "BDF"])
+def test_the_methods_for_large_systems_can_be_chosen(method):
+    ode = ps.ODE(linear, START, method=method, rtol=1e-7)
+    assert_allclose(ode.solve(END)[0], linalg.expm(END * A.toarray()) @ START, atol=1e-4)
+    assert ode.last_method == method
+
+
+def test_a_declared_index_admits_the_pendulum():
+    """From the horizontal, a quarter period is K(1/2) sqrt(l / g), and then v^2 = 2 g l."""
+
+    def pendulum(t, state):
+        x, y, u, v, tension = state
+        return [u, v, -tension * x, -tension * y - 1, x * x + y * y - 1]
+
+    span, start, options = (0, 1.8540746773), [1, 0, 0, 0, 0], {"mass": [1, 1, 1, 1, 0]}
+    assert "index" in ps.solve_ivp(pendulum, span, start, **options).message
+    result = ps.solve_ivp(pendulum, span, start, index=[1, 1, 2, 2, 3], rtol=1e-8, **options)
+    assert_allclose(result.y[:4, -1], [0, -1, -np.sqrt(2), 0], atol=1e-4)

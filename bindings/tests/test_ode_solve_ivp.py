@@ -231,7 +231,7 @@ def test_singular_mass():
         (lambda t, y: y**2, {}, 1),
         (lambda t, y: [np.nan if t > 1 else 1], {}, 1),
         (lambda t, y: [np.nan], {}, 0),
-        (lambda t, y: [1], {"events": lambda t, y: np.nan}, 0),
+        (lambda t, y: [1], {"events": lambda t, y: np.nan if t else 1}, 0),
         (lambda t, y: [1], {"step_limit": 5, "step": 0.1, "method": "RK4"}, 0.5),
         (lambda t, y: [1], {"step_limit": 1024, "step": 1e-3, "method": "RK4"}, 1.024),
     ],
@@ -304,3 +304,30 @@ def test_scipy_is_not_needed():
         "assert physsim.solve_ivp(lambda t, y: -y, (0, 1), [1], 'BDF', dense_output=True).success"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(ps.__file__).parents[1])
+
+
+def test_a_run_lands_on_its_breaks_and_misses_no_pulse():
+    result = ps.solve_ivp(lambda t, y: 100.0 * (24 <= t < 24.01), (0, 48), [0], breaks=[24.01, 24])
+    assert {24, 24.01} <= set(result.t)
+    assert result.y[0, -1] == pytest.approx(1, rel=1e-9)
+
+
+def test_a_tolerance_of_one_item_stands_for_all_components():
+    runs = [ps.solve_ivp(lambda t, y: -y, (0, 1), [1, 2], rtol=rtol) for rtol in ([1e-7], 1e-7)]
+    np.testing.assert_array_equal(runs[0].y, runs[1].y)
+
+
+def test_an_event_may_be_nan_until_it_has_a_value():
+    def event(t, y):
+        return np.log(t - 1) if t > 1 else np.nan
+
+    result = ps.solve_ivp(lambda t, y: -y, (0, 3), [1], events=event, max_step=0.5)
+    assert result.success
+    assert result.t_events[0] == pytest.approx([2])
+
+
+@pytest.mark.parametrize("t_eval", [None, [20]])
+def test_dense_output_gives_each_steps_own_state_at_its_end(t_eval):
+    arguments = lambda t, y: [y[1], -y[0]], (0, 20), [1, 0], "DOP853"
+    steps, dense = ps.solve_ivp(*arguments), ps.solve_ivp(*arguments, t_eval, dense_output=True)
+    np.testing.assert_array_equal(dense.sol(steps.t), steps.y)

@@ -90,3 +90,9 @@ def test_thread_pool_gives_the_same_bits():
 
 def test_other_processes_give_the_same_bits(executor):
     assert_same_bits_on(executor)
+
+
+def test_a_result_beyond_the_usable_memory_is_refused_at_once():
+    members = ps.usable_memory() // 8_000_000 + 1
+    with pytest.raises(ps.OutOfMemoryError, match="GB can be used"):
+        ps.ODE(lambda t, y: -y, 1).sweep(np.zeros(1_000_000), np.ones((members, 1)))

@@ -123,6 +123,42 @@ def force_jacobian(function: Any, layout: Layout, by_user: ArgumentsByUser) -> A
     return evaluate
 
 
+def time_derivative(function: Any, size: int, n: int, by_user: ArgumentsByUser) -> Any:
+    return rhs("time_derivative", function, size, n, by_user)
+
+
+def product(function: Any, size: int, n: int, by_user: ArgumentsByUser) -> Any:
+    arrays = _arrays(n)
+
+    def evaluate(t: float, y: int, v: int, out: int, user: int | None) -> int:
+        result = function(t, arrays[y].copy(), arrays[v].copy(), *by_user[user])
+        arrays[out][:] = as_vector("the result of jac_product", result, n)
+        return 0
+
+    return evaluate
+
+
+def preconditioner(function: Any, size: int, n: int, by_user: ArgumentsByUser) -> Any:
+    arrays = _arrays(n)
+
+    def evaluate(t: float, y: int, shift: float, r: int, out: int, user: int | None) -> int:
+        result = function(t, arrays[y].copy(), shift, arrays[r].copy(), *by_user[user])
+        arrays[out][:] = as_vector("the result of preconditioner", result, n)
+        return 0
+
+    return evaluate
+
+
+def preconditioner_setup(function: Any, size: int, n: int, by_user: ArgumentsByUser) -> Any:
+    states = _arrays(size)
+
+    def evaluate(t: float, y: int, shift: float, user: int | None) -> int:
+        function(t, states[y].copy(), shift, *by_user[user])
+        return 0
+
+    return evaluate
+
+
 def event(function: Any, size: int, by_user: ArgumentsByUser) -> Any:
     states = _arrays(size)
 

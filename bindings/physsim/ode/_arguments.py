@@ -1,7 +1,8 @@
 """Carries `args` to callbacks: as objects to Python, and through the user pointer to C."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from .._arrays import FloatArray, as_array
 from .._callbacks import Callback
 from ..errors import ArgumentError
+from ..tracing._parameters import shape_of, shaped_like
 
 # A compiled function that reads a few more values than it was given finds NaN, and fails cleanly.
 _PADDING = 64
@@ -32,7 +34,7 @@ def flatten(args: tuple[Any, ...]) -> list[float]:
         if isinstance(item, float):
             values.append(item)
         else:
-            values += as_array("the args of a compiled function", item).ravel().tolist()
+            values += as_array("args", item).ravel().tolist()
     return values
 
 
@@ -43,11 +45,34 @@ def _padded(values: Any) -> FloatArray:
     return memory
 
 
+class _ByUser(dict[int | None, tuple[Any, ...]]):
+    """`otherwise` gives the args for a pointer that is not listed."""
+
+    otherwise: Callable[[], tuple[Any, ...]]
+
+    def __missing__(self, user: int | None) -> tuple[Any, ...]:
+        return self.otherwise()
+
+
+def _reader(args: tuple[Any, ...], memory: FloatArray) -> Callable[[], tuple[Any, ...]]:
+    """Gives `args` with the numbers that are in `memory` at the time."""
+    ends, unmoved = list(accumulate(map(np.size, args), initial=0)), memory.tolist()
+
+    def read() -> tuple[Any, ...]:
+        values = memory.tolist()
+        return tuple(
+            item if values[a:b] == unmoved[a:b] else shaped_like(item, values[a:b])
+            for item, (a, b) in zip(args, pairwise(ends), strict=True)
+        )
+
+    return read
+
+
 class Arguments:
     """The user pointer of a handle, and the `args` that each user pointer stands for."""
 
     def __init__(self) -> None:
-        self.by_user: dict[int | None, tuple[Any, ...]] = {}
+        self.by_user = _ByUser()
         self.user: int | None = None
         self._memory: FloatArray | None = None
 
@@ -70,6 +95,7 @@ class Arguments:
             count = len(self._memory) - _PADDING
             self._memory[:count] = as_array("args", flatten(args), (count,))
         self.by_user[self.user] = args
+        self.by_user.otherwise = lambda: args  # a model passes a pointer of its own
 
     def user_for(self, name: str, callback: Callback) -> int | None:
         """The pointer for a callback other than the right-hand side."""
@@ -78,6 +104,26 @@ class Arguments:
         if callback.compiled and self._memory is None and self.by_user[self.user]:
             raise ArgumentError(f"{name} is compiled, and can take args only if fun is too")
         return self.user
+
+    @contextmanager
+    def moving(self) -> Iterator[FloatArray]:
+        """The numbers in args, which C may move to take differences. Callbacks then see that."""
+        args = self.by_user[self.user]
+        if self._memory is not None:
+            memory = self._memory[:-_PADDING]
+        elif None in (shapes := [*map(shape_of, args)]):
+            raise ArgumentError(
+                f"args[{shapes.index(None)}] does not hold real numbers, so nothing has a "
+                "derivative by it; pass it in another way, such as functools.partial"
+            )
+        else:
+            memory = np.array(flatten(args), float)
+        self.by_user.otherwise = _reader(args, memory)
+        try:
+            del self.by_user[self.user]
+            yield memory
+        finally:
+            self.by_user[self.user] = args
 
     def _table(self, rows: Any) -> FloatArray:
         if self._memory is None:

@@ -99,6 +99,10 @@ def real_options(options: dict[str, Any], n: int) -> dict[str, Any]:
             values = np.full(n, diagonal) if diagonal.ndim == 0 else as_complex("mass", mass, (n,))
             mass = Entries(np.arange(n), np.arange(n), values)
         real["mass"] = _real_matrix("mass", mass, n)
+    if "index" in options:
+        real["index"] = as_array("index", options["index"], (n,)).repeat(2)
+    for name in options.keys() & {"jac_product", "preconditioner", "preconditioner_setup"}:
+        raise ArgumentError(f"{name} needs a real state")
     if "time_derivative" in options:
         real["time_derivative"] = real_function("time_derivative", options["time_derivative"], n)
     events = as_events(options.get("events"))

@@ -16,6 +16,7 @@ COUNTERS = {
     "newton_iterations": CONSTANTS["PS_ODE_NEWTON_ITERATIONS"],
     "switches": CONSTANTS["PS_ODE_SWITCHES"],
     "events": CONSTANTS["PS_ODE_EVENTS"],
+    "linear_iterations": CONSTANTS["PS_ODE_LINEAR_ITERATIONS"],
 }
 
 # Without the checks of its arguments, which would take a tenth of a small solve_ivp.

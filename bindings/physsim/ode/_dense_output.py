@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_array, blocks
+from .._arrays import FloatArray, as_array, blocks, new_result
 from ..errors import ArgumentError
 
 
@@ -16,22 +16,29 @@ class DenseOutput:
     nearest polynomial is extrapolated, with no control of the error. `ts` holds the steps' ends.
     """
 
+    _ends: FloatArray | None = None  # the state at each of `ts`
+
     def __init__(
-        self, ts: FloatArray, coefficients: FloatArray, nonnegative: Any = (), dtype: Any = float
+        self,
+        ts: FloatArray,
+        coefficients: FloatArray,
+        nonnegative: Any = (),
+        dtype: Any = float,
+        ends: FloatArray | None = None,
     ) -> None:
         self.ts = ts
         self.n_segments = len(coefficients)
         self.t_min, self.t_max = sorted((float(ts[0]), float(ts[-1])))
         self._coefficients = coefficients  # by step, power and component
         self._nonnegative = list(nonnegative)
-        self._dtype = dtype
+        self._dtype, self._ends = dtype, ends
 
     def __call__(self, t: ArrayLike) -> NDArray[Any]:
         times = as_array("t", t)
         if times.ndim > 1:
             raise ArgumentError(f"t must have shape () or (n,), not {times.shape}")
         series, size = times.ravel(), self._coefficients.shape[2]
-        values = np.empty((len(series), size))
+        values = new_result(len(series), size)
         for part in blocks(len(series), size):
             values[part] = self._evaluate(series[part])
         states: NDArray[Any] = values.view(self._dtype)
@@ -48,9 +55,17 @@ class DenseOutput:
         for power in reversed(range(self._coefficients.shape[1] - 1)):
             states *= x
             states += self._coefficients[steps, power]
+        if self._ends is not None:  # a polynomial meets them only to rounding
+            at_end = np.flatnonzero(times == self.ts[steps + 1])
+            states[at_end] = self._ends[steps[at_end] + 1]
         if self._nonnegative:
             states[:, self._nonnegative] = np.maximum(states[:, self._nonnegative], 0)
         return states
+
+    def _of_first(self, count: int) -> "DenseOutput":
+        """The same for the first components only."""
+        ends = None if self._ends is None else self._ends[:, :count].copy()
+        return DenseOutput(self.ts, self._coefficients[:, :, :count].copy(), ends=ends)
 
     def __repr__(self) -> str:
         return f"<DenseOutput of {self.n_segments} steps, from {self.ts[0]:g} to {self.ts[-1]:g}>"

@@ -18,7 +18,8 @@ class Event:
 
     A positive `direction` keeps only those where it rises along the run, and a negative one those
     where it falls. `terminal=True` stops the run at each occurrence, and a count k at every k-th.
-    A plain function with attributes of these names does the same, as in scipy.
+    A plain function with attributes of these names does the same, as in scipy. For a model that is
+    given as text, g may be an expression in its names, such as "x - 1".
     """
 
     function: Any
@@ -52,5 +53,5 @@ def as_events(given: Any) -> tuple[Event, ...]:
     """From None, one event or several."""
     if given is None:
         return ()
-    single = is_function(given) or not np.iterable(given)
+    single = is_function(given) or isinstance(given, str) or not np.iterable(given)
     return tuple(map(_as_event, [given] if single else given))

@@ -55,6 +55,7 @@ class Banded:
     n: int
     lower: int
     upper: int
+    full: bool | None = None  # see `band_entries`
 
     @property
     def count(self) -> int:
@@ -64,7 +65,7 @@ class Banded:
         return "ps_ode_set_banded", self.lower, self.upper
 
     def arrange(self, name: str, matrix: Any) -> FloatArray:
-        entries = band_entries(name, matrix, self.n, (self.lower, self.upper))
+        entries = band_entries(name, matrix, self.n, (self.lower, self.upper), full=self.full)
         offsets = entries.columns - entries.rows
         inside = (offsets >= -self.lower) & (offsets <= self.upper)
         for stray in np.flatnonzero(~inside & (entries.values != 0))[:1]:

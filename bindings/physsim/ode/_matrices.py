@@ -44,10 +44,26 @@ def entries_of(name: str, matrix: Any, n: int, convert: Converter = as_array) ->
     return Entries(listed.row.astype(np.int64), listed.col.astype(np.int64), values)
 
 
+def _looks_full(matrix: NDArray[Any], lower: int, upper: int) -> bool:
+    """It is zero outside the band, and not zero in the corners that a packed one leaves unused."""
+    rows, columns = np.nonzero(matrix)
+    inside = (columns - rows <= upper) & (rows - columns <= lower)
+    packed_rows = rows + columns - upper
+    return bool(inside.all() and ((packed_rows < 0) | (packed_rows >= len(matrix))).any())
+
+
 def band_entries(
-    name: str, matrix: Any, n: int, band: tuple[int, int], convert: Converter = as_array
+    name: str,
+    matrix: Any,
+    n: int,
+    band: tuple[int, int],
+    convert: Converter = as_array,
+    full: bool | None = None,
 ) -> Entries:
-    """The same for a matrix that may be packed, with entry (i, j) at [upper + i - j, j]."""
+    """The same for a matrix that may be packed, with entry (i, j) at [upper + i - j, j].
+
+    Where both forms are n by n, `full` says which it is, or else its corners do.
+    """
     if is_sparse(matrix):
         return entries_of(name, matrix, n, convert)
     lower, upper = band
@@ -57,6 +73,8 @@ def band_entries(
         if packed.shape == (n, n):
             return entries_of(name, packed, n, convert)
         raise ArgumentError(f"{name} must have shape {shape} or {(n, n)}, not {packed.shape}")
+    if shape == (n, n) and (_looks_full(packed, lower, upper) if full is None else full):
+        return entries_of(name, packed, n, convert)
     diagonals, columns = np.indices(shape)
     rows = diagonals + columns - upper
     inside = (rows >= 0) & (rows < n)

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import FloatArray, as_array, as_count, as_float, choose
+from .._arrays import FloatArray, as_array, as_count, as_float, as_series, choose
 from .._declarations import CONSTANTS
 from ..errors import ArgumentError
 from ._layouts import Sparse
@@ -18,6 +18,7 @@ class Options(TypedDict, total=False):
     """See `ODE`. None stands for the default."""
 
     args: Any
+    compile: bool | None
     method: str | None
     rtol: ArrayLike | None
     atol: ArrayLike | None
@@ -25,15 +26,20 @@ class Options(TypedDict, total=False):
     first_step: float | None
     max_step: float | None
     step_limit: int | None
+    breaks: ArrayLike | None
     nonnegative: ArrayLike | bool | None
     jac: Any
     jac_sparsity: Any
     lband: int | None
     uband: int | None
     linear_solver: str | None
+    jac_product: Any
+    preconditioner: Any
+    preconditioner_setup: Any
     time_derivative: Any
     autonomous: bool | None
     mass: Any
+    index: ArrayLike | None
     events: Any
     event_samples: int | None
 
@@ -53,6 +59,8 @@ METHODS = {
     "LinearizedEuler": CONSTANTS["PS_ODE_LINEARIZED_EULER"],
     "ImplicitEuler": CONSTANTS["PS_ODE_IMPLICIT_EULER"],
     "Verlet": CONSTANTS["PS_ODE_VERLET"],
+    "RKC": CONSTANTS["PS_ODE_RKC"],
+    "BDF": CONSTANTS["PS_ODE_BDF"],
 }
 
 _LINEAR_SOLVERS = {
@@ -60,6 +68,7 @@ _LINEAR_SOLVERS = {
     "dense": CONSTANTS["PS_ODE_SOLVER_DENSE"],
     "banded": CONSTANTS["PS_ODE_SOLVER_BANDED"],
     "sparse": CONSTANTS["PS_ODE_SOLVER_SPARSE"],
+    "krylov": CONSTANTS["PS_ODE_SOLVER_KRYLOV"],
 }
 
 # Those of ode.h.
@@ -114,6 +123,26 @@ def nonnegative_components(given: Any, size: int) -> Any:
     if indices.size and not -size <= indices.min() <= indices.max() < size:
         raise ArgumentError(f"nonnegative must list components from 0 to {size - 1}")
     return (indices.ravel() % size).astype(np.uintp)
+
+
+def nonnegative_call(given: Any, size: int) -> tuple[Any, ...]:
+    components = nonnegative_components(given, size)
+    return "ps_ode_set_nonnegative", len(components), components
+
+
+def breaks_call(given: Any, _size: int) -> tuple[Any, ...]:
+    times = as_series("breaks", () if given is None else given)
+    return "ps_ode_set_breaks", len(times), times
+
+
+def index_call(given: Any, size: int) -> tuple[Any, ...]:
+    if given is None:
+        return "ps_ode_set_index", 0, None
+    return "ps_ode_set_index", size, as_array("index", given, (size,), np.uintp)
+
+
+# The C call for each option that is a list, given the size of the state.
+LISTS = {"nonnegative": nonnegative_call, "breaks": breaks_call, "index": index_call}
 
 
 def mass_call(mass: Any, n: int) -> tuple[Any, ...]:

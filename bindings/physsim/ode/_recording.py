@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._arrays import FloatArray
+from .._arrays import FloatArray, new_result
 from .._declarations import CONSTANTS
+from .._library import require_memory
 from .._progress import Progress, reporter
 from ..errors import NumericalError
-from . import _problem
 from ._dense_output import DenseOutput
+from ._derivatives import retry_with_grown_pattern
+from ._event_functions import stopping_event
 from ._options import nonnegative_components
 
 if TYPE_CHECKING:
@@ -62,7 +64,8 @@ class Recorder:
     ) -> None:
         self._ode, self._end, self._times = ode, end, times
         self._terms: int = ode._value("ps_ode_interpolant_terms") if dense else 0
-        self._outputs = None if times is None else np.empty((len(times), ode._size))
+        self._keeps_steps = times is None or dense
+        self._outputs = None if times is None else new_result(len(times), ode._size)
         self._outputs_done = self._steps = 0
         self._step_times = [np.array(start[:1])]
         self._states = [start[1][None]]
@@ -74,7 +77,7 @@ class Recorder:
     def run(self, progress: Progress = False) -> None:
         ode = self._ode
         if ode._options.get("mass") is not None:  # the first row is the consistent state
-            _problem.retry_with_grown_pattern(ode, lambda: ode._run("ps_ode_advance", ode.time))
+            retry_with_grown_pattern(ode, lambda: ode._run("ps_ode_advance", ode.time))
             self._states = [ode._get_state()[None]]
         if not progress:
             self._record_blocks(False)
@@ -88,26 +91,31 @@ class Recorder:
     def _record_blocks(self, progress: Progress) -> None:
         """C counts the step limit for each block, and here it is held over all of them."""
         ode = self._ode
-        _problem.retry_with_grown_pattern(ode, lambda: self._record_block(progress))
+        retry_with_grown_pattern(ode, lambda: self._record_block(progress))
         if self._status != CONSTANTS["PS_FULL"]:
             return
         limit, start = int(ode._option("step_limit")), self._step_times[0][0]
         try:
             while self._status == CONSTANTS["PS_FULL"]:
                 if self._steps >= limit:
-                    self.limit_error = _step_limit_error(limit, ode.time)
+                    self.limit_error = step_limit_error(limit, ode.time)
                     raise self.limit_error
+                held = 8 * self._width() * (self._steps + self._capacity())
+                require_memory("keeping every step, in place of chosen output times,", 2 * held)
                 self._share_done = (ode.time - start) / (self._end - start)
                 ode._call("ps_ode_set_step_limit", limit - self._steps)
-                _problem.retry_with_grown_pattern(ode, lambda: self._record_block(progress))
+                retry_with_grown_pattern(ode, lambda: self._record_block(progress))
             ode._call("ps_ode_set_step_limit", limit)
         except BaseException:  # perhaps from a signal handler, within the line above
             ode._call("ps_ode_set_step_limit", limit)
             raise
 
+    def _width(self) -> int:
+        """The values that are kept of a step. They are held twice while the blocks are joined."""
+        return 1 + self._ode._size * (self._terms + self._keeps_steps)
+
     def _capacity(self) -> int:
-        width = 1 + self._ode._size * (self._terms + (self._times is None))
-        return max(1, min(max(_FIRST_BLOCK_STEPS, self._steps), _BLOCK_VALUES // width))
+        return max(1, min(max(_FIRST_BLOCK_STEPS, self._steps), _BLOCK_VALUES // self._width()))
 
     def _remaining_outputs(self) -> tuple[Any, ...]:
         if self._times is None or self._outputs is None or self._outputs_done == len(self._times):
@@ -118,7 +126,7 @@ class Recorder:
     def _record_block(self, progress: Progress) -> None:
         capacity, size = self._capacity(), self._ode._size
         times = np.empty(capacity)
-        states = np.empty((capacity, size)) if self._times is None else None
+        states = np.empty((capacity, size)) if self._keeps_steps else None
         interpolants = np.empty((capacity, self._terms, size)) if self._terms else None
         outputs, count = ctypes.c_size_t(), ctypes.c_size_t()
         try:
@@ -141,7 +149,8 @@ class Recorder:
         if not self._steps:
             return DenseOutput(step_times.repeat(2), self._states[0][None].copy(), (), dtype)
         nonnegative = nonnegative_components(self._ode._option("nonnegative"), self._ode._size)
-        return DenseOutput(step_times, np.concatenate(self._interpolants), nonnegative, dtype)
+        interpolants, ends = np.concatenate(self._interpolants), np.concatenate(self._states)
+        return DenseOutput(step_times, interpolants, nonnegative, dtype, ends)
 
     def trajectory(self, dtype: Any = float) -> Trajectory:
         step_times = np.concatenate(self._step_times)
@@ -151,11 +160,11 @@ class Recorder:
             times = self._times[: self._outputs_done].copy()
             states = self._outputs[: self._outputs_done]
         dense = self._dense_output(step_times, dtype) if self._terms else None
-        event = _problem.stopping_event(self._ode, self._status)
+        event = stopping_event(self._ode, self._status)
         return Trajectory(times, states.view(dtype), step_times, dense, event)
 
 
-def _step_limit_error(limit: int, time: float) -> NumericalError:
+def step_limit_error(limit: int, time: float) -> NumericalError:
     error = NumericalError(f"the limit of {limit} steps is used up at t = {time!r}")
     error.status = "PS_ESTEPLIMIT"
     return error

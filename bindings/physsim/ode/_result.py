@@ -14,6 +14,7 @@ class ODEResult(dict[str, Any]):
     nfev, njev, nlu     Evaluations of `fun` and of the Jacobian, and factorisations.
     status              0 at the end of the span, 1 at a terminal event, -1 after a failure.
     message, success
+    dy_dargs, dy_dy0    With `sensitivities`, the derivatives as [component, quantity, time].
 
     The attribute `step_times` holds the start and the end of every step, even with `t_eval`.
     """

@@ -14,19 +14,19 @@ from ._complex_states import as_complex
 from ._options import DEFAULTS, METHODS, Options
 
 _METHODS = {
+    **{name: name for name in METHODS},
     "RK23": "Tsit5",
     "RK45": "Tsit5",
     "BDF": "stiff",
     "LSODA": "auto",
-    **{name: name for name in METHODS},
 }
 
 _OPTIONS = frozenset(Options.__annotations__)
 
 # Stands in for an infinite end of the span, or an infinite tolerance.
-_HUGE = 1e300
+HUGE = 1e300
 
-_LEAST_RTOL, _GREATEST_RTOL = 100 * math.ulp(1), 0.5
+_LEAST_RTOL, GREATEST_RTOL = 100 * math.ulp(1), 0.5
 
 
 def as_span(t_span: Any) -> tuple[float, float]:
@@ -36,7 +36,7 @@ def as_span(t_span: Any) -> tuple[float, float]:
         raise ArgumentError(f"t_span must be a pair of numbers, not {t_span!r}") from None
     if not math.isfinite(start) or math.isnan(end):
         raise ArgumentError(f"t_span is {(start, end)}; it needs a finite start and an end")
-    return start, math.copysign(_HUGE, end) if math.isinf(end) else end
+    return start, math.copysign(HUGE, end) if math.isinf(end) else end
 
 
 def as_initial_state(y0: Any) -> NDArray[Any]:
@@ -66,21 +66,23 @@ def _warn(message: str) -> None:
     warnings.warn(message, stacklevel=5)
 
 
+def capped(name: str, tolerance: Any, greatest: float) -> Any:
+    """One item alone stands for all components."""
+    if isinstance(tolerance, float):
+        return min(tolerance, greatest)
+    array = np.minimum(as_array(name, tolerance), greatest)
+    return array.item() if array.size == 1 else array
+
+
 def _relative_tolerance(given: Any) -> Any:
-    if isinstance(given, float) and _LEAST_RTOL <= given <= _GREATEST_RTOL:
+    if isinstance(given, float) and _LEAST_RTOL <= given <= GREATEST_RTOL:
         return given
     rtol = as_array("rtol", given)
     if np.any(rtol < 0):
         raise ArgumentError("rtol must not be negative")
     if np.any(rtol < _LEAST_RTOL):
         _warn(f"rtol is too small for double precision, and is raised to {_LEAST_RTOL:.3g}")
-    return np.clip(rtol, _LEAST_RTOL, _GREATEST_RTOL)
-
-
-def _absolute_tolerance(given: Any) -> Any:
-    if isinstance(given, float) and given < _HUGE:
-        return given
-    return np.minimum(as_array("atol", given), _HUGE)
+    return capped("rtol", np.maximum(rtol, _LEAST_RTOL), GREATEST_RTOL)
 
 
 def _drop_unknown(options: dict[str, Any]) -> None:
@@ -90,7 +92,7 @@ def _drop_unknown(options: dict[str, Any]) -> None:
         del options[name]
 
 
-def _step_limit(options: dict[str, Any], length: float) -> int:
+def step_limit(options: dict[str, Any], length: float) -> int:
     """The default, beyond the steps that `step` or `max_step` calls for."""
     name = "step" if options.get("step") else "max_step"
     step = as_float(name, options.get(name, math.inf))
@@ -107,9 +109,9 @@ def translate_options(method: Any, given: dict[str, Any], length: float) -> dict
         from_scipy = getattr(method, "__module__", "").startswith("scipy.")
         options["method"] = choose("method", method.__name__ if from_scipy else method, _METHODS)
     options["rtol"] = _relative_tolerance(options.get("rtol", 1e-3))
-    options["atol"] = _absolute_tolerance(options.get("atol", 1e-6))
+    options["atol"] = capped("atol", options.get("atol", 1e-6), HUGE)
     if "first_step" in options and not as_float("first_step", options["first_step"]) > 0:
         raise ArgumentError(f"first_step is {options['first_step']}; it must be positive")
     if "step_limit" not in options and ("step" in options or "max_step" in options):
-        options["step_limit"] = _step_limit(options, length)
+        options["step_limit"] = step_limit(options, length)
     return options

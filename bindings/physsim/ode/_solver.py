@@ -8,13 +8,15 @@ from typing import Any, NamedTuple, Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import FloatArray, as_array, as_float, read_only
+from .._arrays import FloatArray, as_array, as_float, as_series, new_result, read_only
 from .._progress import Progress
 from .._simulator import Simulator
 from ..errors import Error
-from . import _problem
+from . import _models, _problem
 from ._arguments import Arguments
 from ._counters import COUNTERS, read_counters
+from ._derivatives import retry_with_grown_pattern
+from ._event_functions import stopping_event
 from ._events import EventLog
 from ._layouts import Layout
 from ._options import (
@@ -24,6 +26,7 @@ from ._options import (
 )
 from ._recipe import Recipe, resume
 from ._recording import Recorder, Trajectory
+from ._sensitivities import Sensitivities, extension
 from ._sweeps import Sweep, gather_members, sweep_here, sweep_on
 
 
@@ -35,27 +38,28 @@ class JacobianCheck(NamedTuple):
     error: float
 
 
-def _as_series(name: str, values: ArrayLike) -> FloatArray:
-    array = as_array(name, values)
-    return array.reshape(1) if array.ndim == 0 else as_array(name, array, (None,))
-
-
 class ODE(Simulator):
     """Solves M y' = fun(t, y, *args) from y0 at t0, stiff or not. See physsim-ode(7).
 
-    Any function may be Python's or compiled, with the signature that ode.h gives it. The options,
-    which `configure` can change between runs, are:
+    Any function may be Python's or compiled, with the signature that ode.h gives it. `fun` may also
+    be a `Batch`, or text such as "param k = 2; x' = -k*x" (see physsim-formula(7)). The options,
+    which but for `compile` can be changed between runs with `configure`, are:
 
     args             Further arguments of every function. Compiled ones find them as doubles
-                     behind their user pointer.
+                     behind their user pointer. For text they are its parameters, in order or by
+                     name in a dictionary.
+    compile          True traces `fun` and the events into formulas, which run at the speed of C.
+                     They are called only now, so all that they read but t, y and args is frozen.
+                     A formula's derivatives are exact, and options that give them are ignored.
     method           "auto" (the default), "stiff", "Tsit5", "DOP853", "Rodas5P", "Radau", "Radau5",
-                     "Radau9" or "Radau13"; with `step`, also "Euler", "RK4", "LinearizedEuler",
-                     "ImplicitEuler" or "Verlet".
+                     "Radau9", "Radau13", "BDF" or "RKC"; with `step`, also "Euler", "RK4",
+                     "LinearizedEuler", "ImplicitEuler" or "Verlet".
     rtol, atol       Numbers, or one for each component. The defaults are 1e-6 and 1e-9.
     step             The length of fixed steps, taken with no control of the error.
     first_step, max_step, step_limit
                      The first and the greatest length of adaptive steps, and the most steps in one
                      call (1,000,000).
+    breaks           Times at which `fun` jumps. The run lands on each, and starts afresh there.
     nonnegative      The components that must stay at or above zero, or True for all.
     jac              `jac(t, y, *args)` or a constant matrix, dense or scipy.sparse. The default
                      is finite differences.
@@ -63,9 +67,13 @@ class ODE(Simulator):
                      give entry (i, j) at [uband + i - j, j].
     jac_sparsity     A matrix that is nonzero where the Jacobian may be. `jac` may then give just
                      those values, row by row.
-    linear_solver    "auto", "dense", "banded" or "sparse".
+    linear_solver    "auto", "dense", "banded", "sparse" or "krylov", which needs no matrix.
+    jac_product      For Krylov solves, `jac_product(t, y, v, *args)` gives J v, where J is df/dy.
+    preconditioner   `preconditioner(t, y, shift, r, *args)` gives roughly (shift M - J)^-1 r, and
+                     `preconditioner_setup(t, y, shift, *args)` may prepare for that.
     time_derivative  A function for df/dt. `autonomous=True` says that it is zero.
     mass             M, which may be singular: a matrix, dense or sparse, or its diagonal.
+    index            The index of each component, 1, 2 or 3, for a system of higher index.
     events           One or more functions or `Event`s, looked at `event_samples` times a step (8).
 
     A failed run raises a `physsim.Error` and keeps its last good state. A solver can be pickled if
@@ -80,6 +88,7 @@ class ODE(Simulator):
     _layout: Layout
     _options: dict[str, Any]
     _arguments: Arguments
+    _defaults: FloatArray  # of a text's parameters
 
     def __init__(
         self,
@@ -90,7 +99,7 @@ class ODE(Simulator):
         threads: int = 1,
         **options: Unpack[Options],
     ) -> None:
-        _problem.set_up(self, fun, 1, (t0, _as_series("y0", y0)), options)
+        _problem.set_up(self, fun, 1, (t0, as_series("y0", y0)), options)
         if threads != 1:
             self.threads = threads
 
@@ -123,8 +132,8 @@ class ODE(Simulator):
         `jac(t, q, v, *args)` gives the pair (df/dq, df/dv), with None for a zero matrix. Events and
         `time_derivative` take the whole state.
         """
-        positions = _as_series("q0", q0)
-        velocities = as_array("v0", _as_series("v0", v0), positions.shape)
+        positions = as_series("q0", q0)
+        velocities = as_array("v0", as_series("v0", v0), positions.shape)
         ode = cls.__new__(cls)
         _problem.set_up(ode, force, 2, (t0, np.concatenate([positions, velocities])), options)
         ode.threads = threads
@@ -145,7 +154,7 @@ class ODE(Simulator):
         self._call("ps_ode_change_state", self._size, self._as_state("state", y))
 
     def _as_state(self, name: str, y: ArrayLike) -> FloatArray:
-        return as_array(name, _as_series(name, y), (self._size,))
+        return as_array(name, as_series(name, y), (self._size,))
 
     def reset(self, y0: ArrayLike, t0: float = 0.0) -> None:
         """Start afresh, as a new solver with the same options would."""
@@ -154,16 +163,16 @@ class ODE(Simulator):
     def advance(self, time: float, *, progress: Progress = False) -> int | None:
         """Run to `time`. If a terminal event stops the run first, return its number."""
         end = as_float("time", time)
-        status = _problem.retry_with_grown_pattern(
+        status = retry_with_grown_pattern(
             self, lambda: self._run("ps_ode_advance", end, progress=progress)
         )
-        return _problem.stopping_event(self, status)
+        return stopping_event(self, status)
 
     def step(self, limit: float) -> int | None:
         """Take one step of `advance(limit)`, or none if none is left."""
         end = as_float("limit", limit)
-        return _problem.stopping_event(
-            self, _problem.retry_with_grown_pattern(self, lambda: self._run("ps_ode_step", end))
+        return stopping_event(
+            self, retry_with_grown_pattern(self, lambda: self._run("ps_ode_step", end))
         )
 
     def solve(self, times: ArrayLike, *, progress: Progress = False) -> FloatArray:
@@ -171,8 +180,8 @@ class ODE(Simulator):
 
         The times must be in order along the run. A terminal event leaves out the rows after it.
         """
-        series = _as_series("times", times)
-        states, filled = np.empty((len(series), self._size)), 0
+        series = as_series("times", times)
+        states, filled = new_result(len(series), self._size), 0
 
         def attempt() -> None:
             nonlocal filled
@@ -184,7 +193,7 @@ class ODE(Simulator):
                 filled += done.value
 
         try:
-            _problem.retry_with_grown_pattern(self, attempt)
+            retry_with_grown_pattern(self, attempt)
         except Error as error:
             vars(error)["partial"] = states[:filled]
             raise
@@ -202,7 +211,7 @@ class ODE(Simulator):
 
         If this or `solve` fails, the exception's `partial` is the result up to there.
         """
-        series = None if times is None else _as_series("times", times)
+        series = None if times is None else as_series("times", times)
         recorder = Recorder(
             self, (self.time, self._get_state()), as_float("time", time), series, dense_output
         )
@@ -243,14 +252,48 @@ class ODE(Simulator):
         """Solve from `time` for each row of `y0`, of `args`, or of both, leaving this solver as is.
 
         The solver's own state and args stand in for those not given. A member that fails gets a
-        status and does not hinder the others. They run on `threads` threads, which helps with
-        compiled functions only, or in `parts` tasks (64) on a `concurrent.futures` executor. Each
+        status and does not hinder the others. They run on `threads` threads, which does not help
+        with Python functions, or in `parts` tasks (64) on a `concurrent.futures` executor. Each
         member gets the same bits however it is run.
+
+        Members of text, of a traced function or of a `Batch` run side by side in vector lanes, and
+        agree with `solve` to the tolerance. For text, `args` may be a dictionary of columns.
         """
-        members = gather_members(self, _as_series("times", times), y0, args)
+        members = gather_members(self, as_series("times", times), y0, args)
         if executor is None:
             return sweep_here(self, members, progress)
         return sweep_on(executor, self, members, parts, progress)
+
+    def sensitivities(
+        self, times: ArrayLike, by: Any = "args", *, progress: Progress = False
+    ) -> Sensitivities:
+        """What `solve` would give, with its derivatives, leaving this solver as is.
+
+        They are `by` "args", by "y0", which is the present state, or by a list of both. They are
+        under error control, and come from exact derivatives of a formula or from differences of f.
+        """
+        with extension(self, by) as extended:
+            return extended.split(extended.ode.solve(times, progress=progress))
+
+    def evaluate(self, time: float, y: ArrayLike) -> FloatArray:
+        """f(time, y) of text, of a traced function or of a `Batch`."""
+        return _models.evaluate(self, as_float("time", time), self._as_state("y", y))
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """Those of a text, by name."""
+        names = _models.parameter_names(self)
+        return dict(zip(names, _models.get_parameters(self).tolist(), strict=True))
+
+    @property
+    def components(self) -> list[str]:
+        """The names in a text's state."""
+        return _models.component_names(self)
+
+    @property
+    def is_machine_code(self) -> bool:
+        """Whether `fun` is a formula that runs as machine code, and not in the interpreter."""
+        return bool(self._value("ps_ode_is_compiled"))
 
     def check_jacobian(self, tolerance: float = 1e-4) -> JacobianCheck:
         """Compare `jac` with finite differences at the present state.
@@ -260,9 +303,7 @@ class ODE(Simulator):
         row, column, error = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_double()
         results = ctypes.byref(row), ctypes.byref(column), ctypes.byref(error)
         arguments = as_float("tolerance", tolerance), *results
-        _problem.retry_with_grown_pattern(
-            self, lambda: self._run("ps_ode_check_jacobian", *arguments)
-        )
+        retry_with_grown_pattern(self, lambda: self._run("ps_ode_check_jacobian", *arguments))
         return JacobianCheck(row.value, column.value, error.value)
 
     @property

@@ -1,7 +1,9 @@
 """Solves one problem for many initial states or parameter sets."""
 
 from collections import Counter
+from collections.abc import Mapping
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,12 +11,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import FloatArray, as_array
+from .._arrays import FloatArray, as_array, as_series, new_result
 from .._declarations import CONSTANTS, ENUMS
 from .._executors import run_tasks, split
 from .._library import failed_in_c
 from .._progress import Progress
 from ..errors import ArgumentError, Error
+from ._models import in_order, is_model, parameter_table
 from ._recipe import Recipe
 
 if TYPE_CHECKING:
@@ -72,6 +75,11 @@ def _as_rows(args: Any) -> Any:
 
 
 def gather_members(ode: "ODE", times: FloatArray, initial_states: Any, args: Any) -> Members:
+    if isinstance(args, Mapping):
+        columns = [as_series("the args of a sweep", column) for column in in_order(ode, args)]
+        if len({len(column) for column in columns} - {1}) > 1:
+            raise ArgumentError("the columns in the args of a sweep must be equally long")
+        args = np.column_stack(np.broadcast_arrays(*columns)) if columns else None
     rows = None if args is None else _as_rows(args)
     states = as_array("y0", ode._get_state() if initial_states is None else initial_states)
     if states.ndim < 2:
@@ -86,16 +94,31 @@ def _names(statuses: NDArray[np.intc]) -> NDArray[np.str_]:
     return np.array([_STATUS_NAMES[value] for value in values], "U16")[places]
 
 
+def _for_members(ode: "ODE", rows: Any) -> AbstractContextManager[Any]:
+    """How C is told the args of each member: by a table for a model, or else by user pointers."""
+    if not is_model(ode._function):
+        python = not all(callback.compiled for callback in ode._callbacks())
+        return ode._arguments.for_members(rows, python)
+    if rows is None or not len(rows):
+        return nullcontext()
+    if ode._options["args"] and any(ode._slots.get(s) for s in ("events", "preconditioner_setup")):
+        raise ArgumentError(
+            "a model's members cannot pass their own args to a Python function; give the event as "
+            "text, or in a form that can be traced"
+        )
+    return nullcontext(parameter_table(ode, rows))
+
+
 def sweep_here(ode: "ODE", members: Members, progress: Progress = False) -> Sweep:
     count, times = len(members.initial_states), as_array("times", members.times)
-    states, ends = np.empty((count, len(times), ode._size)), np.empty((count, 1 + ode._size))
+    states, ends = new_result(count, len(times), ode._size), new_result(count, 1 + ode._size)
     unfinished = CONSTANTS["PS_STOPPED"]
     statuses = np.full(count, unfinished, np.intc)
-    python = not all(callback.compiled for callback in ode._callbacks())
-    with ode._arguments.for_members(members.args, python) as users:
+    name = "ps_ode_sweep_parameters" if is_model(ode._function) else "ps_ode_sweep"
+    with _for_members(ode, members.args) as users:
         try:
             ode._run(
-                "ps_ode_sweep",
+                name,
                 *(members.start, count, as_array("y0", members.initial_states), users),
                 *(len(times), times, states, ends, statuses),
                 progress=progress,

@@ -1,0 +1,95 @@
+"""The derivatives of a solution by its args and by its initial state."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from .._arrays import FloatArray
+from ..errors import ArgumentError
+from ._layouts import Dense
+from ._models import Traced, is_model
+
+if TYPE_CHECKING:
+    from ._solver import ODE
+
+
+class Sensitivities(NamedTuple):
+    """The results of `ODE.sensitivities`, with a row for each time.
+
+    `dy_dargs[k, i, j]` is the derivative of component i by number j of the args at time k, and
+    `dy_dy0[k, i, j]` that by component j of the initial state. One that was not asked for is None.
+    """
+
+    states: FloatArray
+    dy_dargs: FloatArray | None
+    dy_dy0: FloatArray | None
+
+
+@dataclass(frozen=True)
+class Extension:
+    """A solver whose state is that of another, followed by its derivatives."""
+
+    ode: "ODE"
+    n: int
+    count: int  # of the numbers in args
+    by_start: bool
+
+    def split(self, rows: FloatArray) -> Sensitivities:
+        n, count = self.n, self.count
+        slopes = rows[:, n:].reshape(len(rows), n, count + n * self.by_start)
+        return Sensitivities(
+            rows[:, :n],
+            slopes[:, :, :count] if count else None,
+            slopes[:, :, count:] if self.by_start else None,
+        )
+
+
+def _wanted(by: Any) -> set[str]:
+    names = [by] if isinstance(by, str) or not np.iterable(by) else list(by)
+    if not names or not all(isinstance(name, str) and name in ("args", "y0") for name in names):
+        raise ArgumentError(
+            f'sensitivities are by "args", by "y0" or by a list of both, not {by!r}'
+        )
+    return set(names)
+
+
+@contextmanager
+def _parameters(ode: "ODE") -> Iterator[tuple[int, FloatArray | None]]:
+    """How many there are, and where callbacks read them."""
+    model = ode._function
+    if type(model) is Traced and None in model.parameters.shapes:
+        raise ArgumentError(
+            f"args[{model.parameters.shapes.index(None)}] is frozen into the traced function, so "
+            "nothing has a derivative by it; pass it in another way, such as functools.partial"
+        )
+    if is_model(model):
+        yield ode._value("ps_ode_parameter_count"), None
+    else:
+        with ode._arguments.moving() as memory:
+            yield len(memory), memory
+
+
+def _extended(ode: "ODE", *arguments: Any) -> "ODE":
+    extended, name = object.__new__(type(ode)), "ps_ode_create_sensitivity"
+    vars(extended).update(vars(ode))
+    ode._guarded(
+        lambda: extended._create(name, ode._handle, *arguments, callbacks=ode._callbacks())
+    )
+    extended._size = extended._n = extended.size
+    extended._layout = Dense(extended._n)  # not that of `jac`, which thus is never set again
+    return extended
+
+
+@contextmanager
+def extension(ode: "ODE", by: Any) -> Iterator[Extension]:
+    """From the present time and state of `ode`, which must not run meanwhile."""
+    wanted = _wanted(by)
+    by_args, by_start = "args" in wanted, "y0" in wanted
+    with _parameters(ode) if by_args else nullcontext((0, None)) as (count, memory):
+        if by_args and not count:
+            raise ArgumentError("sensitivities by args need at least one number in args")
+        with _extended(ode, count, None, memory, int(by_start)) as extended:
+            yield Extension(extended, ode._size, count, by_start)
