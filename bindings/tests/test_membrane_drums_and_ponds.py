@@ -30,7 +30,8 @@ def test_a_mallet_rebounds_and_can_be_thrown_again():
     stick = drum.add_mallet((0.4, 0.5), mass=0.1, stiffness=1e4, radius=0.2, velocity=-1)
     assert (stick.mass, stick.stiffness, stick.exponent, stick.kind) == (0.1, 1e4, 1.5, "mallet")
     forces = drum.record(stick, 100)
-    assert stick.velocity > 0 and stick.height > 0 and stick.force == 0
+    assert min(stick.velocity, stick.height) > 0
+    assert stick.force == 0
     assert -forces.sum() * drum.dt == pytest.approx(0.1 * (stick.velocity + 1))
     assert drum.energy + stick.energy == pytest.approx(0.05, rel=1e-12)
     stick.throw(-2, height=0.3, position=(0.7, 0.2))
@@ -52,6 +53,16 @@ def test_a_free_disc_has_modes_and_no_sag():
     assert pond.modes(6).omega == pytest.approx(expected, rel=4.4e-3, abs=1e-6)
     with pytest.raises(ValueError, match="free"):
         pond.sag()
+
+
+@pytest.mark.parametrize("rim", ["fixed", "free"])
+def test_a_barrier_parts_two_rooms(rim):
+    hall = ps.Shape.rectangle(0, 0, 2, 1).with_barrier([(0.9, 0), (1.13, 1)])
+    drum = ps.Membrane(hall, 1 / 16, rim=rim)
+    drum.strike((0.4, 0.5), 1, radius=0.2)
+    drum.advance(5)
+    assert drum.sample(0.8, 0.5) != 0
+    assert drum.sample(1.4, 0.5) == 0
 
 
 @pytest.mark.parametrize("rim", ["loose", {4: "free"}, {0: "open"}, {-1: "free"}, ["free"], None])

@@ -74,30 +74,13 @@ static void store(const ps_membrane_t *membrane, void *array, ps_field_t field, 
     }
 }
 
-/* Data that do not vanish at the rim would give a heavy node an energy of the order of its mass.
- * So put it where its neighbours hold it, which for smooth data is where it already is. */
-static void settle_node(const ps_membrane_t *membrane, void *array, const psi_run_t *run,
-                        size_t column, size_t row)
-{
-    const psi_engine_t *engine = &membrane->engine;
-    double across[3], below, above;
-    psi_engine_read(engine, array, row, column - 1, 3, across);
-    psi_engine_read(engine, array, row - 1, column, 1, &below);
-    psi_engine_read(engine, array, row + 1, column, 1, &above);
-    const double neighbors[PSI_SIDES] = {across[0], across[2], below, above};
-    double value = 0;
-    for (int side = 0; side < PSI_SIDES; side++)
-        value += run->couplings[side] / (run->links_x + run->links_y) * neighbors[side];
-    psi_engine_write(engine, array, row, column, 1, &value);
-}
-
 static void store_level(const ps_membrane_t *membrane, void *array, source_t source)
 {
     store(membrane, array, PS_FIELD_HEIGHT, source);
     for (size_t j = 0; j < membrane->grid.rows; j++)
         PSI_FOR_EACH_RUN (run, &membrane->grid, j)
             for (size_t i = run->start; psi_run_is_heavy(run) && i < run->end; i++)
-                settle_node(membrane, array, run, i, j);
+                psi_settle_node(membrane, array, run, i, j);
 }
 
 static ps_status_t set_density(ps_membrane_t *membrane, source_t source, double least, double most)

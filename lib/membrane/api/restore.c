@@ -3,6 +3,7 @@
 #include "membrane/api/same_grid.h"
 #include "membrane/api/save.h"
 #include "membrane/api/settings.h"
+#include "membrane/model/levels.h"
 #include "membrane/stepper/vector_plan.h"
 
 #include <float.h>
@@ -214,7 +215,9 @@ static ps_status_t read_attachment(const ps_membrane_t *membrane, psi_reader_t *
         return status;
     }
     psi_attachments_append(list, &item);
-    return profiled ? read_profile(membrane, draft->grid, section, footprint) : PS_OK;
+    if (!profiled || !footprint->values)
+        return PS_OK;
+    return read_profile(membrane, draft->grid, section, footprint);
 }
 
 /* Release 1.0.0 did not note the changes.  A contact that it had not stepped may overlap. */
@@ -280,6 +283,29 @@ static void load_array(const ps_membrane_t *membrane, const psi_grid_t *saved, p
     }
 }
 
+static bool is_heavy(const psi_grid_t *grid, size_t column, size_t row)
+{
+    PSI_FOR_EACH_RUN (run, grid, row)
+        if (run->start <= column && column < run->end)
+            return psi_run_is_heavy(run);
+    return false;
+}
+
+/* The saved heights do not vanish at a wall that their release did not see. */
+static void settle_new_walls(const ps_membrane_t *membrane, const psi_grid_t *legacy)
+{
+    for (size_t j = 0; j < legacy->rows; j++) {
+        PSI_FOR_EACH_RUN (run, &membrane->grid, j) {
+            for (size_t i = run->start; psi_run_is_heavy(run) && i < run->end; i++) {
+                if (is_heavy(legacy, i, j))
+                    continue;
+                psi_settle_node(membrane, membrane->engine.arrays.current, run, i, j);
+                psi_settle_node(membrane, membrane->engine.arrays.previous, run, i, j);
+            }
+        }
+    }
+}
+
 /* The draft is left with the old attachments. */
 static void adopt_draft(ps_membrane_t *membrane, draft_t *draft)
 {
@@ -290,6 +316,8 @@ static void adopt_draft(ps_membrane_t *membrane, draft_t *draft)
     psi_engine_clear(engine);
     load_array(membrane, draft->grid, draft->current, 0, engine->arrays.current);
     load_array(membrane, draft->grid, draft->previous, 0, engine->arrays.previous);
+    if (draft->legacy.row)
+        settle_new_walls(membrane, &draft->legacy);
     engine->arrays.inverse_density = engine->arrays.drag = NULL;
     if (draft->has_density) {
         psi_engine_use_inverse_density(engine);

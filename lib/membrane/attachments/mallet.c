@@ -24,7 +24,7 @@ void psi_mallet_restart(psi_mallet_t *mallet)
 bool psi_collision_begin(psi_collision_t *collision, const psi_mallet_t *mallet)
 {
     double compression = collision->surface - mallet->height;
-    collision->slope = collision->force = collision->next_psi = 0;
+    collision->slope = collision->force = collision->next_psi = collision->residual_work = 0;
     if (compression > 0)
         collision->slope = sqrt(mallet->stiffness) * sqrt((mallet->exponent + 1) / 2) *
                            psi_power(compression, (mallet->exponent - 1) / 2);
@@ -51,11 +51,17 @@ void psi_collision_solve(psi_collision_t *collision, const psi_mallet_t *mallet,
     collision->next_psi = 0;
 }
 
+/* Residual work goes into the kinetic energy, so that the total stays exact. */
 void psi_collision_end(psi_collision_t *collision, psi_mallet_t *mallet, double gravity,
                        double step)
 {
     mallet->velocity += step * (collision->force / mallet->mass - gravity);
     mallet->height += step * (mallet->velocity + step * gravity / 2);
+    if (collision->residual_work != 0) {
+        double square =
+            mallet->velocity * mallet->velocity + 2 * collision->residual_work / mallet->mass;
+        mallet->velocity = copysign(sqrt(fmax(square, 0)), mallet->velocity);
+    }
     mallet->psi = collision->next_psi;
     collision->earlier_surface = collision->surface;
     collision->surface = collision->next_surface;

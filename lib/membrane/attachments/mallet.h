@@ -23,6 +23,9 @@ typedef struct {
     double slope;      /* of psi, with respect to the compression */
     double compliance; /* how far a unit force moves the surface in the step */
     double force, next_psi;
+    /* Among mallets that overlap: the last change of the force, and any work that the membrane did
+     * beyond what was solved for. */
+    double correction, residual_work;
 } psi_collision_t;
 
 ps_status_t psi_mallet_check(const psi_mallet_t *mallet);

@@ -19,7 +19,7 @@ static ps_status_t cast(const psi_layout_t *layout, psi_point_t from, psi_point_
                         double reach, hit_t *hit)
 {
     double share = INFINITY;
-    psi_site_t site;
+    psi_site_t site = {0};
     if (reach > layout->tolerance)
         PSI_TRY(psi_shape_find_exit(layout->shape, psi_layout_point(layout, from),
                                     psi_layout_point(layout, psi_along(from, reach, direction)),

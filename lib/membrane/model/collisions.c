@@ -4,19 +4,28 @@
 
 #include <float.h>
 
-/* Mallets whose footprints overlap are solved in turn until none changes.  Any others take one
- * round, and one more to see that. */
 enum {
-    MAX_ROUNDS = 1000
+    MAX_ROUNDS = 1000,
+    ROUNDS_PER_LEAP = 8
 };
 
 /* The first mallet from `item` on, or NULL. */
-static psi_attachment_t *next_mallet(const psi_attachments_t *list, psi_attachment_t *item)
+static psi_attachment_t *find_mallet(const psi_attachments_t *list, psi_attachment_t *item)
 {
     for (; item < list->items + list->count; item++)
         if (psi_is_mallet(item->kind))
             return item;
     return NULL;
+}
+
+static psi_attachment_t *first_mallet(const psi_attachments_t *list)
+{
+    return find_mallet(list, list->items);
+}
+
+static psi_attachment_t *next_mallet(const psi_attachments_t *list, psi_attachment_t *item)
+{
+    return find_mallet(list, item + 1);
 }
 
 static double read_surface(const psi_engine_t *engine, const void *level,
@@ -79,10 +88,53 @@ static bool collide(const ps_membrane_t *membrane, void *level, psi_attachment_t
     double surface = read_surface(engine, level, item), applied = collision->force;
     psi_collision_solve(collision, &item->mallet, surface + collision->compliance * applied,
                         collision->compliance, membrane->parameters.step);
-    push(membrane, level, item, collision->force - applied);
+    collision->correction = collision->force - applied;
+    collision->next_surface = surface - collision->compliance * collision->correction;
+    push(membrane, level, item, collision->correction);
     double rounding = 4 * (engine->precision == PS_FLOAT32 ? FLT_EPSILON : DBL_EPSILON);
-    return collision->compliance * fabs(collision->force - applied) >
+    return collision->compliance * fabs(collision->correction) >
            rounding * (fabs(surface) + collision->compliance * collision->force);
+}
+
+/* Aitken's extrapolation: add the rest of a geometric series of corrections, as far as that leaves
+ * every force a push. */
+static void leap(const ps_membrane_t *membrane, void *level, double ratio)
+{
+    const psi_attachments_t *list = &membrane->attachments;
+    double factor = ratio / (1 - ratio);
+    for (psi_attachment_t *item = first_mallet(list); item; item = next_mallet(list, item))
+        if (is_touching(item) && item->collision.correction < 0)
+            factor = psi_min(factor, item->collision.force / -item->collision.correction);
+    for (psi_attachment_t *item = first_mallet(list); item; item = next_mallet(list, item)) {
+        if (is_touching(item)) {
+            item->collision.force += factor * item->collision.correction;
+            push(membrane, level, item, factor * item->collision.correction);
+        }
+    }
+}
+
+/* Solve the mallets in turn until none changes, by Gauss and Seidel's method.  Unless footprints
+ * overlap that takes one round, and one more to see it.  Returns false if the rounds run out. */
+static bool collide_all(const ps_membrane_t *membrane, void *level, int rounds)
+{
+    const psi_attachments_t *list = &membrane->attachments;
+    double earlier = 0;
+    for (int round = 1; round <= rounds; round++) {
+        bool changed = false;
+        double size = 0;
+        for (psi_attachment_t *item = first_mallet(list); item; item = next_mallet(list, item)) {
+            if (is_touching(item)) {
+                changed |= collide(membrane, level, item);
+                size += fabs(item->collision.correction);
+            }
+        }
+        if (!changed)
+            return true;
+        if (round % ROUNDS_PER_LEAP == 0 && round < rounds / 2 && size < earlier)
+            leap(membrane, level, size / earlier);
+        earlier = size;
+    }
+    return false;
 }
 
 static void act(void *context, void *level, size_t step)
@@ -91,25 +143,22 @@ static void act(void *context, void *level, size_t step)
     ps_membrane_t *membrane = context;
     const psi_attachments_t *list = &membrane->attachments;
     size_t touching = 0;
-    for (psi_attachment_t *item = next_mallet(list, list->items); item;
-         item = next_mallet(list, item + 1)) {
+    for (psi_attachment_t *item = first_mallet(list); item; item = next_mallet(list, item)) {
         if (psi_collision_begin(&item->collision, &item->mallet)) {
             item->collision.compliance = find_compliance(membrane, item);
             touching++;
         }
     }
-    bool changed = touching > 0;
-    for (int round = 0; changed && round < (touching > 1 ? MAX_ROUNDS : 1); round++) {
-        changed = false;
-        for (psi_attachment_t *item = next_mallet(list, list->items); item;
-             item = next_mallet(list, item + 1))
-            if (is_touching(item))
-                changed |= collide(membrane, level, item);
+    bool agree = collide_all(membrane, level, touching > 1 ? MAX_ROUNDS : 1) || touching == 1;
+    for (psi_attachment_t *item = first_mallet(list); item; item = next_mallet(list, item)) {
+        if (!is_touching(item))
+            continue;
+        psi_collision_t *collision = &item->collision;
+        double assumed = collision->next_surface;
+        collision->next_surface = read_surface(&membrane->engine, level, item);
+        if (!agree)
+            collision->residual_work = collision->force * (collision->next_surface - assumed) / 2;
     }
-    for (psi_attachment_t *item = next_mallet(list, list->items); item;
-         item = next_mallet(list, item + 1))
-        if (is_touching(item))
-            item->collision.next_surface = read_surface(&membrane->engine, level, item);
 }
 
 /* Add a force to that of the contact which bore the mallet's nodes in this step. */
@@ -141,8 +190,7 @@ static void react(void *context, const void *level, size_t step)
     ps_membrane_t *membrane = context;
     const psi_parameters_t *parameters = &membrane->parameters;
     const psi_attachments_t *list = &membrane->attachments;
-    for (psi_attachment_t *item = next_mallet(list, list->items); item;
-         item = next_mallet(list, item + 1)) {
+    for (psi_attachment_t *item = first_mallet(list); item; item = next_mallet(list, item)) {
         psi_collision_t *collision = &item->collision;
         double surface = read_surface(&membrane->engine, level, item), applied = collision->force;
         if (is_touching(item) && surface != collision->next_surface) {
@@ -162,8 +210,7 @@ bool psi_prepare_collisions(ps_membrane_t *membrane, psi_interaction_t *interact
     const psi_engine_t *engine = &membrane->engine;
     *interaction = (psi_interaction_t){SIZE_MAX, 0, act, react, membrane};
     const psi_attachments_t *list = &membrane->attachments;
-    for (psi_attachment_t *item = next_mallet(list, list->items); item;
-         item = next_mallet(list, item + 1)) {
+    for (psi_attachment_t *item = first_mallet(list); item; item = next_mallet(list, item)) {
         const psi_footprint_t *footprint = &item->footprint;
         item->collision.earlier_surface = read_surface(engine, engine->arrays.previous, item);
         item->collision.surface = read_surface(engine, engine->arrays.current, item);

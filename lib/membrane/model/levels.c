@@ -233,6 +233,21 @@ const double *psi_read_row(const ps_membrane_t *membrane, ps_field_t field, size
     return convert_row(membrane, row);
 }
 
+void psi_settle_node(const ps_membrane_t *membrane, void *array, const psi_run_t *run,
+                     size_t column, size_t row)
+{
+    const psi_engine_t *engine = &membrane->engine;
+    double across[3], below, above;
+    psi_engine_read(engine, array, row, column - 1, 3, across);
+    psi_engine_read(engine, array, row - 1, column, 1, &below);
+    psi_engine_read(engine, array, row + 1, column, 1, &above);
+    const double neighbors[PSI_SIDES] = {across[0], across[2], below, above};
+    double value = 0;
+    for (int side = 0; side < PSI_SIDES; side++)
+        value += run->couplings[side] / (run->links_x + run->links_y) * neighbors[side];
+    psi_engine_write(engine, array, row, column, 1, &value);
+}
+
 void psi_find_masses(const ps_membrane_t *membrane, double unit, double *masses)
 {
     for (size_t j = 0; j < membrane->grid.rows; j++) {

@@ -31,6 +31,11 @@ void psi_read_neighborhood(const ps_membrane_t *membrane, size_t row);
 /* A row of the least density over the density, in the scratch row of that name. */
 const double *psi_read_inverse_density(const ps_membrane_t *membrane, size_t row);
 
+/* Data that do not vanish at the rim would give a heavy node an energy of the order of its mass.
+ * So put it where its neighbours hold it, which for smooth data is where it already is. */
+void psi_settle_node(const ps_membrane_t *membrane, void *array, const psi_run_t *run,
+                     size_t column, size_t row);
+
 /* Each free node's mass, where an interior node of the least density has the mass `unit`. */
 void psi_find_masses(const ps_membrane_t *membrane, double unit, double *masses);
 

@@ -178,8 +178,8 @@ PSI_INLINE reals_t next_level(const coefficients_t *k, const cursor_t *cursor, r
     if (!absorbs)
         return u + fused(terms.stiffness, curvature, fused(k->memory, change, terms.lift));
     reals_t memory = k->memory - half_rim;
-    return u +
-           fused(terms.stiffness, curvature, fused(memory, change, terms.lift)) / (1 + half_rim);
+    return fused(fused(terms.stiffness, curvature, fused(memory, change, terms.lift)),
+                 1 / (1 + half_rim), u);
 }
 
 /* The second level, turned from the previous height into the velocity or back. */

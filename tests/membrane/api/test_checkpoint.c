@@ -151,7 +151,35 @@ START_TEST(the_version_1_fixture_continues_to_the_exact_value)
 }
 END_TEST
 
+/* Release 1.0.0 took the nodes on this wall's face as free.  It saved the height
+ * sin(pi x / 2) sin(pi y) / 2, the density 1 + x, and a floor at x y / 100 - 1. */
+START_TEST(a_version_1_checkpoint_opens_without_the_nodes_on_a_thin_wall)
+{
+    ps_shape_t *hall, *wall, *rooms;
+    assert_ok(ps_shape_create_rectangle(&hall, 0, 0, 2, 1));
+    assert_ok(ps_shape_create_rectangle(&wall, 1, -1, 1.02, 2));
+    assert_ok(ps_shape_create_difference(&rooms, hall, wall));
+    ps_shape_destroy(hall);
+    ps_shape_destroy(wall);
+    ps_membrane_t *drum = drum_of(rooms, 0.125, PS_FLOAT64);
+    size_t size;
+    char *bytes = read_test_file("membrane/fixtures/wall-on-nodes-v1.ckpt", &size);
+    assert_ok(ps_membrane_restore(drum, size, bytes));
+    double *density = field_of(drum, PS_FIELD_DENSITY);
+    assert_near(density[4 * 17 + 12], 2.5, 1e-15);
+    assert_near(height_at(drum, 1.5, 0.5), sqrt(0.125), 1e-15);
+    assert_near(height_at(drum, 1, 0.5), 0, 0);
+    assert_ok(ps_membrane_set_constant(drum, 1, 5));
+    assert_ok(ps_membrane_step(drum, 1));
+    assert_near(height_at(drum, 1.5, 0.5), 5.0075, 1e-15);
+    free(density);
+    free(bytes);
+    ps_membrane_destroy(drum);
+}
+END_TEST
+
 REGISTER_LOOPS(restore, 16, a_restored_membrane_continues_with_the_same_bits)
 REGISTER_TESTS(checkpoint, a_bare_membrane_needs_only_the_callbacks, another_set_up_is_refused,
                another_rim_is_refused, a_forged_checkpoint_is_refused_whole_or_is_usable,
-               the_version_1_fixture_continues_to_the_exact_value)
+               the_version_1_fixture_continues_to_the_exact_value,
+               a_version_1_checkpoint_opens_without_the_nodes_on_a_thin_wall)

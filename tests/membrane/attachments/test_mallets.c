@@ -89,6 +89,20 @@ START_TEST(bouncing_balls_conserve_energy_at_any_stiffness)
 }
 END_TEST
 
+START_TEST(hard_sticks_on_one_spot_conserve_energy)
+{
+    ps_membrane_t *drum = timpani(PS_FLOAT64);
+    for (int k = 0; k < 3; k++)
+        assert_ok(ps_membrane_add_mallet(drum, 0.24, 0, 0.012, 0.028, 1e13, 1.5, 0, -1.4 - 0.1 * k,
+                                         NULL));
+    double start = total_energy(drum, 3);
+    assert_ok(ps_membrane_step(drum, 300));
+    ck_assert_double_gt(energy_of(drum), 0.1 * start);
+    assert_near(total_energy(drum, 3), start, 1e-10 * start);
+    ps_membrane_destroy(drum);
+}
+END_TEST
+
 /* Outside the ball, its weight gives the Green's function. */
 START_TEST(a_ball_comes_to_rest_and_bears_down_with_its_weight)
 {
@@ -151,5 +165,6 @@ END_TEST
 REGISTER_TESTS(mallets, a_ball_comes_to_rest_and_bears_down_with_its_weight,
                a_throw_is_a_new_mallet_that_flies_a_parabola, bad_mallets_are_refused)
 REGISTER_LOOPS(balls, 6, bouncing_balls_conserve_energy_at_any_stiffness)
-REGISTER_TESTS(slow_wall, a_rigid_wall_gives_the_closed_form)
+REGISTER_TESTS(slow_hard, hard_sticks_on_one_spot_conserve_energy,
+               a_rigid_wall_gives_the_closed_form)
 REGISTER_LOOPS(slow_timpani, 2, felt_and_wood_rebound_from_a_timpani_as_they_should)

@@ -27,7 +27,7 @@ START_TEST(a_rectangle_with_one_fixed_wall_rings_exactly)
 {
     ps_membrane_t *drum =
         tank(1, 1.0 / 16, (ps_rim_t[]){PS_RIM_FREE, PS_RIM_FREE, PS_RIM_FREE, PS_RIM_FIXED});
-    ck_assert_uint_eq(free_nodes(drum), 16 * 17);
+    ck_assert_uint_eq(free_nodes(drum), (size_t)16 * 17);
     assert_ok(ps_membrane_set_tension(drum, 2, 3));
     assert_ok(ps_membrane_fill_field(drum, PS_FIELD_HEIGHT, quarter_wave, NULL));
     double lambda = 4 * 256 * (2 * pow(sin(M_PI / 64), 2) + 3 * pow(sin(M_PI / 32), 2));
