@@ -63,9 +63,8 @@ def _rim(kind: str, dtype: str, tiny: bool) -> Iterator[Comparison]:
 
 
 def _timpani(tiny: bool) -> Iterator[Comparison]:
-    played = timpani.played(tiny)
-    title = f"timpani with loss and a mallet, blocks of 64, float32: {played.setting}"
-    yield Comparison(title, [played, timpani.plain(PLAIN)], beside=(PLAIN,), at_least=0.5)
+    title = "timpani with loss and a mallet, blocks of 64, float32"
+    yield Comparison(title, [timpani.played(tiny), timpani.plain(PLAIN)], beside=(PLAIN,), at_least=0.5)
 
 
 def _setters(tiny: bool) -> Iterator[Comparison]:

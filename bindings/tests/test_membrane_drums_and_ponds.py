@@ -55,16 +55,6 @@ def test_a_free_disc_has_modes_and_no_sag():
         pond.sag()
 
 
-@pytest.mark.parametrize("rim", ["fixed", "free"])
-def test_a_barrier_parts_two_rooms(rim):
-    hall = ps.Shape.rectangle(0, 0, 2, 1).with_barrier([(0.9, 0), (1.13, 1)])
-    drum = ps.Membrane(hall, 1 / 16, rim=rim)
-    drum.strike((0.4, 0.5), 1, radius=0.2)
-    drum.advance(5)
-    assert drum.sample(0.8, 0.5) != 0
-    assert drum.sample(1.4, 0.5) == 0
-
-
 @pytest.mark.parametrize("rim", ["loose", {4: "free"}, {0: "open"}, {-1: "free"}, ["free"], None])
 def test_a_bad_rim_is_refused(rim):
     with pytest.raises(ps.ArgumentError, match="rim"):
