@@ -12,21 +12,20 @@ import physsim as ps
 TRUE_RATES, GUESS, NOISE = np.array([0.04, 3e7, 1e4]), np.array([0.4, 1e6, 1e5]), 0.02
 TIMES = np.geomspace(1e-3, 1e5, 25)
 
+REACTIONS = """
+param k1 = 0.04; param k2 = 3e7; param k3 = 1e4
 
-def reactions(t: float, y: np.ndarray, k1: float, k2: float, k3: float) -> list[float]:
-    """A -> B, 2 B -> B + C, and B + C -> A + C."""
-    a, b, c = y
-    return [-k1 * a + k3 * b * c, k1 * a - k3 * b * c - k2 * b * b, k2 * b * b]
+# A -> B, 2 B -> B + C, and B + C -> A + C
+a' = -k1*a + k3*b*c
+b' = k1*a - k3*b*c - k2*b^2
+c' = k2*b^2
+"""
 
-
-# The fit differentiates the solution numerically, so it needs tight tolerances.
-model = ps.ODE(reactions, [1, 0, 0], rtol=1e-9, atol=1e-16)
+model = ps.ODE(REACTIONS, [1, 0, 0], rtol=1e-7, atol=1e-14)
 
 
 def predict(rates: np.ndarray, times: np.ndarray) -> np.ndarray:
-    model.configure(args=rates)
-    model.reset([1, 0, 0])
-    return model.solve(times)
+    return model.sweep(times, args=[rates]).states[0]
 
 
 data = predict(TRUE_RATES, TIMES) * np.random.default_rng(1).lognormal(0, NOISE, (len(TIMES), 3))
@@ -36,7 +35,14 @@ def residuals(log_rates: np.ndarray) -> np.ndarray:
     return np.log(predict(np.exp(log_rates), TIMES) / data).ravel() / NOISE
 
 
-fit = least_squares(residuals, np.log(GUESS), diff_step=1e-5)
+def jacobian(log_rates: np.ndarray) -> np.ndarray:
+    """d log y / d log k = (k / y) dy/dk."""
+    model.configure(args=np.exp(log_rates))
+    states, dy_dk, _ = model.sensitivities(TIMES)
+    return (dy_dk * np.exp(log_rates) / states[:, :, None]).reshape(-1, 3) / NOISE
+
+
+fit = least_squares(residuals, np.log(GUESS), jacobian)
 rates, errors = np.exp(fit.x), np.sqrt(np.diag(np.linalg.inv(fit.jac.T @ fit.jac)))
 for index, (rate, error, truth) in enumerate(zip(rates, errors, TRUE_RATES, strict=True), 1):
     print(f"k{index} = {rate:.4g} +- {error:.1%} (the data were made with {truth:g})")
