@@ -35,6 +35,11 @@ def absorb(particle, wall, count, impact, velocity, user):
     return 1
 
 
+@numba.cfunc("intc(uint64, int64, uintp, voidptr, voidptr, voidptr)")
+def refuse(particle, wall, count, impact, velocity, user):
+    raise ValueError("no reflection")
+
+
 @numba.cfunc("float64(float64, voidptr)")
 def ramp(t, user):
     return 2 * t
@@ -70,11 +75,13 @@ def test_a_low_level_callable_brings_its_user_data():
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_an_exception_in_a_cfunc_reaches_the_caller(threads):
-    radius = DOUBLE(0.5)
-    billiard = ps.Billiard(ps.Shape.implicit(with_radius(radius), BOUNDS), threads=threads)
-    billiard.scatter(1000, seed=1)
-    radius.value = -1
+    radius = DOUBLE(-1)
     with pytest.raises(ValueError, match="negative radius"):
+        ps.Shape.implicit(with_radius(radius), BOUNDS)
+    billiard = ps.Billiard(ps.Shape.circle(1), threads=threads)
+    billiard.scatter(1000, seed=1)
+    billiard.set_wall_law(refuse)
+    with pytest.raises(ValueError, match="no reflection"):
         billiard.advance(10)
 
 

@@ -83,7 +83,7 @@ def test_a_solver_gives_them_and_stays_as_it_is():
         ({"args": (K, S), "sensitivities": True}, '"args", by "y0"'),
         ({"args": (), "sensitivities": "args"}, "at least one number"),
         ({"args": (K, "s"), "sensitivities": "args"}, r"args\[1\] does not hold"),
-        ({"args": (K, S), "sensitivities": "args", "mass": [1, 0]}, "singular"),
+        ({"args": (K, S), "sensitivities": "args", "mass": [1, 0]}, "DAE"),
     ],
 )
 def test_what_has_none_is_refused_with_the_reason(options, words):

@@ -28,9 +28,9 @@ class Hook:
         if self.action:
             self.action()
 
-    def boundary(self, x, y):
+    def reflect(self, impact):
         self()
-        return 1 - x**4 - y**4
+        return impact.velocity - 2 * (impact.velocity @ impact.normal) * impact.normal
 
     def rotation(self, t, y):
         self()
@@ -42,9 +42,9 @@ class Hook:
 
 
 def billiard(hook=None, threads=1):
-    bounds = (-1, -1, 1, 1)
-    table = ps.Shape.implicit(hook.boundary, bounds) if hook else ps.Shape.stadium(1, 2)
-    simulator = ps.Billiard(table, threads=threads)
+    simulator = ps.Billiard(ps.Shape.stadium(1, 2), threads=threads)
+    if hook:
+        simulator.set_wall_law(hook.reflect)
     simulator.scatter(20 if hook else 5000, seed=1)
     return simulator
 

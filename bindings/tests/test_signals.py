@@ -23,9 +23,13 @@ from physsim._library import library
 LIBC = ctypes.CDLL(None)
 BOUNDS = (-1, -1, 1, 1)
 FOREVER = 1e7
+SPRING = "x' = v; v' = -x"
 
 PYTHON = SimpleNamespace(
-    squircle=lambda x, y: 1 - x**4 - y**4, sine=math.sin, rotation=lambda t, y: [y[1], -y[0]]
+    squircle=lambda x, y: 1 - x**4 - y**4,
+    reverse=lambda impact: -impact.velocity,
+    sine=math.sin,
+    rotation=lambda t, y: [y[1], -y[0]],
 )
 
 
@@ -35,8 +39,10 @@ def compiled(tmp_path_factory):
     source = Path(__file__).with_name("callbacks.c")
     subprocess.run(["cc", "-shared", "-fPIC", source, "-o", path, "-lm"], check=True)
     loaded, double, pointer = ctypes.CDLL(path), ctypes.c_double, ctypes.c_void_p
+    counts = ctypes.c_uint64, ctypes.c_int64, ctypes.c_size_t
     return SimpleNamespace(
         squircle=ctypes.CFUNCTYPE(double, double, double, pointer)(("squircle", loaded)),
+        reverse=ctypes.CFUNCTYPE(ctypes.c_int, *counts, *[pointer] * 3)(("reverse", loaded)),
         sine=ctypes.CFUNCTYPE(double, double, pointer)(("sine", loaded)),
         rotation=ctypes.CFUNCTYPE(ctypes.c_int, double, *[pointer] * 3)(("rotation", loaded)),
     )
@@ -64,7 +70,14 @@ def handle():
 
 def billiard(functions, threads=1):
     simulator = ps.Billiard(ps.Shape.implicit(functions.squircle, BOUNDS), threads=threads)
+    simulator.set_wall_law(functions.reverse)
     simulator.scatter(16, seed=1)
+    return simulator
+
+
+def chaotic():
+    simulator = ps.Billiard(ps.Shape.stadium())
+    simulator.scatter(100, seed=1)
     return simulator
 
 
@@ -110,6 +123,8 @@ ENDLESS = {
     "record": (ode, lambda o, f: o.record(FOREVER)),
     "sweep": (partial(ode, threads=2), lambda o, f: o.sweep([FOREVER], np.eye(2))),
     "solve_ivp": (ode, lambda o, f: ps.solve_ivp(f.rotation, (0, 1e9), [1, 0], step_limit=10**12)),
+    "lanes": (ode, lambda o, f: ps.ODE(SPRING, [1, 0], step_limit=10**12).sweep([1e9], np.eye(2))),
+    "sensitivities": (ode, lambda o, f: o.sensitivities([FOREVER], by="y0")),
     "membrane": (membrane, lambda m, f: m.advance(FOREVER)),
 }
 
@@ -118,11 +133,12 @@ REPEATED = {
     "shape": (ode, lambda o, f: ps.Shape.implicit(f.squircle, BOUNDS).contains(np.zeros((9, 2)))),
     "constructors": (ode, lambda o, f: (ps.Billiard(ps.Shape.circle(1)), ode(f))),
     "trace": (billiard, lambda b, f: b.trace((0, 0), (1, 0.3), 20)),
-    "lyapunov": (billiard, lambda b, f: b.lyapunov(1)),
+    "lyapunov": (ode, lambda o, f: chaotic().lyapunov(5)),
     "time": (ode, lambda o, f: o.time),
     "step": (ode, lambda o, f: o.step(FOREVER)),
     "short solve_ivp": (ode, lambda o, f: ps.solve_ivp(f.rotation, (0, 1), [1, 0])),
     "checkpoint": (membrane, lambda m, f: m.restore(m.checkpoint())),
+    "spectrum": (ode, lambda o, f: ps.spectrum(ps.Shape.ellipse(1, 0.7), count=20)),
     "modes": (membrane, lambda m, f: m.modes(4)),
     "follow": (membrane, lambda m, f: m.attachments[0].follow(f.sine)),
 }
