@@ -17,6 +17,8 @@
 #define _mm512_fmadd_pd(a, b, c) EACH_LANE(__m512d, 8, __builtin_fma((a)[i], (b)[i], (c)[i]))
 #define _mm512_fmadd_ps(a, b, c) EACH_LANE(__m512, 16, __builtin_fmaf((a)[i], (b)[i], (c)[i]))
 #define _mm512_sqrt_pd(a) EACH_LANE(__m512d, 8, __builtin_sqrt((a)[i]))
+#define _mm512_mul_epu32(a, b) \
+    EACH_LANE(__m512i, 8, (long long)((unsigned long long)(unsigned)(a)[i] * (unsigned)(b)[i]))
 #define _mm512_or_pd(a, b) ((__m512d)((__m512i)(a) | (__m512i)(b)))
 
 #define _mm512_movepi64_mask(a)                  \

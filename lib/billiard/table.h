@@ -10,8 +10,7 @@
 #include <physsim/billiard.h>
 
 enum {
-    PSI_MAX_HOLES = 4096,
-    PSI_HOLE_LINES = 256
+    PSI_MAX_HOLES = 4096
 };
 
 typedef struct psi_wall_law psi_wall_law_t;
@@ -37,6 +36,7 @@ typedef struct {
 /* Each cell is 0, or leads to a list of the holes that may reach it.  Links count from 1. */
 typedef struct {
     psi_point_t low, scale;
+    int lines; /* of columns and of rows */
     uint32_t *cells, wide;
     psi_hole_link_t *links;
     size_t link_count, link_capacity;

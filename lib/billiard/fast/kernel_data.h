@@ -9,6 +9,7 @@
 #define PSI_BILLIARD_FAST_KERNEL_DATA_H
 
 #include "billiard/fast/line_index.h"
+#include "billiard/measure/flights.h"
 #include "billiard/measure/tracer.h"
 #include "core/time_slice.h"
 #include "simd/dispatch.h"
@@ -17,7 +18,6 @@
 
 enum {
     PSI_MOST_FAST_WALLS = 48,
-    PSI_MOST_LANES = 32,  /* that a kernel keeps in flight */
     PSI_DISCS_AT_ONCE = 8 /* that it tries, reading on past the end of a cell */
 };
 
@@ -104,15 +104,13 @@ typedef struct {
     psi_tracer_t *tracers;
     double until;
     bool tangents;
-    bool only_searches; /* every collision is left to `step` */
 
     /* Take a collision that the kernels leave.  `hit` is NULL unless they have found it. */
     ps_status_t (*step)(void *context, size_t index, const psi_hit_t *hit, psi_time_slice_t *slice,
                         bool *goes_on);
-    /* For a survey: how many collisions a tracer may still make, which is 0 once it is finished. */
-    uint64_t (*allowance)(void *context, size_t index);
-    /* Watch each collision that the kernels take.  It may be NULL. */
-    psi_impact_fn watch;
+    /* For a survey: whether a tracer goes on, and how many collisions the kernels may take. */
+    bool (*allows)(void *context, size_t index, uint64_t *collisions);
+    psi_flights_fn watch; /* or NULL */
     void *context;
     const void *watcher;
 } psi_job_t;

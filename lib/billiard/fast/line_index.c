@@ -86,14 +86,11 @@ static void fill_row(psi_line_index_t *index, const psi_capsule_tree_t *tree, si
             owners[found++] = i;
         }
     }
-    float scale = index->scales[row] = (float)(PSI_LINE_OFFSETS / (2 * widest));
+    index->scales[row] = (float)(PSI_LINE_OFFSETS / (2 * widest));
     for (size_t i = 0; i < found; i++) {
-        int columns[2];
-        for (int end = 0; end < 2; end++)
-            columns[end] = psi_bin_of((float)spans[i][end] * scale + 0.5F * PSI_LINE_OFFSETS,
-                                      PSI_LINE_OFFSETS - 1);
-        for (int column = columns[0]; column <= columns[1]; column++)
-            index->cells[row * PSI_LINE_OFFSETS + column] |= UINT64_C(1) << owners[i];
+        const uint64_t *last = psi_line_cell(index, row, (float)spans[i][1]);
+        for (uint64_t *cell = psi_line_cell(index, row, (float)spans[i][0]); cell <= last; cell++)
+            *cell |= UINT64_C(1) << owners[i];
     }
 }
 

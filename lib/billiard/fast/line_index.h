@@ -21,22 +21,14 @@ typedef struct {
 
 ps_status_t psi_line_index_build(psi_line_index_t *index, const psi_capsule_tree_t *tree);
 
-/* Written so that NaN gives 0. */
-static inline int psi_bin_of(float place, float last)
+/* The rows go by dx, first for the directions that point up and then for the others.  The offset
+ * must be from -2 to 2. */
+static inline uint64_t *psi_line_cell(const psi_line_index_t *index, int row, float offset)
 {
-    place = place > 0 ? place : 0;
-    return (int)(place < last ? place : last);
-}
-
-/* The rows go by dx, first for the directions that point up and then for the others. */
-static inline uint64_t psi_look_up_line(const psi_line_index_t *index, float dx, float dy,
-                                        float offset)
-{
-    const int half = PSI_LINE_DIRECTIONS / 2;
-    int row = psi_bin_of((dx + 1) * (0.5F * (float)half), (float)half - 1) + half * (dy < 0);
-    int column =
-        psi_bin_of(offset * index->scales[row] + 0.5F * PSI_LINE_OFFSETS, PSI_LINE_OFFSETS - 1);
-    return index->cells[row * PSI_LINE_OFFSETS + column];
+    int column = (int)(offset * index->scales[row] + 0.5F * PSI_LINE_OFFSETS);
+    column = column > 0 ? column : 0;
+    column = column < PSI_LINE_OFFSETS ? column : PSI_LINE_OFFSETS - 1;
+    return &index->cells[row * PSI_LINE_OFFSETS + column];
 }
 
 #endif

@@ -23,12 +23,12 @@ PSI_INLINE unsigned lanes_in_holes(const psi_table_t *table, const arrival_t *ar
                                    unsigned lanes)
 {
     const psi_hole_grid_t *grid = &table->hole_grid;
-    lanes_t column = psi_hole_line(arrival->mirrored.x, grid->low.x, grid->scale.x);
-    lanes_t row = psi_hole_line(arrival->mirrored.y, grid->low.y, grid->scale.y);
+    lanes_t column = psi_hole_line(arrival->mirrored.x, grid->low.x, grid->scale.x, grid->lines);
+    lanes_t row = psi_hole_line(arrival->mirrored.y, grid->low.y, grid->scale.y, grid->lines);
     unsigned near = 0, inside = 0;
     PSI_UNROLL
     for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++)
-        near |= (unsigned)(grid->cells[(int)row[lane] * PSI_HOLE_LINES + (int)column[lane]] != 0)
+        near |= (unsigned)(grid->cells[(int)row[lane] * grid->lines + (int)column[lane]] != 0)
                 << lane;
     for (near &= lanes; near; near &= near - 1) {
         int lane = __builtin_ctz(near);
@@ -37,6 +37,44 @@ PSI_INLINE unsigned lanes_in_holes(const psi_table_t *table, const arrival_t *ar
                   << lane;
     }
     return inside;
+}
+
+/* Of the low halves of the lanes. */
+PSI_INLINE bits_t wide_product(bits_t a, uint32_t factor)
+{
+    bits_t b = factor + (bits_t){0};
+#if PSI_VECTOR_BYTES == 64
+    return (bits_t)_mm512_mul_epu32((__m512i)a, (__m512i)b);
+#elif PSI_VECTOR_BYTES == 32
+    return (bits_t)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+#else
+    return (a & UINT32_MAX) * b;
+#endif
+}
+
+/* psi_collision_draw() number 0.  Each word of the generator is in the low half of its lane. */
+PSI_INLINE lanes_t first_draws(const psi_table_t *table, draws_t draws)
+{
+    bits_t stream = {0}, draw = {0};
+    PSI_UNROLL
+    for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++) {
+        stream[lane] = table->first_index + draws.owners[lane];
+        draw[lane] = (draws.earlier[lane] + draws.steps) * PSI_DRAWS_PER_COLLISION;
+    }
+    bits_t word[4] = {draw, draw >> 32, stream, stream >> 32};
+    bits_t key[2] = {table->seed + (bits_t){0}, (table->seed >> 32) + (bits_t){0}};
+    PSI_UNROLL
+    for (int round = 0; round < 10; round++) {
+        bits_t first = wide_product(word[0], 0xd2511f53), second = wide_product(word[2], 0xcd9e8d57);
+        word[0] = second >> 32 ^ (word[1] ^ key[0]);
+        word[1] = second;
+        word[2] = first >> 32 ^ (word[3] ^ key[1]);
+        word[3] = first;
+        key[0] += 0x9e3779b9;
+        key[1] += 0xbb67ae85;
+    }
+    bits_t fraction = (word[0] << 32 | (word[1] & UINT32_MAX)) >> 12;
+    return (lanes_t)(fraction | (bits_t)psi_broadcast(1)) - (1 - 0x1p-53);
 }
 
 PSI_INLINE psi_mask_t mask_of(unsigned lanes)
@@ -58,7 +96,7 @@ PSI_INLINE unsigned apply_laws(const psi_table_t *table, const arrival_t *arriva
                                state_t *next)
 {
     unsigned mirrors = 0, diffuse = 0, inelastic = 0;
-    lanes_t restitution = {0}, draw = {0};
+    lanes_t restitution = {0};
     PSI_UNROLL
     for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++) {
         const psi_rule_t *rule =
@@ -69,13 +107,8 @@ PSI_INLINE unsigned apply_laws(const psi_table_t *table, const arrival_t *arriva
         restitution[lane] = rule->parameter;
     }
     psi_pair_t incoming = {arrival->incoming_x, arrival->incoming_y}, unit = {normal[0], normal[1]};
-    if (diffuse & lanes) {
-        PSI_UNROLL
-        for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++)
-            draw[lane] =
-                psi_collision_draw(table, draws.owners[lane], draws.earlier[lane] + draws.steps, 0);
-        replace_velocity(diffuse, psi_diffuse(incoming, unit, draw), next);
-    }
+    if (diffuse & lanes)
+        replace_velocity(diffuse, psi_diffuse(incoming, unit, first_draws(table, draws)), next);
     if (inelastic & lanes)
         replace_velocity(inelastic, psi_rebound(incoming, unit, restitution), next);
     return (mirrors | diffuse | inelastic) & lanes;

@@ -31,8 +31,8 @@ static bool load_lane(packet_t *packet, int lane, size_t owner)
 {
     const psi_job_t *job = &packet->job;
     const psi_particle_t *particle = particle_of(packet, owner);
-    uint64_t allowance = job->tracers ? job->allowance(job->context, owner) : UINT64_MAX;
-    if (particle->fate != PS_FLYING || allowance == 0)
+    uint64_t allowance = UINT64_MAX;
+    if (job->tracers ? !job->allows(job->context, owner, &allowance) : particle->fate != PS_FLYING)
         return false;
     int i = lane / PSI_DOUBLE_LANES, j = lane % PSI_DOUBLE_LANES;
     packet->states[i].x[j] = particle->position.x;
@@ -43,7 +43,7 @@ static bool load_lane(packet_t *packet, int lane, size_t owner)
     packet->cells[i][0][j] = particle->cell.x;
     packet->cells[i][1][j] = particle->cell.y;
     packet->last_steps[i][j] = (double)(int64_t)packet->steps + (double)allowance;
-    if (job->tracers && !job->only_searches)
+    if (job->tracers && allowance > 0)
         load_sums(&packet->sums[i], j, &job->tracers[owner]);
     packet->owners[lane] = owner;
     packet->earlier[lane] = particle->collisions - packet->steps;
@@ -81,7 +81,7 @@ typedef struct {
     uint32_t finished; /* of those, which have no more to do */
     uint32_t found;    /* which have an arrival, and its normal */
     const arrival_t *arrivals;
-    lanes_t (*normals)[2];
+    const lanes_t (*normals)[2];
 } waiting_t;
 
 static ps_status_t step_lane(packet_t *packet, const waiting_t *waiting, int lane, bool *goes_on)
@@ -144,71 +144,87 @@ PSI_INLINE void step_between_mirrors(packet_t *packet, waiting_t *waiting)
     }
 }
 
-/* The lanes of a vector whose collision can be made here, with the state that it leaves. */
-PSI_INLINE unsigned choose_movers(const packet_t *packet, int i, const arrival_t *arrival,
-                                  const lanes_t normal[2], unsigned lanes, state_t *next)
-{
-    const psi_table_t *table = packet->job.table;
-    int shift = i * PSI_DOUBLE_LANES;
-    if (table->hole_count > 0)
-        lanes &= ~lanes_in_holes(table, arrival, lanes);
-    if (table->other_laws == 0)
-        return lanes;
-    draws_t draws = {packet->owners + shift, packet->earlier + shift, packet->steps};
-    return apply_laws(table, arrival, normal, draws, lanes, next);
-}
+/* The collisions of one step, before they are made. */
+typedef struct {
+    _Alignas(64) arrival_t arrivals[VECTORS];
+    lanes_t normals[VECTORS][2];
+    state_t next[VECTORS];
+    bool has_normals;
+    uint32_t regular, late;
+    uint32_t moving; /* the lanes whose collisions can be made here */
+} step_t;
 
-static void report_impacts(const packet_t *packet, int i, const arrival_t *arrival,
-                           const lanes_t normal[2], unsigned lanes)
+PSI_INLINE void plan_collisions(const packet_t *packet, int i, step_t *step)
 {
     const psi_job_t *job = &packet->job;
-    for (; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        psi_impact_t impact = {packet->owners[i * PSI_DOUBLE_LANES + lane],
-                               packet->times[i][lane],
-                               site_of(job->table->fast, arrival, normal, lane),
-                               {packet->states[i].vx[lane], packet->states[i].vy[lane]}};
-        job->watch(job->watcher, &impact);
-    }
-}
-
-PSI_INLINE void move_vector(packet_t *packet, int i, waiting_t *waiting)
-{
-    const psi_job_t *job = &packet->job;
-    const arrival_t *arrival = &waiting->arrivals[i];
-    lanes_t *normal = waiting->normals[i], time = packet->times[i] + arrival->strike.time;
+    const arrival_t *arrival = &step->arrivals[i];
     int shift = i * PSI_DOUBLE_LANES;
-    unsigned active = packet->active >> shift & ALL_LANES;
-    unsigned regular = psi_mask_bits(arrival->regular) & active;
-    unsigned late = regular & ~psi_mask_bits(time <= job->until);
+    unsigned regular = psi_mask_bits(arrival->regular) & packet->active >> shift;
+    unsigned late = regular & ~psi_mask_bits(packet->times[i] + arrival->strike.time <= job->until);
     unsigned spent = psi_mask_bits(packet->last_steps[i] <= (double)(int64_t)packet->steps);
-    bool has_normal = job->table->other_laws > 0 || job->tangents || job->watch;
-    if (has_normal)
-        unit_normal(arrival, normal);
-    state_t next = arrival->mirrored;
-    unsigned moved = job->only_searches ? 0 : regular & ~late & ~spent;
-    moved = moved ? choose_movers(packet, i, arrival, normal, moved, &next) : 0;
-    if (moved != active) {
-        waiting->lanes |= (active & ~moved) << shift;
-        waiting->finished |= (job->tracers ? spent : late) << shift;
-        waiting->found |= regular << shift;
-        unload_lanes(packet, (active & ~moved) << shift);
-        if (!has_normal)
-            unit_normal(arrival, normal);
+    unsigned moving = regular & ~late & ~spent;
+    if (step->has_normals)
+        unit_normal(arrival, step->normals[i]);
+    step->next[i] = arrival->mirrored;
+    if (job->table->hole_count > 0)
+        moving &= ~lanes_in_holes(job->table, arrival, moving);
+    if (job->table->other_laws > 0 && moving) {
+        draws_t draws = {packet->owners + shift, packet->earlier + shift, packet->steps};
+        moving = apply_laws(job->table, arrival, step->normals[i], draws, moving, &step->next[i]);
     }
-    if (job->tracers && moved) {
+    step->regular |= regular << shift;
+    step->late |= late << shift;
+    step->moving |= moving << shift;
+}
+
+PSI_INLINE void store_points(psi_lane_points_t *points, int first, lanes_t x, lanes_t y)
+{
+    psi_store(points->x + first, x);
+    psi_store(points->y + first, y);
+}
+
+static uint32_t show_flights(const packet_t *packet, const step_t *step)
+{
+    psi_flights_t flights;
+    flights.lanes = step->moving;
+    flights.owners = packet->owners;
+    for (int i = 0, vectors = count_vectors(step->moving); i < vectors; i++) {
+        const state_t *start = &packet->states[i], *next = &step->next[i];
+        int first = i * PSI_DOUBLE_LANES;
+        psi_store(flights.start_time + first, packet->times[i]);
+        psi_store(flights.time + first, packet->times[i] + step->arrivals[i].strike.time);
+        psi_store(flights.duration + first, step->arrivals[i].strike.time);
+        psi_store(flights.piece + first, step->arrivals[i].strike.piece);
+        store_points(&flights.position, first, start->x, start->y);
+        store_points(&flights.velocity, first, start->vx, start->vy);
+        store_points(&flights.point, first, next->x, next->y);
+        store_points(&flights.normal, first, step->normals[i][0], step->normals[i][1]);
+        store_points(&flights.outgoing, first, next->vx, next->vy);
+    }
+    return packet->job.watch(packet->job.watcher, &flights);
+}
+
+PSI_INLINE void make_collisions(packet_t *packet, int i, step_t *step)
+{
+    const psi_job_t *job = &packet->job;
+    const arrival_t *arrival = &step->arrivals[i];
+    unsigned moving = step->moving >> i * PSI_DOUBLE_LANES & ALL_LANES;
+    if (moving != ALL_LANES && !step->has_normals)
+        unit_normal(arrival, step->normals[i]);
+    if (!moving)
+        return;
+    if (job->tracers) {
         lanes_t elapsed = add_flight(&packet->states[i], arrival, &packet->sums[i]);
         if (job->tangents)
-            move_tangent(job->table->fast, arrival, normal, elapsed, moved, &packet->sums[i]);
+            move_tangent(job->table->fast, arrival, step->normals[i], elapsed, moving,
+                         &packet->sums[i]);
     }
     if (job->table->summary.is_periodic) {
         packet->cells[i][0] += arrival->cell_x;
         packet->cells[i][1] += arrival->cell_y;
     }
-    packet->states[i] = next;
-    packet->times[i] = time;
-    if (job->watch)
-        report_impacts(packet, i, arrival, normal, moved);
+    packet->states[i] = step->next[i];
+    packet->times[i] += arrival->strike.time;
 }
 
 /* An idle lane copies the first active one, so that it never makes a search longer or slower. */
@@ -242,17 +258,26 @@ static ps_status_t fly_between_mirrors(packet_t *packet)
 
 static ps_status_t fly_anywhere(packet_t *packet)
 {
-    const psi_table_t *table = packet->job.table;
-    search_fn *search = search_of(table);
-    _Alignas(64) arrival_t arrivals[VECTORS];
-    _Alignas(64) lanes_t normals[VECTORS][2];
+    const psi_job_t *job = &packet->job;
+    search_fn *search = search_of(job->table);
+    step_t step;
+    step.has_normals = job->table->other_laws > 0 || job->tangents || job->watch;
     while (packet->active && !packet->slice->over) {
-        waiting_t waiting = {.arrivals = arrivals, .normals = normals};
+        int vectors = count_vectors(packet->active);
         if (packet->active != UINT32_MAX)
             fill_idle_lanes(packet);
-        search(table, packet->active, packet->states, arrivals);
-        for (int i = 0, vectors = count_vectors(packet->active); i < vectors; i++)
-            move_vector(packet, i, &waiting);
+        search(job->table, packet->active, packet->states, step.arrivals);
+        step.regular = step.late = step.moving = 0;
+        for (int i = 0; i < vectors; i++)
+            plan_collisions(packet, i, &step);
+        if (job->watch && step.moving)
+            step.moving &= ~show_flights(packet, &step);
+        waiting_t waiting = {packet->active & ~step.moving, job->tracers ? 0 : step.late,
+                             step.regular, step.arrivals, (const lanes_t(*)[2])step.normals};
+        if (waiting.lanes)
+            unload_lanes(packet, waiting.lanes);
+        for (int i = 0; i < vectors; i++)
+            make_collisions(packet, i, &step);
         packet->steps++;
         if (waiting.lanes)
             PSI_TRY(step_waiting_lanes(packet, &waiting));

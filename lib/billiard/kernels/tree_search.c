@@ -7,32 +7,30 @@
 #include "billiard/kernels/wall_kernels.h"
 
 enum {
-    MOST_VISITS = 32, /* of one lane to nodes and pieces; after that it goes alone */
-    MOST_WAITING = PSI_MOST_LANES * (MOST_VISITS + 1) + PSI_DOUBLE_LANES,
+    VISITS_AT_ONCE = 64,
     NEWTON_STEPS = 3
 };
 
 typedef float branches_t __attribute__((vector_size(4 * PSI_BRANCHES), aligned(4), may_alias));
 typedef int32_t verdicts_t __attribute__((vector_size(4 * PSI_BRANCHES)));
 
-/* A ray in the tree's coordinates, with |dx| + |dy| = 1. */
+typedef float narrow_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligned(4), may_alias));
+typedef int32_t rows_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligned(4), may_alias));
+
+/* The rays of all lanes, and the earliest hit of each so far. */
 typedef struct {
-    float dx, dy, aside, ahead; /* the last two are those of its start: d x p and d.p */
-} line_t;
+    _Alignas(64) double time[PSI_MOST_LANES], nx[PSI_MOST_LANES], ny[PSI_MOST_LANES],
+        piece[PSI_MOST_LANES];
+    /* In the tree's coordinates: the direction d, with |dx| + |dy| = 1, and d x p and d.p of the
+     * start. */
+    float dx[PSI_MOST_LANES], dy[PSI_MOST_LANES], aside[PSI_MOST_LANES], ahead[PSI_MOST_LANES];
+    int32_t rows[PSI_MOST_LANES]; /* in the index of lines */
+    const state_t *states;
+    const psi_fast_plan_t *fast;
+} rays_t;
 
 typedef struct {
-    double time, nx, ny, piece;
-} earliest_t;
-
-typedef struct {
-    double x, y, vx, vy, past;
-    line_t line;
-    earliest_t earliest;
-    int visits;
-} ray_t;
-
-typedef struct {
-    ray_t *ray;
+    uint32_t lane;
     int32_t number; /* of a node or a piece */
 } visit_t;
 
@@ -55,19 +53,21 @@ PSI_INLINE unsigned verdict_bits(const verdicts_t *verdicts)
 /* The branches through which a ray may leave.  A piece that runs from right to left throughout
  * is crossed only between its ends.  With `nearest`, it gives how far ahead each may begin, and
  * leaves out those that the ray's line meets only behind it. */
-PSI_INLINE unsigned test_node(const psi_capsule_tree_t *tree, int32_t number, line_t line,
-                              float *nearest)
+PSI_INLINE unsigned test_node(const rays_t *rays, visit_t visit, float *nearest)
 {
-    const psi_capsule_node_t *node = &tree->nodes[number];
+    const psi_capsule_tree_t *tree = &rays->fast->tree;
+    const psi_capsule_node_t *node = &tree->nodes[visit.number];
+    float dx = rays->dx[visit.lane], dy = rays->dy[visit.lane];
+    float aside = rays->aside[visit.lane], ahead = rays->ahead[visit.lane];
     branches_t x0 = BRANCHES(node->x[0]), y0 = BRANCHES(node->y[0]);
     branches_t x1 = BRANCHES(node->x[1]), y1 = BRANCHES(node->y[1]);
     branches_t radius = BRANCHES(node->radius), spread = BRANCHES(node->spread);
-    branches_t start = line.dx * y0 - line.dy * x0 - line.aside;
-    branches_t end = line.dx * y1 - line.dy * x1 - line.aside, rise = end - start;
-    branches_t first = line.dx * x0 + line.dy * y0 - line.ahead;
-    branches_t last = line.dx * x1 + line.dy * y1 - line.ahead, width = radius;
-    if (number < tree->leaf_count)
-        width = PICK(rise > spread, tree->slack + (branches_t){0}, radius);
+    branches_t start = dx * y0 - dy * x0 - aside;
+    branches_t end = dx * y1 - dy * x1 - aside, rise = end - start;
+    branches_t first = dx * x0 + dy * y0 - ahead;
+    branches_t last = dx * x1 + dy * y1 - ahead;
+    verdicts_t is_narrow = (rise > spread) & -(int32_t)(visit.number < tree->leaf_count);
+    branches_t width = PICK(is_narrow, tree->slack + (branches_t){0}, radius);
     verdicts_t meets = (rise > -spread) & ((start < width) | (end < width)) &
                        ((start > -width) | (end > -width)) & ((first > -radius) | (last > -radius));
     if (nearest) {
@@ -80,17 +80,22 @@ PSI_INLINE unsigned test_node(const psi_capsule_tree_t *tree, int32_t number, li
     return verdict_bits(&meets);
 }
 
-PSI_INLINE void keep_earliest(ray_t *ray, const strike_t *strike, int lane, int32_t piece)
+PSI_INLINE void keep_earliest(rays_t *rays, visit_t visit, const strike_t *strike, int lane)
 {
-    if (strike->time[lane] < ray->earliest.time)
-        ray->earliest = (earliest_t){strike->time[lane], strike->nx[lane], strike->ny[lane], piece};
+    if (!(strike->time[lane] < rays->time[visit.lane]))
+        return;
+    rays->time[visit.lane] = strike->time[lane];
+    rays->nx[visit.lane] = strike->nx[lane];
+    rays->ny[visit.lane] = strike->ny[lane];
+    rays->piece[visit.lane] = visit.number;
 }
 
-static void try_arc(const psi_fast_plan_t *fast, ray_t *ray, int32_t piece)
+static void try_arc(rays_t *rays, visit_t visit)
 {
-    const psi_fast_wall_t *wall = &fast->arcs[fast->chords[piece].arc];
-    state_t state = {psi_broadcast(ray->x), psi_broadcast(ray->y), psi_broadcast(ray->vx),
-                     psi_broadcast(ray->vy)};
+    const psi_fast_plan_t *fast = rays->fast;
+    const psi_fast_wall_t *wall = &fast->arcs[fast->chords[visit.number].arc];
+    state_t state = spread_lane(&rays->states[visit.lane / PSI_DOUBLE_LANES],
+                                visit.lane % PSI_DOUBLE_LANES);
     search_t search;
     strike_t strike;
     begin_search(fast->past_bits, &state, &search);
@@ -105,23 +110,32 @@ static void try_arc(const psi_fast_plan_t *fast, ray_t *ray, int32_t piece)
         strike.nx = psi_broadcast(NAN);
     }
     if (psi_mask_bits(hits & (strike.time > search.past)))
-        keep_earliest(ray, &strike, 0, piece);
+        keep_earliest(rays, visit, &strike, 0);
 }
 
-PSI_INLINE void open_crossing(const psi_fast_plan_t *fast, const visit_t *visits, bool is_curved,
+/* One lane of a state_t, from the address of its x. */
+typedef struct __attribute__((may_alias)) {
+    double x[PSI_DOUBLE_LANES], y[PSI_DOUBLE_LANES], vx[PSI_DOUBLE_LANES], vy;
+} lane_view_t;
+
+PSI_INLINE void open_crossing(const rays_t *rays, const visit_t *visits, bool is_curved,
                               crossing_t *crossing, lanes_t *past)
 {
+    const psi_fast_plan_t *fast = rays->fast;
     const psi_chord_t *chords[PSI_DOUBLE_LANES];
     const psi_height_t *heights[PSI_DOUBLE_LANES];
-    const ray_t *rays[PSI_DOUBLE_LANES];
+    const lane_view_t *views[PSI_DOUBLE_LANES];
     PSI_UNROLL
-    for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++) {
-        rays[lane] = visits[lane].ray;
-        chords[lane] = &fast->chords[visits[lane].number];
-        heights[lane] = &fast->heights[chords[lane]->height];
+    for (int i = 0; i < PSI_DOUBLE_LANES; i++) {
+        const double *state = (const double *)&rays->states[visits[i].lane / PSI_DOUBLE_LANES];
+        views[i] = (const lane_view_t *)(state + visits[i].lane % PSI_DOUBLE_LANES);
+        chords[i] = &fast->chords[visits[i].number];
+        heights[i] = &fast->heights[is_curved ? chords[i]->height : 0];
     }
-    state_t ray = {GATHER(rays, x), GATHER(rays, y), GATHER(rays, vx), GATHER(rays, vy)};
-    *past = GATHER(rays, past);
+    state_t ray = {GATHER(views, x[0]), GATHER(views, y[0]), GATHER(views, vx[0]), GATHER(views, vy)};
+    search_t search;
+    begin_search(fast->past_bits, &ray, &search);
+    *past = search.past;
     enter_frame(chords, &ray, crossing);
     if (is_curved)
         guess_crossing(heights, crossing);
@@ -129,40 +143,42 @@ PSI_INLINE void open_crossing(const psi_fast_plan_t *fast, const visit_t *visits
         cross_segment(crossing);
 }
 
-/* Up to PSI_MOST_LANES visits, filled up to whole vectors.  Those take their steps in turn, so that
+/* Up to VISITS_AT_ONCE visits, filled up to whole vectors.  Those take their steps in turn, so that
  * the processor overlaps them. */
-PSI_INLINE void try_chords(const psi_fast_plan_t *fast, const visit_t *visits, size_t count,
-                           size_t vectors)
+PSI_INLINE void try_chords(rays_t *rays, const visit_t *visits, size_t count, size_t vectors)
 {
-    _Alignas(64) crossing_t crossings[VECTORS];
-    _Alignas(64) strike_t strikes[VECTORS];
-    lanes_t past[VECTORS];
-    bool is_curved = fast->height_count > 1;
+    _Alignas(64) crossing_t crossings[VISITS_AT_ONCE / PSI_DOUBLE_LANES];
+    _Alignas(64) strike_t strikes[VISITS_AT_ONCE / PSI_DOUBLE_LANES];
+    lanes_t past[VISITS_AT_ONCE / PSI_DOUBLE_LANES];
+    bool is_curved = rays->fast->height_count > 1;
     for (size_t i = 0; i < vectors; i++)
-        open_crossing(fast, visits + i * PSI_DOUBLE_LANES, is_curved, &crossings[i], &past[i]);
+        open_crossing(rays, visits + i * PSI_DOUBLE_LANES, is_curved, &crossings[i], &past[i]);
     for (int step = 0; is_curved && step < NEWTON_STEPS; step++)
         for (size_t i = 0; i < vectors; i++)
             refine_crossing(&crossings[i]);
+    uint64_t hits = 0;
     for (size_t i = 0; i < vectors; i++) {
         if (is_curved)
             evaluate_height(&crossings[i]);
         strikes[i] = strike_piece(&crossings[i], past[i]);
+        hits |= (uint64_t)psi_mask_bits(strikes[i].time < INFINITY) << i * PSI_DOUBLE_LANES;
     }
-    for (size_t i = 0; i < count; i++)
-        keep_earliest(visits[i].ray, &strikes[i / PSI_DOUBLE_LANES], i % PSI_DOUBLE_LANES,
-                      visits[i].number);
+    for (hits &= UINT64_MAX >> (VISITS_AT_ONCE - count); hits; hits &= hits - 1) {
+        unsigned i = (unsigned)__builtin_ctzll(hits);
+        keep_earliest(rays, visits[i], &strikes[i / PSI_DOUBLE_LANES], i % PSI_DOUBLE_LANES);
+    }
 }
 
 /* The list needs room for a vector more. */
-static void try_pieces(const psi_fast_plan_t *fast, visit_t *visits, size_t count)
+static void try_pieces(rays_t *rays, visit_t *visits, size_t count)
 {
-    if (fast->arc_count > 0) {
+    if (rays->fast->arc_count > 0) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
-            if (fast->chords[visits[i].number].arc == PSI_NONE)
+            if (rays->fast->chords[visits[i].number].arc == PSI_NONE)
                 visits[kept++] = visits[i];
             else
-                try_arc(fast, visits[i].ray, visits[i].number);
+                try_arc(rays, visits[i]);
         }
         count = kept;
     }
@@ -171,12 +187,12 @@ static void try_pieces(const psi_fast_plan_t *fast, visit_t *visits, size_t coun
     for (size_t i = 0; i < PSI_DOUBLE_LANES - 1; i++)
         visits[count + i] = visits[0];
     if (count <= PSI_DOUBLE_LANES) {
-        try_chords(fast, visits, count, 1);
+        try_chords(rays, visits, count, 1);
         return;
     }
-    for (size_t first = 0; first < count; first += PSI_MOST_LANES) {
-        size_t part = psi_min_size(count - first, PSI_MOST_LANES);
-        try_chords(fast, visits + first, part, (part + PSI_DOUBLE_LANES - 1) / PSI_DOUBLE_LANES);
+    for (size_t first = 0; first < count; first += VISITS_AT_ONCE) {
+        size_t part = psi_min_size(count - first, VISITS_AT_ONCE);
+        try_chords(rays, visits + first, part, (part + PSI_DOUBLE_LANES - 1) / PSI_DOUBLE_LANES);
     }
 }
 
@@ -193,118 +209,156 @@ PSI_INLINE void push_in_order(pending_t *stack, size_t base, size_t top, pending
     stack[top] = entry;
 }
 
-static void search_depth_first(const psi_fast_plan_t *fast, ray_t *ray)
+static void search_depth_first(rays_t *rays, uint32_t lane)
 {
-    const psi_capsule_tree_t *tree = &fast->tree;
-    double pace = (ray->line.dx * ray->vx + ray->line.dy * ray->vy) * tree->scale;
+    const psi_capsule_tree_t *tree = &rays->fast->tree;
+    const state_t *state = &rays->states[lane / PSI_DOUBLE_LANES];
+    double pace = tree->scale * (rays->dx[lane] * state->vx[lane % PSI_DOUBLE_LANES] +
+                                 rays->dy[lane] * state->vy[lane % PSI_DOUBLE_LANES]);
     pending_t stack[PSI_BRANCHES * PSI_DEEPEST_TREE];
     stack[0] = (pending_t){-INFINITY, tree->root};
-    ray->earliest.time = INFINITY;
     for (size_t top = 1; top > 0;) {
         pending_t entry = stack[--top];
-        if (entry.nearest > ray->earliest.time * pace)
+        if (entry.nearest > rays->time[lane] * pace)
             continue;
         float nearest[PSI_BRANCHES];
         visit_t pieces[PSI_BRANCHES + PSI_DOUBLE_LANES];
         size_t count = 0, base = top;
-        for (unsigned bits = test_node(tree, entry.number, ray->line, nearest); bits;
+        for (unsigned bits = test_node(rays, (visit_t){lane, entry.number}, nearest); bits;
              bits &= bits - 1) {
             int branch = __builtin_ctz(bits);
             int32_t child = tree->nodes[entry.number].children[branch];
             if (entry.number < tree->leaf_count)
-                pieces[count++] = (visit_t){ray, child};
+                pieces[count++] = (visit_t){lane, child};
             else
                 push_in_order(stack, base, top++, (pending_t){nearest[branch], child});
         }
         if (count > 0)
-            try_pieces(fast, pieces, count);
+            try_pieces(rays, pieces, count);
     }
 }
 
-/* There is nearly always one entry or none, so the first is added without a branch. */
-PSI_INLINE size_t enqueue(visit_t *items, size_t count, ray_t *ray, const int32_t *numbers,
-                          uint64_t bits, uint64_t last_bit)
+/* Visits that have been tested, with a bit for each child to go on to. */
+typedef struct {
+    const visit_t *visits;
+    const int32_t *children[VISITS_AT_ONCE];
+    uint64_t bits[VISITS_AT_ONCE];
+} tested_t;
+
+/* List the children of the chosen visits, which all have some.  Taking one from each in rounds
+ * spares the processor a guess at the number of each. */
+PSI_INLINE size_t list_children(tested_t *tested, uint64_t chosen, visit_t *list)
 {
-    items[count] = (visit_t){ray, numbers[__builtin_ctzll(bits | last_bit)]};
-    count += bits != 0;
-    ray->visits += bits != 0;
-    for (; (bits &= bits - 1) && ray->visits <= MOST_VISITS; ray->visits++)
-        items[count++] = (visit_t){ray, numbers[__builtin_ctzll(bits)]};
+    size_t count = 0;
+    while (chosen) {
+        uint64_t again = 0;
+        for (; chosen; chosen &= chosen - 1) {
+            int i = __builtin_ctzll(chosen);
+            uint64_t bits = tested->bits[i], rest = bits & (bits - 1);
+            list[count++] =
+                (visit_t){tested->visits[i].lane, tested->children[i][__builtin_ctzll(bits)]};
+            tested->bits[i] = rest;
+            again |= (uint64_t)(rest != 0) << i;
+        }
+        chosen = again;
+    }
     return count;
 }
 
-static void search_breadth_first(const psi_fast_plan_t *fast, uint32_t active, ray_t *rays)
+static void descend(rays_t *rays, const visit_t *visits, size_t count)
 {
-    const psi_capsule_tree_t *tree = &fast->tree;
-    visit_t nodes[MOST_WAITING], pieces[MOST_WAITING];
-    size_t node_count = 0, piece_count = 0;
-    for (uint32_t lanes = active; lanes; lanes &= lanes - 1) {
-        ray_t *ray = &rays[__builtin_ctz(lanes)];
-        uint64_t bits = psi_look_up_line(&fast->lines, ray->line.dx, ray->line.dy, ray->line.aside);
-        node_count = enqueue(nodes, node_count, ray, fast->lines.nodes, bits, UINT64_C(1) << 63);
+    const psi_capsule_tree_t *tree = &rays->fast->tree;
+    visit_t below[VISITS_AT_ONCE * PSI_BRANCHES + PSI_DOUBLE_LANES];
+    tested_t tested;
+    for (size_t first = 0; first < count; first += VISITS_AT_ONCE) {
+        uint64_t met = 0, leaves = 0;
+        tested.visits = visits + first;
+        for (size_t i = 0; i < psi_min_size(count - first, VISITS_AT_ONCE); i++) {
+            visit_t visit = tested.visits[i];
+            tested.children[i] = tree->nodes[visit.number].children;
+            tested.bits[i] = test_node(rays, visit, NULL);
+            met |= (uint64_t)(tested.bits[i] != 0) << i;
+            leaves |= (uint64_t)(visit.number < tree->leaf_count) << i;
+        }
+        if (met & leaves)
+            try_pieces(rays, below, list_children(&tested, met & leaves, below));
+        if (met & ~leaves)
+            descend(rays, below, list_children(&tested, met & ~leaves, below));
     }
-    for (size_t i = 0; i < node_count; i++) {
-        visit_t visit = nodes[i];
-        if (visit.ray->visits > MOST_VISITS)
-            continue;
-        const int32_t *children = tree->nodes[visit.number].children;
-        unsigned bits = test_node(tree, visit.number, visit.ray->line, NULL);
-        if (visit.number < tree->leaf_count)
-            piece_count =
-                enqueue(pieces, piece_count, visit.ray, children, bits, 1 << (PSI_BRANCHES - 1));
-        else
-            node_count =
-                enqueue(nodes, node_count, visit.ray, children, bits, 1 << (PSI_BRANCHES - 1));
-    }
-    try_pieces(fast, pieces, piece_count);
 }
 
-PSI_INLINE void aim_rays(const psi_capsule_tree_t *tree, const state_t *state, lanes_t past,
-                         ray_t *rays)
+static void search_breadth_first(rays_t *rays, uint32_t active)
 {
+    const psi_line_index_t *index = &rays->fast->lines;
+    visit_t starts[PSI_MOST_LANES], nodes[PSI_MOST_LANES * PSI_INDEXED_NODES];
+    tested_t tested;
+    tested.visits = starts;
+    uint64_t met = 0;
+    for (; active; active &= active - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(active);
+        starts[lane].lane = lane;
+        tested.children[lane] = index->nodes;
+        tested.bits[lane] = *psi_line_cell(index, rays->rows[lane], rays->aside[lane]);
+        met |= (uint64_t)(tested.bits[lane] != 0) << lane;
+    }
+    descend(rays, nodes, list_children(&tested, met, nodes));
+}
+
+/* Written so that NaN gives `high`. */
+PSI_INLINE lanes_t clamped(lanes_t value, double low, double high)
+{
+    return -smaller(-smaller(value, psi_broadcast(high)), psi_broadcast(-low));
+}
+
+PSI_INLINE void aim_rays(rays_t *rays, int first, const state_t *state)
+{
+    const psi_capsule_tree_t *tree = &rays->fast->tree;
+    const double half = PSI_LINE_DIRECTIONS / 2.0;
     lanes_t x = (state->x - tree->center.x) * tree->scale;
     lanes_t y = (state->y - tree->center.y) * tree->scale;
     lanes_t inverse = 1 / (psi_absolute(state->vx) + psi_absolute(state->vy));
     lanes_t dx = state->vx * inverse, dy = state->vy * inverse;
-    lanes_t aside = cross(dx, dy, x, y), ahead = dot(dx, dy, x, y);
-    PSI_UNROLL
-    for (int i = 0; i < PSI_DOUBLE_LANES; i++) {
-        ray_t *ray = &rays[i];
-        ray->x = state->x[i];
-        ray->y = state->y[i];
-        ray->vx = state->vx[i];
-        ray->vy = state->vy[i];
-        ray->past = past[i];
-        ray->line = (line_t){(float)dx[i], (float)dy[i], (float)aside[i], (float)ahead[i]};
-        ray->earliest = (earliest_t){INFINITY, NAN, 0, 0};
-        ray->visits = 0;
-    }
+    lanes_t row =
+        clamped((dx + 1) * (half / 2), 0, half - 1) + psi_masked(psi_broadcast(half), dy < 0);
+    *(narrow_t *)&rays->dx[first] = __builtin_convertvector(dx, narrow_t);
+    *(narrow_t *)&rays->dy[first] = __builtin_convertvector(dy, narrow_t);
+    *(narrow_t *)&rays->aside[first] =
+        __builtin_convertvector(clamped(cross(dx, dy, x, y), -2, 2), narrow_t);
+    *(narrow_t *)&rays->ahead[first] = __builtin_convertvector(dot(dx, dy, x, y), narrow_t);
+    *(rows_t *)&rays->rows[first] = __builtin_convertvector(row, rows_t);
+    psi_store(&rays->time[first], psi_broadcast(INFINITY));
+    psi_store(&rays->nx[first], psi_broadcast(NAN));
+    psi_store(&rays->ny[first], psi_broadcast(0));
+    psi_store(&rays->piece[first], psi_broadcast(0));
+}
+
+/* A lone ray's hit was stored just now, and is quicker to read at the width of the store. */
+PSI_INLINE lanes_t read_hits(const double *values, uint32_t active)
+{
+    return active == 1 ? psi_broadcast(*values) : psi_load(values);
 }
 
 void PSI_KERNEL_TABLE(psi_search_tree)(const psi_table_t *table, uint32_t active,
                                        const state_t *states, arrival_t *arrivals)
 {
-    const psi_fast_plan_t *fast = table->fast;
     int vectors = count_vectors(active);
-    _Alignas(64) search_t searches[VECTORS];
-    ray_t rays[PSI_MOST_LANES];
+    rays_t rays;
+    rays.states = states;
+    rays.fast = table->fast;
+    for (int i = 0; i < vectors; i++)
+        aim_rays(&rays, i * PSI_DOUBLE_LANES, &states[i]);
+    if (table->fast->lines.cells)
+        search_breadth_first(&rays, active);
+    else
+        for (uint32_t lanes = active; lanes; lanes &= lanes - 1)
+            search_depth_first(&rays, (uint32_t)__builtin_ctz(lanes));
     for (int i = 0; i < vectors; i++) {
-        begin_search(fast->past_bits, &states[i], &searches[i]);
-        aim_rays(&fast->tree, &states[i], searches[i].past, rays + i * PSI_DOUBLE_LANES);
-    }
-    if (fast->lines.cells)
-        search_breadth_first(fast, active, rays);
-    for (uint32_t lanes = active; lanes; lanes &= lanes - 1) {
-        ray_t *ray = &rays[__builtin_ctz(lanes)];
-        if (!fast->lines.cells || ray->visits > MOST_VISITS)
-            search_depth_first(fast, ray);
-    }
-    for (int i = 0; i < vectors; i++) {
-        const earliest_t *found[PSI_DOUBLE_LANES];
-        for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++)
-            found[lane] = &rays[i * PSI_DOUBLE_LANES + lane].earliest;
-        searches[i].first = (strike_t){GATHER(found, time), GATHER(found, nx), GATHER(found, ny),
-                                       GATHER(found, piece)};
-        arrive(&searches[i], flown_straight(&states[i], searches[i].first.time), &arrivals[i]);
+        int first = i * PSI_DOUBLE_LANES;
+        search_t search;
+        begin_search(table->fast->past_bits, &states[i], &search);
+        search.first =
+            (strike_t){read_hits(&rays.time[first], active), read_hits(&rays.nx[first], active),
+                       read_hits(&rays.ny[first], active), read_hits(&rays.piece[first], active)};
+        arrive(&search, flown_straight(&states[i], search.first.time), &arrivals[i]);
     }
 }

@@ -72,3 +72,23 @@ bool psi_collision_crosses(const psi_table_t *table, const psi_line_t *line,
            side_of(table, line, particle->position, particle->cell).distance == 0 &&
            sense(line, hit->incoming) * sense(line, particle->velocity) > 0;
 }
+
+uint32_t psi_cross_straight_flights(const psi_table_t *table, const psi_line_t *line,
+                                    const psi_flights_t *flights, double *times, uint32_t *unclear)
+{
+    double near = 0x1p10 * (table->summary.tolerance + PSI_ROUNDING * psi_magnitude(line->origin));
+    uint32_t crossing = 0, close = 0;
+    for (uint32_t lanes = flights->lanes; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        double start = psi_cross(
+            line->direction, psi_subtract(psi_point_in_lane(&flights->position, lane), line->origin));
+        double end = psi_cross(line->direction,
+                               psi_subtract(psi_point_in_lane(&flights->point, lane), line->origin));
+        times[lane] =
+            -start / psi_cross(line->direction, psi_point_in_lane(&flights->velocity, lane));
+        crossing |= (uint32_t)(start * end < 0) << lane;
+        close |= (uint32_t)(psi_min(fabs(start), fabs(end)) <= near) << lane;
+    }
+    *unclear = close;
+    return crossing & ~close;
+}

@@ -1,6 +1,7 @@
 /* Lists of each particle's collisions, and of its crossings of a line. */
 #include "billiard/measure/poincare.h"
 #include "billiard/measure/survey_run.h"
+#include "billiard/motion/straight.h"
 
 static const double most_records = 0x1p40;
 
@@ -52,18 +53,23 @@ static ps_status_t fill_list(ps_survey_t *survey, double duration, uint64_t coll
     return PS_OK;
 }
 
-static void list_collision(const void *context, const psi_impact_t *impact)
+static uint32_t list_places(const void *context, const psi_flights_t *flights)
 {
     const list_t *list = context;
-    psi_birkhoff_t place = psi_survey_birkhoff(list->survey, impact);
-    double *record = append(list, impact->index, list->with_normals ? 5 : 3);
-    record[0] = impact->time - list->survey->epoch;
-    record[1] = place.s;
-    record[2] = place.p;
-    if (list->with_normals) {
-        record[3] = impact->site.normal.x;
-        record[4] = impact->site.normal.y;
+    psi_birkhoff_t places[PSI_MOST_LANES];
+    psi_survey_birkhoff(list->survey, flights, places);
+    for (uint32_t lanes = flights->lanes; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        double *record = append(list, flights->owners[lane], list->with_normals ? 5 : 3);
+        record[0] = flights->time[lane] - list->survey->epoch;
+        record[1] = places[lane].s;
+        record[2] = places[lane].p;
+        if (list->with_normals) {
+            record[3] = flights->normal.x[lane];
+            record[4] = flights->normal.y[lane];
+        }
     }
+    return 0;
 }
 
 static ps_status_t list_collisions(ps_survey_t *survey, double duration, uint64_t collisions,
@@ -72,7 +78,7 @@ static ps_status_t list_collisions(ps_survey_t *survey, double duration, uint64_
     PSI_TRY(check_list(list, count));
     PSI_TRY(psi_survey_prepare_birkhoff(survey));
     return fill_list(survey, duration, collisions,
-                     &(psi_observer_t){.impact = list_collision, .room = room, .context = list});
+                     &(psi_observer_t){.flights = list_places, .room = room, .context = list});
 }
 
 ps_status_t ps_survey_list_collisions(ps_survey_t *survey, double duration, uint64_t collisions,
@@ -96,18 +102,40 @@ ps_status_t ps_survey_list_collisions_detailed(ps_survey_t *survey, double durat
     return list_collisions(survey, duration, collisions, count, &list);
 }
 
+static inline void write_crossing(const list_t *list, size_t index, double time, psi_phase_t phase)
+{
+    double *record = append(list, index, 4);
+    record[0] = time - list->survey->epoch;
+    record[1] = psi_dot(list->line.direction, psi_subtract(phase.position, list->line.origin));
+    record[2] = psi_dot(list->line.direction, phase.velocity);
+    record[3] = psi_cross(list->line.direction, phase.velocity);
+}
+
 /* The tracer is on the line. */
 static void list_crossing(const list_t *list, const psi_leg_t *leg)
 {
     const psi_tracer_t *tracer = leg->tracer;
-    double row[4], *record = append(list, leg->index, 4);
+    double row[4];
     psi_particle_state(&list->survey->table, &tracer->particle, tracer->flown, row);
-    psi_point_t offset = psi_subtract((psi_point_t){row[0], row[1]}, list->line.origin);
-    psi_point_t velocity = {row[2], row[3]};
-    record[0] = tracer->particle.time + tracer->flown - list->survey->epoch;
-    record[1] = psi_dot(list->line.direction, offset);
-    record[2] = psi_dot(list->line.direction, velocity);
-    record[3] = psi_cross(list->line.direction, velocity);
+    write_crossing(list, leg->index, tracer->particle.time + tracer->flown,
+                   (psi_phase_t){{row[0], row[1]}, {row[2], row[3]}});
+}
+
+static uint32_t watch_straight_flights(const void *context, const psi_flights_t *flights)
+{
+    const list_t *list = context;
+    double times[PSI_MOST_LANES];
+    uint32_t unclear,
+        lanes = psi_cross_straight_flights(&list->survey->table, &list->line, flights, times, &unclear);
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        psi_point_t velocity = psi_point_in_lane(&flights->velocity, lane);
+        psi_point_t position =
+            psi_along(psi_point_in_lane(&flights->position, lane), times[lane], velocity);
+        write_crossing(list, flights->owners[lane], flights->start_time[lane] + times[lane],
+                       (psi_phase_t){position, velocity});
+    }
+    return unclear;
 }
 
 static ps_status_t watch_flight(const void *context, const psi_leg_t *leg, psi_time_slice_t *slice)
@@ -160,6 +188,8 @@ ps_status_t ps_survey_list_crossings(ps_survey_t *survey, double duration, const
     PSI_TRY(psi_check_nonnegative("duration", duration));
     PSI_TRY(read_line(line, &list.line));
     PSI_TRY(check_list(&list, count));
-    return fill_list(survey, duration, UINT64_MAX,
-                     &(psi_observer_t){watch_flight, watch_collision, NULL, room, &list});
+    psi_observer_t observer = {watch_flight, watch_collision, NULL, room, &list};
+    if (survey->table.force.flight == &psi_straight_flight && !survey->table.summary.is_periodic)
+        observer.flights = watch_straight_flights;
+    return fill_list(survey, duration, UINT64_MAX, &observer);
 }

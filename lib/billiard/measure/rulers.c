@@ -46,7 +46,7 @@ static ps_status_t make_ruler(psi_ruler_t *ruler, double ratio)
 }
 
 /* Anticlockwise from the piece's axis, in units of its radius there, up to half a turn each way. */
-static double read_ruler(const psi_ruler_t *ruler, const psi_piece_t *piece, psi_point_t point)
+static inline double read_ruler(const psi_ruler_t *ruler, const psi_piece_t *piece, psi_point_t point)
 {
     psi_point_t d = psi_subtract(point, piece->anchor);
     double x = psi_dot(piece->axis, d) * ruler->ratio, y = psi_cross(piece->axis, d);
@@ -62,6 +62,7 @@ static double read_ruler(const psi_ruler_t *ruler, const psi_piece_t *piece, psi
 static ps_status_t choose_ruler(psi_rulers_t *rulers, size_t number)
 {
     const psi_piece_t *piece = &rulers->pieces[number];
+    rulers->gauges[number].is_segment = psi_piece_is_straight(piece);
     double ratio = piece->radii[1] / piece->radii[0]; /* NaN unless it is anchored at its centre */
     if (!(ratio >= thinnest && ratio <= 1 / thinnest))
         return PS_OK;
@@ -73,16 +74,16 @@ static ps_status_t choose_ruler(psi_rulers_t *rulers, size_t number)
     if (i == rulers->count)
         PSI_TRY(make_ruler(&rulers->items[rulers->count++], ratio));
     const psi_ruler_t *ruler = &rulers->items[i];
-    rulers->arcs[number] = (psi_ruled_arc_t){ruler, read_ruler(ruler, piece, piece->start)};
+    rulers->gauges[number] = (psi_gauge_t){ruler, read_ruler(ruler, piece, piece->start), false};
     return PS_OK;
 }
 
 ps_status_t psi_rulers_create(psi_rulers_t *rulers, const ps_shape_t *shape)
 {
     psi_pieces_t pieces = psi_boundary_pieces(shape);
-    *rulers = (psi_rulers_t){shape, pieces.items, .piece_count = pieces.boundary_count};
-    rulers->arcs = psi_allocate(pieces.boundary_count, sizeof *rulers->arcs);
-    ps_status_t status = rulers->arcs ? PS_OK : PS_ENOMEM;
+    *rulers = (psi_rulers_t){shape, .pieces = pieces.items};
+    rulers->gauges = psi_allocate(pieces.count, sizeof *rulers->gauges);
+    ps_status_t status = rulers->gauges ? PS_OK : PS_ENOMEM;
     for (size_t i = 0; status == PS_OK && i < pieces.boundary_count; i++)
         status = choose_ruler(rulers, i);
     if (status != PS_OK)
@@ -94,28 +95,50 @@ void psi_rulers_release(psi_rulers_t *rulers)
 {
     for (size_t i = 0; i < rulers->count; i++)
         free(rulers->items[i].terms);
-    free(rulers->arcs);
+    free(rulers->gauges);
     *rulers = (psi_rulers_t){0};
 }
 
-/* A point that rounding has put outside an arc belongs to its nearer end. */
-double psi_measure_length(const psi_rulers_t *rulers, const psi_site_t *site)
+static double along_segment(const psi_piece_t *piece, psi_point_t point)
 {
-    if ((size_t)site->piece >= rulers->piece_count)
-        return psi_boundary_length(rulers->shape, site);
-    const psi_piece_t *piece = &rulers->pieces[site->piece];
-    const psi_ruled_arc_t *arc = &rulers->arcs[site->piece];
-    double length;
-    if (arc->ruler) {
-        double whole = 4 * arc->ruler->quarter * piece->radii[0];
-        length = (read_ruler(arc->ruler, piece, site->point) - arc->start) *
-                 copysign(piece->radii[0], piece->bend[0]);
-        length += whole *
-                  ((length < (piece->length - whole) / 2) - (length > (piece->length + whole) / 2));
-    } else if (psi_piece_is_straight(piece)) {
-        length = psi_cross(psi_subtract(site->point, piece->start), piece->linear);
-    } else {
-        return psi_boundary_length(rulers->shape, site);
-    }
+    double length = psi_cross(psi_subtract(point, piece->start), piece->linear);
     return piece->offset + psi_min(psi_max(length, 0), piece->length);
+}
+
+/* A point that rounding has put outside an arc belongs to its nearer end. */
+static double along_arc(const psi_gauge_t *arc, const psi_piece_t *piece, psi_point_t point)
+{
+    double whole = 4 * arc->ruler->quarter * piece->radii[0];
+    double length = (read_ruler(arc->ruler, piece, point) - arc->start) *
+                    copysign(piece->radii[0], piece->bend[0]);
+    length +=
+        whole * ((length < (piece->length - whole) / 2) - (length > (piece->length + whole) / 2));
+    return piece->offset + psi_min(psi_max(length, 0), piece->length);
+}
+
+/* The lanes are sorted by the kind of piece, so that the processor need not guess it. */
+void psi_measure_lengths(const psi_rulers_t *rulers, const psi_flights_t *flights, double *lengths)
+{
+    uint32_t arcs = 0, segments = 0;
+    for (uint32_t lanes = flights->lanes; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes), number = (int)flights->piece[lane];
+        arcs |= (uint32_t)(rulers->gauges[number].ruler != NULL) << lane;
+        segments |= (uint32_t)rulers->gauges[number].is_segment << lane;
+    }
+    for (uint32_t lanes = segments; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes), number = (int)flights->piece[lane];
+        lengths[lane] =
+            along_segment(&rulers->pieces[number], psi_point_in_lane(&flights->point, lane));
+    }
+    for (uint32_t lanes = arcs; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes), number = (int)flights->piece[lane];
+        lengths[lane] = along_arc(&rulers->gauges[number], &rulers->pieces[number],
+                                  psi_point_in_lane(&flights->point, lane));
+    }
+    for (uint32_t lanes = flights->lanes & ~arcs & ~segments; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes), number = (int)flights->piece[lane];
+        psi_site_t site = {psi_point_in_lane(&flights->point, lane),
+                           .wall = rulers->pieces[number].wall, .piece = number};
+        lengths[lane] = psi_boundary_length(rulers->shape, &site);
+    }
 }

@@ -2,6 +2,7 @@
 #ifndef PSI_BILLIARD_MEASURE_RULERS_H
 #define PSI_BILLIARD_MEASURE_RULERS_H
 
+#include "billiard/measure/flights.h"
 #include "shape/query/boundary.h"
 
 enum {
@@ -20,13 +21,14 @@ typedef struct {
 typedef struct {
     const psi_ruler_t *ruler; /* NULL if the piece has none */
     double start;             /* its reading at the piece's start */
-} psi_ruled_arc_t;
+    bool is_segment;
+} psi_gauge_t;
 
 typedef struct {
     const ps_shape_t *shape;
     const psi_piece_t *pieces;
-    size_t piece_count, count;
-    psi_ruled_arc_t *arcs; /* for each piece of the boundary */
+    size_t count;
+    psi_gauge_t *gauges; /* for each piece */
     psi_ruler_t items[PSI_MOST_RULERS];
 } psi_rulers_t;
 
@@ -34,7 +36,7 @@ typedef struct {
 ps_status_t psi_rulers_create(psi_rulers_t *rulers, const ps_shape_t *shape);
 void psi_rulers_release(psi_rulers_t *rulers);
 
-/* psi_boundary_length(), to within rounding. */
-double psi_measure_length(const psi_rulers_t *rulers, const psi_site_t *site);
+/* psi_boundary_length() of each flight's collision, by lane, to within rounding. */
+void psi_measure_lengths(const psi_rulers_t *rulers, const psi_flights_t *flights, double *lengths);
 
 #endif

@@ -35,6 +35,25 @@ static bool is_endless(const psi_table_t *table, const psi_leg_t *leg)
                                               leg->flown >= table->force.period);
 }
 
+static void set_first(psi_lane_points_t *points, psi_point_t point)
+{
+    points->x[0] = point.x;
+    points->y[0] = point.y;
+}
+
+static void show_collision(const psi_observer_t *observer, const psi_leg_t *leg)
+{
+    psi_flights_t flights;
+    flights.lanes = 1;
+    flights.owners = &leg->index;
+    flights.time[0] = leg->now;
+    flights.piece[0] = leg->hit->site.piece;
+    set_first(&flights.point, leg->hit->site.point);
+    set_first(&flights.normal, leg->hit->site.normal);
+    set_first(&flights.outgoing, leg->tracer->particle.velocity);
+    observer->flights(observer->context, &flights);
+}
+
 /* Go on to the next collision or to the time limit, unless the observer breaks off. */
 static ps_status_t take_leg(const run_t *run, size_t index, const psi_hit_t *hit,
                             psi_time_slice_t *slice)
@@ -65,9 +84,8 @@ static ps_status_t take_leg(const run_t *run, size_t index, const psi_hit_t *hit
     PSI_TRY(psi_tracer_collide(table, tracer, index, hit, run->survey->tangents));
     if (observer->collision && !hit->lost)
         observer->collision(observer->context, &leg);
-    if (observer->impact && !hit->lost)
-        observer->impact(observer->context,
-                         &(psi_impact_t){index, leg.now, hit->site, tracer->particle.velocity});
+    if (observer->flights && !observer->flight && !hit->lost)
+        show_collision(observer, &leg);
     return PS_OK;
 }
 
@@ -81,40 +99,51 @@ static ps_status_t take_next_leg(void *context, size_t index, const psi_hit_t *f
                                  psi_time_slice_t *slice, bool *goes_on)
 {
     const run_t *run = context;
+    *goes_on = !is_finished(run, index);
+    if (!*goes_on)
+        return PS_OK;
     psi_hit_t hit;
     if (!found)
         PSI_TRY(psi_find_irregular_hit(&run->survey->table, &run->survey->tracers[index].particle,
                                        run->until, &hit));
-    *goes_on = true; /* until it is finished */
     return take_leg(run, index, found ? found : &hit, slice);
 }
 
-static uint64_t allowance(void *context, size_t index)
+/* The kernels add up lengths at a constant speed, and tangents along straight lines. */
+static bool is_for_lanes(const run_t *run)
+{
+    const psi_force_t *force = &run->survey->table.force;
+    return !force->flight->changes_speed && !(run->survey->tangents && force->omega != 0) &&
+           (run->observer->flights || !run->observer->flight);
+}
+
+/* An observer of flights breaks off within one: it may have seen a part of this, and it stops at
+ * its last record. */
+static bool allows(void *context, size_t index, uint64_t *collisions)
 {
     const run_t *run = context;
     const psi_observer_t *observer = run->observer;
+    const psi_tracer_t *tracer = &run->survey->tracers[index];
     if (is_finished(run, index))
-        return 0;
-    uint64_t left = run->collisions - psi_tracer_collisions(&run->survey->tracers[index]);
-    uint64_t room =
-        observer->impact && observer->room ? observer->room(observer->context, index) : left;
-    return room < left ? room : left;
+        return false;
+    uint64_t left = run->collisions - psi_tracer_collisions(tracer), room = left;
+    if (observer->room)
+        room = observer->room(observer->context, index) - (observer->flight != NULL);
+    bool is_begun = observer->flight && (tracer->flown > 0 || tracer->now > tracer->particle.time);
+    *collisions = is_begun || !is_for_lanes(run) ? 0 : room < left ? room : left;
+    return true;
 }
 
-/* The kernels add up lengths at a constant speed, and tangents along straight lines. */
 static ps_status_t run_in_kernels(run_t *run, psi_block_t *block, psi_time_slice_t *slice)
 {
     const ps_survey_t *survey = run->survey;
-    const psi_force_t *force = &survey->table.force;
     psi_job_t job = {.table = &survey->table,
                      .tracers = survey->tracers,
                      .until = run->until,
                      .tangents = survey->tangents,
-                     .only_searches = run->observer->flight || force->flight->changes_speed ||
-                                      (survey->tangents && force->omega != 0),
                      .step = take_next_leg,
-                     .allowance = allowance,
-                     .watch = run->observer->impact,
+                     .allows = allows,
+                     .watch = run->observer->flights,
                      .context = run,
                      .watcher = run->observer->context};
     return survey->table.fast->kernels->fly(&job, &block->first, block->end, slice);

@@ -17,11 +17,12 @@ typedef struct {
     /* Watch a leg.  To break off, because the time slice is over or the particle is full, move the
      * tracer's `now` and `flown` to the last thing seen. */
     ps_status_t (*flight)(const void *context, const psi_leg_t *leg, psi_time_slice_t *slice);
-    /* With that, watch the collision that the leg ended with. */
+    /* Watch the collision that such a leg ended with. */
     void (*collision)(const void *context, const psi_leg_t *leg);
-    /* Without those two, watch each collision.  That leaves the particles in the kernels. */
-    psi_impact_fn impact;
-    /* How many more records a particle can take. */
+    /* Do the work of those two for whole flights at constant speed.  An observer that has neither
+     * watches collisions alone, must watch them all, and gets the irregular ones here too. */
+    psi_flights_fn flights;
+    /* How many more records a particle can take.  One of those flights adds at most one. */
     size_t (*room)(const void *context, size_t index);
     const void *context;
 } psi_observer_t;

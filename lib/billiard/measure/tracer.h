@@ -22,16 +22,6 @@ typedef struct {
     bool free;           /* it will never collide again */
 } psi_tracer_t;
 
-/* A collision of particle `index`, with its outgoing velocity. */
-typedef struct {
-    size_t index;
-    double time;
-    psi_site_t site;
-    psi_point_t velocity;
-} psi_impact_t;
-
-typedef void (*psi_impact_fn)(const void *context, const psi_impact_t *impact);
-
 /* Begin at a time within the particle's present flight. */
 psi_tracer_t psi_tracer_begin(const psi_table_t *table, const psi_particle_t *particle,
                               double time);
