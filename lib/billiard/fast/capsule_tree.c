@@ -81,7 +81,7 @@ static int32_t add_node(psi_capsule_tree_t *tree)
 {
     psi_capsule_node_t *node = &tree->nodes[tree->count];
     for (int branch = 0; branch < PSI_BRANCHES; branch++)
-        node->x[0][branch] = node->x[1][branch] = NAN;
+        node->x[branch] = NAN;
     return tree->count++;
 }
 
@@ -89,15 +89,15 @@ static void set_branch(const psi_capsule_tree_t *tree, int32_t number, size_t br
                        const psi_capsule_t *capsule, int32_t child)
 {
     psi_capsule_node_t *node = &tree->nodes[number];
-    for (int end = 0; end < 2; end++) {
-        psi_point_t point = psi_scale(tree->scale, psi_subtract(capsule->ends[end], tree->center));
-        node->x[end][branch] = (float)point.x;
-        node->y[end][branch] = (float)point.y;
-    }
-    double length = psi_distance(capsule->ends[0], capsule->ends[1]) * tree->scale;
+    psi_point_t middle = psi_subtract(psi_midpoint(capsule->ends[0], capsule->ends[1]), tree->center);
+    psi_point_t half = psi_scale(tree->scale / 2, psi_subtract(capsule->ends[1], capsule->ends[0]));
+    node->x[branch] = (float)(middle.x * tree->scale);
+    node->y[branch] = (float)(middle.y * tree->scale);
+    node->half_x[branch] = (float)half.x;
+    node->half_y[branch] = (float)half.y;
     node->radius[branch] = (float)(capsule->radius * tree->scale) + tree->slack;
-    node->spread[branch] =
-        capsule->slope < 1e6 ? (float)(capsule->slope * length) + tree->slack : INFINITY;
+    node->least_rise[branch] =
+        capsule->slope < 1e6 ? -(float)(capsule->slope * psi_norm(half)) - tree->slack : -INFINITY;
     node->children[branch] = child;
 }
 

@@ -20,11 +20,13 @@ typedef struct {
     bool ends_loop; /* the next piece does not follow on */
 } psi_capsule_t;
 
-/* A capsule for each branch, in the tree's coordinates, or NaN.  `spread` is its length times its
- * slope: a ray cannot leave through walls that go further than that from its left to its right. */
+/* A capsule for each branch, in the tree's coordinates: its middle, which is NaN if there is none,
+ * and the step from there to its second end.  A ray cannot leave through its walls unless that step
+ * goes further to the ray's left than `least_rise`, which is negative. */
 typedef struct {
-    _Alignas(32) float x[2][PSI_BRANCHES], y[2][PSI_BRANCHES];
-    float radius[PSI_BRANCHES], spread[PSI_BRANCHES];
+    _Alignas(64) float x[PSI_BRANCHES];
+    float y[PSI_BRANCHES], half_x[PSI_BRANCHES], half_y[PSI_BRANCHES];
+    float radius[PSI_BRANCHES], least_rise[PSI_BRANCHES];
     int32_t children[PSI_BRANCHES]; /* a leaf's are pieces */
 } psi_capsule_node_t;
 

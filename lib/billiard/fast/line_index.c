@@ -5,14 +5,15 @@
 static size_t count_branches(const psi_capsule_node_t *node)
 {
     size_t count = 0;
-    while (count < PSI_BRANCHES && !isnan(node->x[0][count]))
+    while (count < PSI_BRANCHES && !isnan(node->x[count]))
         count++;
     return count;
 }
 
 static psi_point_t end_of(const psi_capsule_node_t *node, size_t branch, int end)
 {
-    return (psi_point_t){node->x[end][branch], node->y[end][branch]};
+    return psi_along((psi_point_t){node->x[branch], node->y[branch]}, end ? 1 : -1,
+ (psi_point_t){node->half_x[branch], node->half_y[branch]});
 }
 
 static double extent(const psi_capsule_node_t *node)
@@ -49,22 +50,27 @@ static size_t choose_nodes(psi_line_index_t *index, const psi_capsule_tree_t *tr
     return count;
 }
 
-/* The offsets of the lines that may leave through a branch, for the directions between two.  They
- * are linear in the direction, so these two have the extremes. */
-static bool span_offsets(const psi_capsule_node_t *node, size_t branch,
-                         const psi_point_t directions[2], double slack, double span[2])
+static int clamp_column(double column)
+{
+    return (int)psi_min(psi_max(column, 0), PSI_LINE_OFFSETS - 1);
+}
+
+/* Mark the lines that may leave through a branch, for the directions between two.  A point's column
+ * is a ratio of linear functions of the direction, so those two have its extremes. */
+static void mark_branch(const psi_line_index_t *index, const psi_capsule_node_t *node, size_t branch,
+                        const psi_point_t directions[2], uint64_t bit, uint64_t *row)
 {
     bool faces = false;
-    span[0] = INFINITY;
-    span[1] = -INFINITY;
+    double low = INFINITY, high = -INFINITY, radius = node->radius[branch];
     for (int i = 0; i < 2; i++) {
         double start = psi_cross(directions[i], end_of(node, branch, 0));
         double end = psi_cross(directions[i], end_of(node, branch, 1));
-        faces |= end - start > -node->spread[branch] - slack;
-        span[0] = psi_min(span[0], psi_min(start, end) - node->radius[branch] - slack);
-        span[1] = psi_max(span[1], psi_max(start, end) + node->radius[branch] + slack);
+        faces |= (end - start) / 2 > node->least_rise[branch];
+        low = psi_min(low, psi_line_column(index, directions[i], psi_min(start, end) - radius));
+        high = psi_max(high, psi_line_column(index, directions[i], psi_max(start, end) + radius));
     }
-    return faces;
+    for (int column = clamp_column(low); faces && column <= clamp_column(high); column++)
+        row[column] |= bit;
 }
 
 static void fill_row(psi_line_index_t *index, const psi_capsule_tree_t *tree, size_t count, int row)
@@ -75,27 +81,17 @@ static void fill_row(psi_line_index_t *index, const psi_capsule_tree_t *tree, si
         double dx = 2.0 * (row % half + i) / half - 1;
         directions[i] = (psi_point_t){dx, (row < half ? 1 : -1) * (1 - fabs(dx))};
     }
-    double spans[PSI_INDEXED_NODES * PSI_BRANCHES][2], widest = tree->slack;
-    size_t owners[PSI_INDEXED_NODES * PSI_BRANCHES], found = 0;
     for (size_t i = 0; i < count; i++) {
         const psi_capsule_node_t *node = &tree->nodes[index->nodes[i]];
-        for (size_t branch = 0, branches = count_branches(node); branch < branches; branch++) {
-            if (!span_offsets(node, branch, directions, tree->slack, spans[found]))
-                continue;
-            widest = psi_max(widest, psi_max(-spans[found][0], spans[found][1]));
-            owners[found++] = i;
-        }
-    }
-    index->scales[row] = (float)(PSI_LINE_OFFSETS / (2 * widest));
-    for (size_t i = 0; i < found; i++) {
-        const uint64_t *last = psi_line_cell(index, row, (float)spans[i][1]);
-        for (uint64_t *cell = psi_line_cell(index, row, (float)spans[i][0]); cell <= last; cell++)
-            *cell |= UINT64_C(1) << owners[i];
+        for (size_t branch = 0, branches = count_branches(node); branch < branches; branch++)
+            mark_branch(index, node, branch, directions, UINT64_C(1) << i,
+                        index->cells + (size_t)row * PSI_LINE_OFFSETS);
     }
 }
 
-ps_status_t psi_line_index_build(psi_line_index_t *index, const psi_capsule_tree_t *tree)
+ps_status_t psi_line_index_build(psi_line_index_t *index, const psi_capsule_tree_t *tree, psi_box_t bounds)
 {
+    index->reach = psi_scale(tree->scale / 2, psi_subtract(bounds.high, bounds.low));
     index->cells =
         psi_allocate((size_t)PSI_LINE_DIRECTIONS * PSI_LINE_OFFSETS, sizeof *index->cells);
     if (!index->cells)

@@ -6,6 +6,7 @@
 #define PSI_BILLIARD_FAST_LINE_INDEX_H
 
 #include "billiard/fast/capsule_tree.h"
+#include "billiard/number.h"
 
 enum {
     PSI_INDEXED_NODES = 64,
@@ -16,19 +17,26 @@ enum {
 typedef struct {
     uint64_t *cells; /* to be freed; a bit for each of the nodes */
     int32_t nodes[PSI_INDEXED_NODES];
-    float scales[PSI_LINE_DIRECTIONS]; /* from an offset to its column, less the middle one */
+    psi_point_t reach; /* half the sides of the table's bounds, in the tree's coordinates */
 } psi_line_index_t;
 
-ps_status_t psi_line_index_build(psi_line_index_t *index, const psi_capsule_tree_t *tree);
+ps_status_t psi_line_index_build(psi_line_index_t *index, const psi_capsule_tree_t *tree,
+                                 psi_box_t bounds);
 
-/* The rows go by dx, first for the directions that point up and then for the others.  The offset
- * must be from -2 to 2. */
-static inline uint64_t *psi_line_cell(const psi_line_index_t *index, int row, float offset)
+/* The rows go by dx, first for the directions that point up and then for the others.  This gives
+ * the row within its half, before it is clamped and rounded down. */
+static inline psi_number_t psi_line_row(psi_number_t dx)
 {
-    int column = (int)(offset * index->scales[row] + 0.5F * PSI_LINE_OFFSETS);
-    column = column > 0 ? column : 0;
-    column = column < PSI_LINE_OFFSETS ? column : PSI_LINE_OFFSETS - 1;
-    return &index->cells[row * PSI_LINE_OFFSETS + column];
+    return (dx + 1) * (PSI_LINE_DIRECTIONS / 4.0);
+}
+
+/* The same for the columns, which share out the offsets of the lines that meet the bounds. */
+static inline psi_number_t psi_line_column(const psi_line_index_t *index, psi_pair_t direction,
+                                           psi_number_t offset)
+{
+    psi_number_t widest = psi_number_size(direction.x) * index->reach.y +
+                          psi_number_size(direction.y) * index->reach.x;
+    return (offset / widest + 1) * (PSI_LINE_OFFSETS / 2.0);
 }
 
 #endif

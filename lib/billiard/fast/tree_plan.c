@@ -120,7 +120,7 @@ static ps_status_t build_tree(psi_fast_plan_t *fast, psi_capsule_t *capsules)
                                    shape->bounds, fast->margin));
     psi_point_t sides = psi_subtract(shape->bounds.high, shape->bounds.low);
     bool has_few_exits = shape->perimeter <= most_exits * 2 * (sides.x + sides.y);
-    return has_few_exits ? psi_line_index_build(&fast->lines, &fast->tree) : PS_OK;
+    return has_few_exits ? psi_line_index_build(&fast->lines, &fast->tree, shape->bounds) : PS_OK;
 }
 
 ps_status_t psi_tree_plan_create(psi_fast_plan_t *fast)

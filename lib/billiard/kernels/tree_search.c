@@ -3,28 +3,32 @@
  *
  * Where lines meet few walls, the index of lines gives the nodes to begin with, and all lanes go
  * down the tree together.  Otherwise each goes alone from the root, nearest first. */
+#define PSI_IN_LANES
+
 #include "billiard/kernels/piece_kernels.h"
 #include "billiard/kernels/wall_kernels.h"
 
 enum {
     VISITS_AT_ONCE = 64,
-    NEWTON_STEPS = 3
+    NEWTON_STEPS = 3,
+    MOST_CACHED_NODES = 512 /* a larger tree, with its pieces, outgrows the second cache */
 };
 
 typedef float branches_t __attribute__((vector_size(4 * PSI_BRANCHES), aligned(4), may_alias));
-typedef int32_t verdicts_t __attribute__((vector_size(4 * PSI_BRANCHES)));
+typedef int32_t verdicts_t __attribute__((vector_size(4 * PSI_BRANCHES), aligned(4), may_alias));
 
 typedef float narrow_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligned(4), may_alias));
-typedef int32_t rows_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligned(4), may_alias));
+typedef int32_t cells_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligned(4), may_alias));
 
 /* The rays of all lanes, and the earliest hit of each so far. */
 typedef struct {
-    _Alignas(64) double time[PSI_MOST_LANES], nx[PSI_MOST_LANES], ny[PSI_MOST_LANES],
+    _Alignas(64) double time[PSI_MOST_LANES];
+    double nx[PSI_MOST_LANES], ny[PSI_MOST_LANES],
         piece[PSI_MOST_LANES];
-    /* In the tree's coordinates: the direction d, with |dx| + |dy| = 1, and d x p and d.p of the
+    /* In the tree's coordinates: the direction d, with |dx| + |dy| = 1, and minus d x p and d.p of the
      * start. */
     float dx[PSI_MOST_LANES], dy[PSI_MOST_LANES], aside[PSI_MOST_LANES], ahead[PSI_MOST_LANES];
-    int32_t rows[PSI_MOST_LANES]; /* in the index of lines */
+    int32_t cells[PSI_MOST_LANES]; /* in the index of lines */
     const state_t *states;
     const psi_fast_plan_t *fast;
 } rays_t;
@@ -35,8 +39,18 @@ typedef struct {
 } visit_t;
 
 #define BRANCHES(array) (*(const branches_t *)(array))
-#define PICK(verdicts, a, b) \
-    ((branches_t)(((verdicts) & (verdicts_t)(a)) | (~(verdicts) & (verdicts_t)(b))))
+#define SIZE(a) ((branches_t)((verdicts_t)(a) & INT32_MAX))
+
+/* Vectors of this width go by address, since the baseline has no registers for them. */
+PSI_INLINE void add_product(branches_t *sum, float factor, const float *values)
+{
+#ifdef PSI_X86
+    *sum = _mm256_fmadd_ps(factor - (branches_t){0}, BRANCHES(values), *sum);
+#else
+    for (int i = 0; i < PSI_BRANCHES; i++)
+        (*sum)[i] = fmaf(factor, values[i], (*sum)[i]);
+#endif
+}
 
 PSI_INLINE unsigned verdict_bits(const verdicts_t *verdicts)
 {
@@ -50,31 +64,28 @@ PSI_INLINE unsigned verdict_bits(const verdicts_t *verdicts)
 #endif
 }
 
-/* The branches through which a ray may leave.  A piece that runs from right to left throughout
- * is crossed only between its ends.  With `nearest`, it gives how far ahead each may begin, and
- * leaves out those that the ray's line meets only behind it. */
-PSI_INLINE unsigned test_node(const rays_t *rays, visit_t visit, float *nearest)
+/* The branches through which a ray may leave.  With `nearest`, it gives how far ahead the ray may
+ * enter each, and leaves out those that its line meets only behind it. */
+PSI_INLINE unsigned test_node(const rays_t *rays, const psi_capsule_node_t *node, uint32_t lane,
+                              float *nearest)
 {
-    const psi_capsule_tree_t *tree = &rays->fast->tree;
-    const psi_capsule_node_t *node = &tree->nodes[visit.number];
-    float dx = rays->dx[visit.lane], dy = rays->dy[visit.lane];
-    float aside = rays->aside[visit.lane], ahead = rays->ahead[visit.lane];
-    branches_t x0 = BRANCHES(node->x[0]), y0 = BRANCHES(node->y[0]);
-    branches_t x1 = BRANCHES(node->x[1]), y1 = BRANCHES(node->y[1]);
-    branches_t radius = BRANCHES(node->radius), spread = BRANCHES(node->spread);
-    branches_t start = dx * y0 - dy * x0 - aside;
-    branches_t end = dx * y1 - dy * x1 - aside, rise = end - start;
-    branches_t first = dx * x0 + dy * y0 - ahead;
-    branches_t last = dx * x1 + dy * y1 - ahead;
-    verdicts_t is_narrow = (rise > spread) & -(int32_t)(visit.number < tree->leaf_count);
-    branches_t width = PICK(is_narrow, tree->slack + (branches_t){0}, radius);
-    verdicts_t meets = (rise > -spread) & ((start < width) | (end < width)) &
-                       ((start > -width) | (end > -width)) & ((first > -radius) | (last > -radius));
+    float dx = rays->dx[lane], dy = rays->dy[lane];
+    branches_t aside = rays->aside[lane] - (branches_t){0}, ahead = rays->ahead[lane] - (branches_t){0};
+    branches_t rise = dx * BRANCHES(node->half_y), run = dx * BRANCHES(node->half_x);
+    add_product(&aside, dx, node->y);
+    add_product(&aside, -dy, node->x);
+    add_product(&ahead, dx, node->x);
+    add_product(&ahead, dy, node->y);
+    add_product(&rise, -dy, node->half_x);
+    add_product(&run, dy, node->half_y);
+    branches_t radius = BRANCHES(node->radius), least = ahead - (SIZE(run) + radius);
+    verdicts_t meets = (rise > BRANCHES(node->least_rise)) & (SIZE(aside) < SIZE(rise) + radius) &
+                       (-ahead < SIZE(run) + radius);
     if (nearest) {
-        branches_t slope = (last - first) / rise, middle = first - start * slope;
-        branches_t reach = radius * (1 + (branches_t)((verdicts_t)slope & INT32_MAX));
-        branches_t least = PICK(first < last, first, last) - radius;
-        *(branches_t *)nearest = PICK(middle - reach > least, middle - reach, least);
+        branches_t slope = run / rise, middle = ahead - aside * slope;
+        branches_t reach = radius * (1 + SIZE(slope));
+        verdicts_t is_later = middle - reach > least;
+        *(verdicts_t *)nearest = (is_later & (verdicts_t)(middle - reach)) | (~is_later & (verdicts_t)least);
         meets &= ~(middle + reach < 0);
     }
     return verdict_bits(&meets);
@@ -145,22 +156,24 @@ PSI_INLINE void open_crossing(const rays_t *rays, const visit_t *visits, bool is
 
 /* Up to VISITS_AT_ONCE visits, filled up to whole vectors.  Those take their steps in turn, so that
  * the processor overlaps them. */
-PSI_INLINE void try_chords(rays_t *rays, const visit_t *visits, size_t count, size_t vectors)
+PSI_INLINE void try_chords(rays_t *rays, const visit_t *visits, size_t count, size_t vectors, bool is_curved)
 {
     _Alignas(64) crossing_t crossings[VISITS_AT_ONCE / PSI_DOUBLE_LANES];
     _Alignas(64) strike_t strikes[VISITS_AT_ONCE / PSI_DOUBLE_LANES];
     lanes_t past[VISITS_AT_ONCE / PSI_DOUBLE_LANES];
-    bool is_curved = rays->fast->height_count > 1;
-    for (size_t i = 0; i < vectors; i++)
+    for (size_t i = 0; is_curved && i < vectors; i++)
         open_crossing(rays, visits + i * PSI_DOUBLE_LANES, is_curved, &crossings[i], &past[i]);
     for (int step = 0; is_curved && step < NEWTON_STEPS; step++)
         for (size_t i = 0; i < vectors; i++)
             refine_crossing(&crossings[i]);
     uint64_t hits = 0;
     for (size_t i = 0; i < vectors; i++) {
+        crossing_t segment, *crossing = is_curved ? &crossings[i] : &segment;
         if (is_curved)
-            evaluate_height(&crossings[i]);
-        strikes[i] = strike_piece(&crossings[i], past[i]);
+            evaluate_height(crossing);
+        else
+            open_crossing(rays, visits + i * PSI_DOUBLE_LANES, false, crossing, &past[i]);
+        strikes[i] = strike_piece(crossing, past[i]);
         hits |= (uint64_t)psi_mask_bits(strikes[i].time < INFINITY) << i * PSI_DOUBLE_LANES;
     }
     for (hits &= UINT64_MAX >> (VISITS_AT_ONCE - count); hits; hits &= hits - 1) {
@@ -186,13 +199,18 @@ static void try_pieces(rays_t *rays, visit_t *visits, size_t count)
         return;
     for (size_t i = 0; i < PSI_DOUBLE_LANES - 1; i++)
         visits[count + i] = visits[0];
-    if (count <= PSI_DOUBLE_LANES) {
-        try_chords(rays, visits, count, 1);
+    bool is_curved = rays->fast->height_count > 1;
+    if (is_curved && count <= PSI_DOUBLE_LANES) {
+        try_chords(rays, visits, count, 1, true);
         return;
     }
     for (size_t first = 0; first < count; first += VISITS_AT_ONCE) {
         size_t part = psi_min_size(count - first, VISITS_AT_ONCE);
-        try_chords(rays, visits + first, part, (part + PSI_DOUBLE_LANES - 1) / PSI_DOUBLE_LANES);
+        size_t vectors = (part + PSI_DOUBLE_LANES - 1) / PSI_DOUBLE_LANES;
+        if (is_curved)
+            try_chords(rays, visits + first, part, vectors, true);
+        else
+            try_chords(rays, visits + first, part, vectors, false);
     }
 }
 
@@ -224,7 +242,7 @@ static void search_depth_first(rays_t *rays, uint32_t lane)
         float nearest[PSI_BRANCHES];
         visit_t pieces[PSI_BRANCHES + PSI_DOUBLE_LANES];
         size_t count = 0, base = top;
-        for (unsigned bits = test_node(rays, (visit_t){lane, entry.number}, nearest); bits;
+        for (unsigned bits = test_node(rays, &tree->nodes[entry.number], lane, nearest); bits;
              bits &= bits - 1) {
             int branch = __builtin_ctz(bits);
             int32_t child = tree->nodes[entry.number].children[branch];
@@ -265,23 +283,38 @@ PSI_INLINE size_t list_children(tested_t *tested, uint64_t chosen, visit_t *list
     return count;
 }
 
+/* Ask for all of the memory at once, rather than wait for each part in turn. */
+PSI_INLINE void prefetch(const void *items, size_t size, const visit_t *visits, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t offset = 0; offset < size; offset += 64)
+            __builtin_prefetch((const char *)items + (size_t)visits[i].number * size + offset);
+}
+
 static void descend(rays_t *rays, const visit_t *visits, size_t count)
 {
-    const psi_capsule_tree_t *tree = &rays->fast->tree;
+    const psi_capsule_tree_t tree = rays->fast->tree;
+    bool is_large = tree.count > MOST_CACHED_NODES;
     visit_t below[VISITS_AT_ONCE * PSI_BRANCHES + PSI_DOUBLE_LANES];
     tested_t tested;
     for (size_t first = 0; first < count; first += VISITS_AT_ONCE) {
+        size_t part = psi_min_size(count - first, VISITS_AT_ONCE);
         uint64_t met = 0, leaves = 0;
         tested.visits = visits + first;
-        for (size_t i = 0; i < psi_min_size(count - first, VISITS_AT_ONCE); i++) {
-            visit_t visit = tested.visits[i];
-            tested.children[i] = tree->nodes[visit.number].children;
-            tested.bits[i] = test_node(rays, visit, NULL);
-            met |= (uint64_t)(tested.bits[i] != 0) << i;
-            leaves |= (uint64_t)(visit.number < tree->leaf_count) << i;
+        prefetch(tree.nodes, sizeof *tree.nodes, visits + first, is_large ? part : 0);
+        for (size_t i = part; i-- > 0;) {
+            visit_t visit = visits[first + i];
+            const psi_capsule_node_t *node = &tree.nodes[visit.number];
+            unsigned bits = test_node(rays, node, visit.lane, NULL);
+            tested.children[i] = node->children;
+            tested.bits[i] = bits;
+            met = 2 * met + (bits != 0);
+            leaves = 2 * leaves + (visit.number < tree.leaf_count);
         }
-        if (met & leaves)
-            try_pieces(rays, below, list_children(&tested, met & leaves, below));
+        size_t pieces = list_children(&tested, met & leaves, below);
+        prefetch(rays->fast->chords, sizeof *rays->fast->chords, below, is_large ? pieces : 0);
+        if (pieces > 0)
+            try_pieces(rays, below, pieces);
         if (met & ~leaves)
             descend(rays, below, list_children(&tested, met & ~leaves, below));
     }
@@ -298,16 +331,16 @@ static void search_breadth_first(rays_t *rays, uint32_t active)
         uint32_t lane = (uint32_t)__builtin_ctz(active);
         starts[lane].lane = lane;
         tested.children[lane] = index->nodes;
-        tested.bits[lane] = *psi_line_cell(index, rays->rows[lane], rays->aside[lane]);
+        tested.bits[lane] = index->cells[rays->cells[lane]];
         met |= (uint64_t)(tested.bits[lane] != 0) << lane;
     }
     descend(rays, nodes, list_children(&tested, met, nodes));
 }
 
-/* Written so that NaN gives `high`. */
-PSI_INLINE lanes_t clamped(lanes_t value, double low, double high)
+/* From 0 to `last`, even if it is NaN. */
+PSI_INLINE lanes_t clamped(lanes_t value, double last)
 {
-    return -smaller(-smaller(value, psi_broadcast(high)), psi_broadcast(-low));
+    return smaller(psi_masked(value, value > 0), psi_broadcast(last));
 }
 
 PSI_INLINE void aim_rays(rays_t *rays, int first, const state_t *state)
@@ -318,14 +351,16 @@ PSI_INLINE void aim_rays(rays_t *rays, int first, const state_t *state)
     lanes_t y = (state->y - tree->center.y) * tree->scale;
     lanes_t inverse = 1 / (psi_absolute(state->vx) + psi_absolute(state->vy));
     lanes_t dx = state->vx * inverse, dy = state->vy * inverse;
-    lanes_t row =
-        clamped((dx + 1) * (half / 2), 0, half - 1) + psi_masked(psi_broadcast(half), dy < 0);
+    lanes_t aside = cross(dx, dy, x, y);
+    lanes_t row = clamped(psi_line_row(dx), half - 1) + psi_masked(psi_broadcast(half), dy < 0);
+    lanes_t column = clamped(psi_line_column(&rays->fast->lines, (psi_pair_t){dx, dy}, aside),
+                             PSI_LINE_OFFSETS - 1);
     *(narrow_t *)&rays->dx[first] = __builtin_convertvector(dx, narrow_t);
     *(narrow_t *)&rays->dy[first] = __builtin_convertvector(dy, narrow_t);
     *(narrow_t *)&rays->aside[first] =
-        __builtin_convertvector(clamped(cross(dx, dy, x, y), -2, 2), narrow_t);
-    *(narrow_t *)&rays->ahead[first] = __builtin_convertvector(dot(dx, dy, x, y), narrow_t);
-    *(rows_t *)&rays->rows[first] = __builtin_convertvector(row, rows_t);
+        __builtin_convertvector(-aside, narrow_t);
+    *(narrow_t *)&rays->ahead[first] = __builtin_convertvector(-dot(dx, dy, x, y), narrow_t);
+    *(cells_t *)&rays->cells[first] = __builtin_convertvector(row, cells_t) * PSI_LINE_OFFSETS + __builtin_convertvector(column, cells_t);
     psi_store(&rays->time[first], psi_broadcast(INFINITY));
     psi_store(&rays->nx[first], psi_broadcast(NAN));
     psi_store(&rays->ny[first], psi_broadcast(0));
