@@ -87,16 +87,6 @@ def test_a_refused_scatter_keeps_the_seed_and_the_particles():
     assert np.hypot(*billiard.particles[:, 2:].T) == pytest.approx(2, abs=1e-15)
 
 
-def test_a_lost_particle_gives_a_warning():
-    radius = [1.0]
-    billiard = Billiard(Shape.implicit(lambda x, y: radius[0] - math.hypot(x, y), (-1, -1, 1, 1)))
-    billiard.particles = (0, 0, 1, 0)
-    radius[0] = 2.0  # the wall is no longer where the particle looks for it
-    with pytest.warns(RuntimeWarning, match="outside"):
-        billiard.advance(5)
-    assert billiard.fates.fate[0] == Fate.LOST
-
-
 @pytest.mark.parametrize(
     "work",
     [

@@ -110,9 +110,80 @@ static ps_shape_t *random_gas(uint64_t *seed)
     return shape;
 }
 
+/* A wavy, kinked or cusped wall, from a formula or through points. */
+static ps_shape_t *random_fit(uint64_t *seed)
+{
+    const char *names[] = {"a", "n"}, *formulas[] = {"1 + a*cos(n*atan2(y, x))/n - hypot(x, y)",
+                                                     "min(1 - x^4 - y^4, 0.8 - abs(y - a*x^2))",
+                                                     "1 - (x^2 + y^2)^2 + a*x*y^2*n/9"};
+    const double values[] = {between(seed, 0.1, 0.6), floor(between(seed, 2, 9))};
+    int which = (int)between(seed, 0, 5);
+    double points[7][2];
+    for (int i = 0; i < 7; i++) {
+        double radius = between(seed, 0.7, 1.2);
+        points[i][0] = radius * cos(2 * M_PI * i / 7);
+        points[i][1] = radius * sin(2 * M_PI * i / 7);
+    }
+    ps_shape_t *shape;
+    if (which == 4)
+        assert_ok(ps_shape_create_spline(&shape, 7, points[0]));
+    else if (which == 3)
+        assert_ok(ps_shape_create_polar_formula(&shape, "1 + a*abs(sin(n*phi/2))", 0, 0, 2, names,
+                                                values));
+    else
+        assert_ok(ps_shape_create_formula_detailed(
+            &shape, formulas[which], (double[]){-1.5, -1.5, 1.5, 1.5}, 2, names, values));
+    return shape;
+}
+
+static ps_shape_t *random_part(uint64_t *seed, double size, double reach)
+{
+    ps_shape_t *shape = next_uniform(seed) < 0.3 ? random_fit(seed) : random_operand(seed, false);
+    double x = between(seed, -reach, reach), y = between(seed, -reach, reach);
+    return translated(scaled(shape, size), x, y);
+}
+
+static ps_shape_t *random_union(uint64_t *seed)
+{
+    ps_shape_t *first = random_part(seed, 1, 0), *second = random_part(seed, 0.8, 0.8), *shape;
+    assert_ok(ps_shape_create_union(&shape, first, second));
+    ps_shape_destroy(first);
+    ps_shape_destroy(second);
+    return shape;
+}
+
+/* The obstacles are small enough to leave room, but may overlap each other and their copies. */
+static ps_shape_t *random_cell(uint64_t *seed)
+{
+    ps_shape_t *obstacles[2], *shape;
+    for (int i = 0; i < 2; i++)
+        obstacles[i] = random_part(seed, i ? 0.15 : between(seed, 0.2, 0.5), 0.5);
+    double slant = between(seed, -0.5, 0.5), height = between(seed, 1.3, 2);
+    assert_ok(ps_shape_create_periodic(&shape, 2, (const ps_shape_t *const *)obstacles, 1, 0, slant,
+                                       height));
+    ps_shape_destroy(obstacles[0]);
+    ps_shape_destroy(obstacles[1]);
+    return shape;
+}
+
+/* Its last wall is a face of a barrier or of an interface. */
+static ps_shape_t *random_partition(uint64_t *seed)
+{
+    ps_shape_t *base = next_uniform(seed) < 0.5 ? stadium() : random_fit(seed), *shape;
+    ps_shape_t *inner = random_part(seed, 0.4, 0.4);
+    double vertices[6] = {between(seed, -2, 0), 0, 0, 0, between(seed, 0.1, 2), 0};
+    for (int i = 1; i < 6; i += 2)
+        vertices[i] = between(seed, -0.5, 0.5);
+    assert_ok(next_uniform(seed) < 0.5 ? ps_shape_create_with_barrier(&shape, base, 3, vertices)
+                                       : ps_shape_create_with_interface(&shape, base, inner));
+    ps_shape_destroy(base);
+    ps_shape_destroy(inner);
+    return shape;
+}
+
 ps_shape_t *random_table(uint64_t number, uint64_t *seed)
 {
-    switch (number % 8) {
+    switch (number % TABLE_KINDS) {
     case 0:
         return random_named(seed);
     case 1:
@@ -127,7 +198,15 @@ ps_shape_t *random_table(uint64_t number, uint64_t *seed)
         return random_gas(seed);
     case 6:
         return random_callback(seed);
-    default:
+    case 7:
         return random_composition(seed, true);
+    case 8:
+        return random_fit(seed);
+    case 9:
+        return random_union(seed);
+    case 10:
+        return random_cell(seed);
+    default:
+        return random_partition(seed);
     }
 }

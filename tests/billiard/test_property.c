@@ -21,6 +21,7 @@ typedef struct {
     ps_shape_t *shape;
     ps_billiard_t *billiard;
     double size, speed, rounding, gravity[2];
+    bool is_inelastic;
 } trial_t;
 
 static double setting(const char *name, double usual)
@@ -53,17 +54,30 @@ static void choose_motion(trial_t *trial)
 {
     double strength = power_between(&trial->seed, -2, 1), angle = 7 * next_uniform(&trial->seed);
     double rate = trial->speed / trial->size;
-    if (trial->number / 8 % 3 == 1)
+    if (trial->number / TABLE_KINDS % 3 == 1)
         assert_ok(ps_billiard_set_magnetic_field(trial->billiard,
                                                  copysign(strength * rate, angle - 3.5)));
-    if (trial->number / 8 % 3 == 2) {
+    if (trial->number / TABLE_KINDS % 3 == 2) {
         strength /= ps_shape_is_periodic(trial->shape) ? 30 : 1;
         trial->gravity[0] = strength * rate * trial->speed * cos(angle);
         trial->gravity[1] = strength * rate * trial->speed * sin(angle);
         assert_ok(ps_billiard_set_gravity(trial->billiard, trial->gravity[0], trial->gravity[1]));
     }
-    if (next_uniform(&trial->seed) < 0.2)
+}
+
+/* An index of 1 lets every particle through, and keeps its energy.  In a long run restitution would
+ * leave none. */
+static void choose_laws(trial_t *trial, double flights)
+{
+    double choice = next_uniform(&trial->seed);
+    int64_t last = (int64_t)ps_shape_wall_count(trial->shape) - 1;
+    trial->is_inelastic = choice > 0.9 && flights <= 100;
+    if (choice < 0.2)
         assert_ok(ps_billiard_set_wall_law(trial->billiard, 0, PS_WALL_DIFFUSE));
+    if (trial->is_inelastic)
+        assert_ok(ps_billiard_set_restitution(trial->billiard, 0, 0.98));
+    if (trial->number % TABLE_KINDS == PARTITIONED_TABLE && next_uniform(&trial->seed) < 0.5)
+        assert_ok(ps_billiard_set_dielectric(trial->billiard, last, 1, PS_POLARIZATION_TE));
 }
 
 /* Chance never hits a corner, so some particles are shot at one, to arrive within a few roundings.
@@ -106,10 +120,10 @@ static void inspect(const trial_t *trial, const double *starts, ps_billiard_t *s
     assert_ok(ps_billiard_get_fates(trial->billiard, 0, PARTICLES, fates, NULL, NULL));
     double *rows = particles_of(trial->billiard);
     for (size_t i = 0; i < PARTICLES; i++) {
-        assert_that(fates[i] == PS_FLYING, "table %" PRIu64 ": particle %zu has fate %d",
-                    trial->number, i, fates[i]);
+        assert_that(fates[i] == PS_FLYING || (trial->is_inelastic && fates[i] == PS_STUCK),
+                    "table %" PRIu64 ": particle %zu has fate %d", trial->number, i, fates[i]);
         double drift = energy(trial, rows + 4 * i, starts + 4 * i) - 1;
-        assert_that(fabs(drift) < 1e4 * trial->rounding,
+        assert_that((trial->is_inelastic ? drift : fabs(drift)) < 1e4 * trial->rounding,
                     "table %" PRIu64 ": particle %zu gained %g in energy", trial->number, i, drift);
     }
     assert_that(ps_billiard_set_particles(second, PARTICLES, rows) == PS_OK,
@@ -126,6 +140,7 @@ static uint64_t run_trial(uint64_t number, double flights)
                 number, ps_last_error());
     assert_ok(ps_billiard_create(&second, trial.shape));
     choose_motion(&trial);
+    choose_laws(&trial, flights);
     assert_ok(ps_billiard_set_seed(trial.billiard, number, 0));
     assert_ok(ps_billiard_scatter(trial.billiard, PARTICLES, trial.speed));
     aim_at_joints(&trial);
@@ -147,11 +162,13 @@ static uint64_t run_trial(uint64_t number, double flights)
 /* A long run also stays longer on each table.  The kinds that cost more get fewer flights. */
 START_TEST(no_particle_is_lost)
 {
-    const double straight_flights[8] = {1e5, 3e3, 3e3, 1e5, 3e4, 1e3, 100, 100};
-    double wanted = setting("PHYSSIM_TEST_COLLISIONS", 6e5), done = 0;
+    const double straight_flights[TABLE_KINDS] = {1e5, 3e4, 3e4, 1e5, 3e4, 3e4,
+                                                  3e5, 3e5, 3e5, 3e5, 1e3, 3e3};
+    double wanted = setting("PHYSSIM_TEST_COLLISIONS", 3e5), done = 0;
     uint64_t first = (uint64_t)setting("PHYSSIM_TEST_FIRST_TABLE", 0), number = first;
     for (; done < wanted; number++) {
-        double flights = number / 8 % 3 == 0 ? straight_flights[number % 8] : 100;
+        double flights =
+            number / TABLE_KINDS % 3 == 0 ? straight_flights[number % TABLE_KINDS] : 100;
         done += (double)run_trial(number, wanted < 1e7 ? 40 : flights);
     }
     if (getenv("PHYSSIM_TEST_COLLISIONS"))

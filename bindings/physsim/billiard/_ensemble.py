@@ -70,8 +70,6 @@ def draw_starts(
 
 
 def advance(billiard: "Billiard", time: float, progress: Progress) -> None:
-    watched = bool(billiard.shape._callbacks)
-    lost = read_counter(billiard, "lost") if watched else 0
+    lost = read_counter(billiard, "lost")
     billiard._run("ps_billiard_advance", as_float("time", time), progress=progress)
-    if watched:
-        warn_of_lost(read_counter(billiard, "lost") - lost, stacklevel=2)
+    warn_of_lost(read_counter(billiard, "lost") - lost, stacklevel=2)

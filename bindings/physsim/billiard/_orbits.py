@@ -2,7 +2,6 @@
 
 import ctypes
 import math
-import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import FloatArray, as_float, as_length
 from .._declarations import CONSTANTS
+from .._library import library
 from .._progress import Progress, reporter
 from ..errors import BusyError, OutOfMemoryError
 from ._arguments import ABSENT, allocate, as_limits, as_start
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _ROWS_PER_CALL = 1 << 16
 # A row takes about 130 bytes while an orbit is put together, which may fill half of the memory.
-_MOST_ROWS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 260
+_MOST_ROWS = library.ps_usable_memory() // 260
 
 
 @dataclass(frozen=True, eq=False, repr=False)

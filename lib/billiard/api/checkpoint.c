@@ -52,6 +52,8 @@ static void write_setup(psi_writer_t *writer, const psi_table_t *table)
     psi_write_section(writer, "TABL");
     psi_write_integer(writer, table->summary.wall_count);
     psi_write_doubles(writer, TABLE_VALUES, values);
+    if (table->summary.is_fitted)
+        psi_write_section(writer, "FITS");
     psi_write_section(writer, "FORC");
     psi_write_doubles(
         writer, 3, (double[]){table->force.omega, table->force.gravity.x, table->force.gravity.y});
@@ -104,8 +106,22 @@ ps_status_t ps_billiard_save(const ps_billiard_t *billiard, size_t capacity, voi
     return psi_checkpoint_save("BILL", write_sections, billiard, capacity, buffer, size);
 }
 
-/* Another release may round a shape differently, and follow a callback's wall with other arcs. */
-static ps_status_t check_table(psi_reader_t *section, const psi_table_t *table)
+/* Another release may round a shape differently, and fit its walls with other pieces.  Release 1.0
+ * measured a callback's wall on a grid, which cut its corners and missed its thin parts. */
+static double allowed_error(const psi_shape_summary_t *shape, bool from_grid, int value)
+{
+    enum {
+        AREA = 4,
+        PERIMETER = 5
+    };
+    double share = !shape->is_fitted ? 1e-11 : from_grid ? 0x1p-8 : 1e-6;
+    double error = share * shape->size + PSI_LEAST_WIDTH * shape->tolerance;
+    if (value == PERIMETER)
+        return from_grid ? shape->perimeter / 4 : error * shape->perimeter / shape->size;
+    return value == AREA ? error * shape->perimeter : error;
+}
+
+static ps_status_t check_table(const psi_reader_t *checkpoint, const psi_table_t *table)
 {
     static const char *const names[TABLE_VALUES] = {"xmin",
                                                     "ymin",
@@ -122,18 +138,18 @@ static ps_status_t check_table(psi_reader_t *section, const psi_table_t *table)
     const psi_shape_summary_t *shape = &table->summary;
     double values[TABLE_VALUES];
     describe_table(table, values);
-    PSI_TRY(psi_expect_integer(section, "number of walls", shape->wall_count));
-    double error =
-        (shape->is_fitted ? 1e-6 : 1e-11) * shape->size + PSI_LEAST_WIDTH * shape->tolerance;
+    psi_reader_t section;
+    bool from_grid = shape->is_fitted && !psi_find_section(checkpoint, "FITS", &section);
+    PSI_TRY(psi_require_section(checkpoint, "TABL", &section));
+    PSI_TRY(psi_expect_integer(&section, "number of walls", shape->wall_count));
     for (int i = 0; i < TABLE_VALUES; i++) {
-        double found = psi_read_double(section);
-        double scale = i == 4 ? shape->perimeter : i == 5 ? shape->perimeter / shape->size : 1;
-        if (!(fabs(found - values[i]) <= error * scale))
+        double found = psi_read_double(&section);
+        if (!(fabs(found - values[i]) <= allowed_error(shape, from_grid, i)))
             return psi_fail(PS_ECHECKPOINT,
                             "the checkpoint is of another table: its %s is %.17g, not %.17g",
                             names[i], found, values[i]);
     }
-    return PS_OK;
+    return psi_finish_section(&section, "TABL");
 }
 
 static ps_status_t check_force(psi_reader_t *section, const psi_table_t *table)
@@ -176,8 +192,8 @@ static ps_status_t check_setup(const psi_reader_t *checkpoint, const psi_table_t
     static const struct {
         const char *tag;
         ps_status_t (*check)(psi_reader_t *section, const psi_table_t *table);
-    } parts[] = {
-        {"TABL", check_table}, {"FORC", check_force}, {"LAWS", check_laws}, {"HOLE", check_holes}};
+    } parts[] = {{"FORC", check_force}, {"LAWS", check_laws}, {"HOLE", check_holes}};
+    PSI_TRY(check_table(checkpoint, table));
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         psi_reader_t section;
         PSI_TRY(psi_require_section(checkpoint, parts[i].tag, &section));
@@ -198,8 +214,8 @@ static bool is_cell(const psi_shape_summary_t *shape, double cell)
     return cell == rint(cell) && fabs(cell) <= (shape->is_periodic ? 0x1p53 : 0);
 }
 
-/* A particle may rest a few times the tolerance behind a wall, in a corner.  One that a scan has
- * let through is not known to be lost until it flies on, and is left to that. */
+/* A particle may rest a few times the tolerance behind a wall, in a corner.  One that release 1.0
+ * let through a callback's wall is not known to be lost until it flies on, and is left to that. */
 static bool is_placed(const psi_table_t *table, const psi_particle_t *particle)
 {
     const psi_shape_summary_t *shape = &table->summary;
@@ -289,7 +305,8 @@ ps_status_t ps_billiard_restore(ps_billiard_t *billiard, size_t size, const void
     PSI_ENTER(billiard);
     PSI_WATCH_THREAD();
     psi_reader_t checkpoint;
-    PSI_TRY(psi_checkpoint_open(&checkpoint, "BILL", "TABLFORCLAWSHOLETIMESEEDPART", size, buffer));
+    PSI_TRY(
+        psi_checkpoint_open(&checkpoint, "BILL", "TABLFITSFORCLAWSHOLETIMESEEDPART", size, buffer));
     PSI_TRY(check_setup(&checkpoint, &billiard->table));
     state_t state = {0};
     ps_status_t status = read_state(&checkpoint, &billiard->table, &state);

@@ -92,7 +92,7 @@ ps_status_t ps_billiard_set_dielectric(ps_billiard_t *billiard, int64_t wall, do
     PSI_TRY(psi_billiard_catch_up(billiard));
     const psi_wall_law_t *law = &psi_dielectric_laws[polarization];
     for (size_t i = range[0]; i < range[1]; i++) {
-        int32_t behind = psi_face_behind(table->shape, (int32_t)i);
+        int32_t behind = psi_wall_behind(table->shape, (int32_t)i);
         size_t other = behind == PSI_NONE ? i : (size_t)behind;
         replace_law(table, psi_max_size(i, other), (psi_rule_t){law, .parameter = 1 / index});
         replace_law(table, psi_min_size(i, other), (psi_rule_t){law, .parameter = index});

@@ -89,7 +89,8 @@ static void set_branch(const psi_capsule_tree_t *tree, int32_t number, size_t br
                        const psi_capsule_t *capsule, int32_t child)
 {
     psi_capsule_node_t *node = &tree->nodes[number];
-    psi_point_t middle = psi_subtract(psi_midpoint(capsule->ends[0], capsule->ends[1]), tree->center);
+    psi_point_t middle =
+        psi_subtract(psi_midpoint(capsule->ends[0], capsule->ends[1]), tree->center);
     psi_point_t half = psi_scale(tree->scale / 2, psi_subtract(capsule->ends[1], capsule->ends[0]));
     node->x[branch] = (float)(middle.x * tree->scale);
     node->y[branch] = (float)(middle.y * tree->scale);

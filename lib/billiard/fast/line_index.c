@@ -13,7 +13,7 @@ static size_t count_branches(const psi_capsule_node_t *node)
 static psi_point_t end_of(const psi_capsule_node_t *node, size_t branch, int end)
 {
     return psi_along((psi_point_t){node->x[branch], node->y[branch]}, end ? 1 : -1,
- (psi_point_t){node->half_x[branch], node->half_y[branch]});
+                     (psi_point_t){node->half_x[branch], node->half_y[branch]});
 }
 
 static double extent(const psi_capsule_node_t *node)
@@ -57,8 +57,8 @@ static int clamp_column(double column)
 
 /* Mark the lines that may leave through a branch, for the directions between two.  A point's column
  * is a ratio of linear functions of the direction, so those two have its extremes. */
-static void mark_branch(const psi_line_index_t *index, const psi_capsule_node_t *node, size_t branch,
-                        const psi_point_t directions[2], uint64_t bit, uint64_t *row)
+static void mark_branch(const psi_line_index_t *index, const psi_capsule_node_t *node,
+                        size_t branch, const psi_point_t directions[2], uint64_t bit, uint64_t *row)
 {
     bool faces = false;
     double low = INFINITY, high = -INFINITY, radius = node->radius[branch];
@@ -89,7 +89,8 @@ static void fill_row(psi_line_index_t *index, const psi_capsule_tree_t *tree, si
     }
 }
 
-ps_status_t psi_line_index_build(psi_line_index_t *index, const psi_capsule_tree_t *tree, psi_box_t bounds)
+ps_status_t psi_line_index_build(psi_line_index_t *index, const psi_capsule_tree_t *tree,
+                                 psi_box_t bounds)
 {
     index->reach = psi_scale(tree->scale / 2, psi_subtract(bounds.high, bounds.low));
     index->cells =

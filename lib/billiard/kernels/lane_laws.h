@@ -65,7 +65,8 @@ PSI_INLINE lanes_t first_draws(const psi_table_t *table, draws_t draws)
     bits_t key[2] = {table->seed + (bits_t){0}, (table->seed >> 32) + (bits_t){0}};
     PSI_UNROLL
     for (int round = 0; round < 10; round++) {
-        bits_t first = wide_product(word[0], 0xd2511f53), second = wide_product(word[2], 0xcd9e8d57);
+        bits_t first = wide_product(word[0], 0xd2511f53),
+               second = wide_product(word[2], 0xcd9e8d57);
         word[0] = second >> 32 ^ (word[1] ^ key[0]);
         word[1] = second;
         word[2] = first >> 32 ^ (word[3] ^ key[1]);

@@ -23,10 +23,9 @@ typedef int32_t cells_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligne
 /* The rays of all lanes, and the earliest hit of each so far. */
 typedef struct {
     _Alignas(64) double time[PSI_MOST_LANES];
-    double nx[PSI_MOST_LANES], ny[PSI_MOST_LANES],
-        piece[PSI_MOST_LANES];
-    /* In the tree's coordinates: the direction d, with |dx| + |dy| = 1, and minus d x p and d.p of the
-     * start. */
+    double nx[PSI_MOST_LANES], ny[PSI_MOST_LANES], piece[PSI_MOST_LANES];
+    /* In the tree's coordinates: the direction d, with |dx| + |dy| = 1, and minus d x p and d.p of
+     * the start. */
     float dx[PSI_MOST_LANES], dy[PSI_MOST_LANES], aside[PSI_MOST_LANES], ahead[PSI_MOST_LANES];
     int32_t cells[PSI_MOST_LANES]; /* in the index of lines */
     const state_t *states;
@@ -39,7 +38,7 @@ typedef struct {
 } visit_t;
 
 #define BRANCHES(array) (*(const branches_t *)(array))
-#define SIZE(a) ((branches_t)((verdicts_t)(a) & INT32_MAX))
+#define SIZE(a) ((branches_t)((verdicts_t)(a)&INT32_MAX))
 
 /* Vectors of this width go by address, since the baseline has no registers for them. */
 PSI_INLINE void add_product(branches_t *sum, float factor, const float *values)
@@ -70,7 +69,8 @@ PSI_INLINE unsigned test_node(const rays_t *rays, const psi_capsule_node_t *node
                               float *nearest)
 {
     float dx = rays->dx[lane], dy = rays->dy[lane];
-    branches_t aside = rays->aside[lane] - (branches_t){0}, ahead = rays->ahead[lane] - (branches_t){0};
+    branches_t aside = rays->aside[lane] - (branches_t){0},
+               ahead = rays->ahead[lane] - (branches_t){0};
     branches_t rise = dx * BRANCHES(node->half_y), run = dx * BRANCHES(node->half_x);
     add_product(&aside, dx, node->y);
     add_product(&aside, -dy, node->x);
@@ -85,7 +85,8 @@ PSI_INLINE unsigned test_node(const rays_t *rays, const psi_capsule_node_t *node
         branches_t slope = run / rise, middle = ahead - aside * slope;
         branches_t reach = radius * (1 + SIZE(slope));
         verdicts_t is_later = middle - reach > least;
-        *(verdicts_t *)nearest = (is_later & (verdicts_t)(middle - reach)) | (~is_later & (verdicts_t)least);
+        *(verdicts_t *)nearest =
+            (is_later & (verdicts_t)(middle - reach)) | (~is_later & (verdicts_t)least);
         meets &= ~(middle + reach < 0);
     }
     return verdict_bits(&meets);
@@ -105,8 +106,8 @@ static void try_arc(rays_t *rays, visit_t visit)
 {
     const psi_fast_plan_t *fast = rays->fast;
     const psi_fast_wall_t *wall = &fast->arcs[fast->chords[visit.number].arc];
-    state_t state = spread_lane(&rays->states[visit.lane / PSI_DOUBLE_LANES],
-                                visit.lane % PSI_DOUBLE_LANES);
+    state_t state =
+        spread_lane(&rays->states[visit.lane / PSI_DOUBLE_LANES], visit.lane % PSI_DOUBLE_LANES);
     search_t search;
     strike_t strike;
     begin_search(fast->past_bits, &state, &search);
@@ -143,7 +144,8 @@ PSI_INLINE void open_crossing(const rays_t *rays, const visit_t *visits, bool is
         chords[i] = &fast->chords[visits[i].number];
         heights[i] = &fast->heights[is_curved ? chords[i]->height : 0];
     }
-    state_t ray = {GATHER(views, x[0]), GATHER(views, y[0]), GATHER(views, vx[0]), GATHER(views, vy)};
+    state_t ray = {GATHER(views, x[0]), GATHER(views, y[0]), GATHER(views, vx[0]),
+                   GATHER(views, vy)};
     search_t search;
     begin_search(fast->past_bits, &ray, &search);
     *past = search.past;
@@ -156,7 +158,8 @@ PSI_INLINE void open_crossing(const rays_t *rays, const visit_t *visits, bool is
 
 /* Up to VISITS_AT_ONCE visits, filled up to whole vectors.  Those take their steps in turn, so that
  * the processor overlaps them. */
-PSI_INLINE void try_chords(rays_t *rays, const visit_t *visits, size_t count, size_t vectors, bool is_curved)
+PSI_INLINE void try_chords(rays_t *rays, const visit_t *visits, size_t count, size_t vectors,
+                           bool is_curved)
 {
     _Alignas(64) crossing_t crossings[VISITS_AT_ONCE / PSI_DOUBLE_LANES];
     _Alignas(64) strike_t strikes[VISITS_AT_ONCE / PSI_DOUBLE_LANES];
@@ -357,10 +360,10 @@ PSI_INLINE void aim_rays(rays_t *rays, int first, const state_t *state)
                              PSI_LINE_OFFSETS - 1);
     *(narrow_t *)&rays->dx[first] = __builtin_convertvector(dx, narrow_t);
     *(narrow_t *)&rays->dy[first] = __builtin_convertvector(dy, narrow_t);
-    *(narrow_t *)&rays->aside[first] =
-        __builtin_convertvector(-aside, narrow_t);
+    *(narrow_t *)&rays->aside[first] = __builtin_convertvector(-aside, narrow_t);
     *(narrow_t *)&rays->ahead[first] = __builtin_convertvector(-dot(dx, dy, x, y), narrow_t);
-    *(cells_t *)&rays->cells[first] = __builtin_convertvector(row, cells_t) * PSI_LINE_OFFSETS + __builtin_convertvector(column, cells_t);
+    *(cells_t *)&rays->cells[first] = __builtin_convertvector(row, cells_t) * PSI_LINE_OFFSETS +
+                                      __builtin_convertvector(column, cells_t);
     psi_store(&rays->time[first], psi_broadcast(INFINITY));
     psi_store(&rays->nx[first], psi_broadcast(NAN));
     psi_store(&rays->ny[first], psi_broadcast(0));

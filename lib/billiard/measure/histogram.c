@@ -153,9 +153,10 @@ static uint32_t add_positions_of_flights(const void *context, const psi_flights_
             psi_phase_t start = {psi_point_in_lane(&flights->position, lane),
                                  psi_point_in_lane(&flights->velocity, lane)};
             double flown = sample_time(histogram, numbers[lane]++) - flights->start_time[lane];
-            points[lane] =
-                position_at(&histogram->survey->table, start, psi_min(flown, flights->duration[lane]));
-            again ^= (uint32_t)(sample_time(histogram, numbers[lane]) > flights->time[lane]) << lane;
+            points[lane] = position_at(&histogram->survey->table, start,
+                                       psi_min(flown, flights->duration[lane]));
+            again ^= (uint32_t)(sample_time(histogram, numbers[lane]) > flights->time[lane])
+                     << lane;
         }
         add_points(histogram, due, flights->owners, points);
     }
@@ -177,6 +178,7 @@ ps_status_t ps_survey_count_positions(ps_survey_t *survey, double duration, doub
     if (!((fabs(survey->epoch) + duration) / interval <= most_intervals))
         return psi_fail(PS_ELIMIT, "the interval %g is below 2^-44 of the time, %g", interval,
                         fabs(survey->epoch) + duration);
-    psi_observer_t observer = {.flight = add_positions, .flights = add_positions_of_flights, .context = &histogram};
+    psi_observer_t observer = {
+        .flight = add_positions, .flights = add_positions_of_flights, .context = &histogram};
     return psi_survey_run(survey, duration, UINT64_MAX, &observer);
 }

@@ -80,10 +80,11 @@ uint32_t psi_cross_straight_flights(const psi_table_t *table, const psi_line_t *
     uint32_t crossing = 0, close = 0;
     for (uint32_t lanes = flights->lanes; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        double start = psi_cross(
-            line->direction, psi_subtract(psi_point_in_lane(&flights->position, lane), line->origin));
-        double end = psi_cross(line->direction,
-                               psi_subtract(psi_point_in_lane(&flights->point, lane), line->origin));
+        double start =
+            psi_cross(line->direction,
+                      psi_subtract(psi_point_in_lane(&flights->position, lane), line->origin));
+        double end = psi_cross(
+            line->direction, psi_subtract(psi_point_in_lane(&flights->point, lane), line->origin));
         times[lane] =
             -start / psi_cross(line->direction, psi_point_in_lane(&flights->velocity, lane));
         crossing |= (uint32_t)(start * end < 0) << lane;

@@ -28,8 +28,8 @@ double psi_next_crossing(const psi_crossings_t *crossings, double after);
 bool psi_collision_crosses(const psi_table_t *table, const psi_line_t *line,
                            const psi_particle_t *particle, const psi_hit_t *hit);
 
-/* The lanes of straight flights in a bounded table that cross, with the time of that since the start.
- * Those that end near the line are left to the functions above, and given in *unclear. */
+/* The lanes of straight flights in a bounded table that cross, with the time of that since the
+ * start. Those that end near the line are left to the functions above, and given in *unclear. */
 uint32_t psi_cross_straight_flights(const psi_table_t *table, const psi_line_t *line,
                                     const psi_flights_t *flights, double *times, uint32_t *unclear);
 

@@ -125,8 +125,8 @@ static uint32_t watch_straight_flights(const void *context, const psi_flights_t 
 {
     const list_t *list = context;
     double times[PSI_MOST_LANES];
-    uint32_t unclear,
-        lanes = psi_cross_straight_flights(&list->survey->table, &list->line, flights, times, &unclear);
+    uint32_t unclear, lanes = psi_cross_straight_flights(&list->survey->table, &list->line, flights,
+                                                         times, &unclear);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         psi_point_t velocity = psi_point_in_lane(&flights->velocity, lane);

@@ -46,7 +46,8 @@ static ps_status_t make_ruler(psi_ruler_t *ruler, double ratio)
 }
 
 /* Anticlockwise from the piece's axis, in units of its radius there, up to half a turn each way. */
-static inline double read_ruler(const psi_ruler_t *ruler, const psi_piece_t *piece, psi_point_t point)
+static inline double read_ruler(const psi_ruler_t *ruler, const psi_piece_t *piece,
+                                psi_point_t point)
 {
     psi_point_t d = psi_subtract(point, piece->anchor);
     double x = psi_dot(piece->axis, d) * ruler->ratio, y = psi_cross(piece->axis, d);

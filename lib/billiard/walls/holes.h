@@ -14,7 +14,8 @@ bool psi_is_in_hole(const psi_table_t *table, psi_point_t point, int32_t wall);
 
 /* The column or row of a coordinate, before it is rounded down.  Those at the edges reach on for
  * ever, and NaN gives 0. */
-static inline psi_number_t psi_hole_line(psi_number_t coordinate, double low, double scale, int lines)
+static inline psi_number_t psi_hole_line(psi_number_t coordinate, double low, double scale,
+                                         int lines)
 {
     psi_number_t zero = {0}, line = psi_number_max((coordinate - low) * scale, zero);
     return -psi_number_max(-line, zero + (1 - lines));

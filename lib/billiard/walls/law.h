@@ -41,18 +41,11 @@ static inline double psi_collision_draw(const psi_table_t *table, size_t index, 
                               collisions * PSI_DRAWS_PER_COLLISION + (uint64_t)number);
 }
 
-static inline int32_t psi_face_behind(const ps_shape_t *shape, int32_t wall)
-{
-    (void)shape;
-    (void)wall;
-    return PSI_NONE;
-}
-
 /* A particle that goes through a wall flies on if the table is on the other side too. */
 static inline void psi_transmit(const psi_table_t *table, psi_particle_t *particle,
                                 const psi_hit_t *hit)
 {
-    if (psi_face_behind(table->shape, hit->site.wall) == PSI_NONE)
+    if (psi_wall_behind(table->shape, hit->site.wall) == PSI_NONE)
         particle->fate = PS_ESCAPED;
 }
 

@@ -28,7 +28,7 @@ START_TEST(orbits_of_two_bounces_have_their_traces)
         double guess[4], length, trace;
     } cases[] = {{STADIUM, {0, 0.01, 1, 0.004}, 8, 34},
                  {ELLIPSE, {0, 0.002, 1, -0.001}, 8, 194},
-                 //{CALLBACK_ELLIPSE, {0, 0.002, 1, -0.001}, 8, 194},
+                 {CALLBACK_ELLIPSE, {0, 0.002, 1, -0.001}, 8, 194},
                  {ELLIPSE, {0.1, 0, 0.1, 1}, 4, -1},
                  {SINAI, {0.7, 0.02, 1, 0.03}, 1, 6},
                  {STADIUM, {0.2, 0, 0.01, 1}, 4, 2}};

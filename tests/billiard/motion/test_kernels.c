@@ -203,3 +203,54 @@ END_TEST
 REGISTER_UNLESS(lacks_instruction_set, kernel_bits, INSTRUCTION_SETS,
                 an_ensemble_has_the_bits_of_single_orbits_on_any_instruction_set,
                 the_sums_of_a_survey_have_the_same_bits_in_lanes_and_out_of_them)
+
+/* The walls' lengths count both faces of the barrier, and a channel's once for each cell. */
+START_TEST(new_kinds_of_table_have_the_mean_free_path)
+{
+    ps_shape_t *shape, *parts[2] = {rectangle(0, 0, 0.4, 0.4), circle(0.2, 0.7, 0.7)};
+    double area = 0.84 - 0.04 * M_PI, perimeter = 1.6 + 0.4 * M_PI;
+    if (_i == 0) {
+        assert_ok(
+            ps_shape_create_periodic(&shape, 2, (const ps_shape_t *const *)parts, 1, 0, 0, 1));
+    } else if (_i == 1) { /* the discs of a row meet at 30 degrees from it */
+        assert_ok(ps_shape_create_periodic(&shape, 1, (const ps_shape_t *const *)parts + 1,
+                                           0.2 * sqrt(3), 0, 0, 1));
+        area = 0.2 * sqrt(3) - 0.04 * (2 * M_PI / 3 + sqrt(0.75));
+        perimeter = 0.8 * M_PI / 3;
+    } else if (_i == 2) {
+        assert_ok(ps_shape_create_with_barrier(&shape, parts[0], 2, (double[]){0.1, 0, 0.25, 0.2}));
+        area = 0.16;
+        perimeter = 2.1;
+    } else {
+        shape = cardioid();
+        area = 1.5 * M_PI;
+        perimeter = 8;
+    }
+    ps_shape_destroy(parts[0]);
+    ps_shape_destroy(parts[1]);
+    double expected = M_PI * area / perimeter;
+    expect_mean_flight(billiard_in(shape), 3000, 25 * expected, expected, 0.02);
+}
+END_TEST
+
+REGISTER_LOOPS(mean_free_paths, 4, new_kinds_of_table_have_the_mean_free_path)
+
+/* The flight's circle is within rounding of the wall's, all the way round. */
+START_TEST(a_particle_that_hugs_a_wall_does_not_hold_up_the_others)
+{
+    ps_billiard_t *billiard = billiard_in(implicit(&circle_formula, WITH_BOUND, NULL));
+    const double radius = 1 - 1e-14;
+    assert_ok(ps_billiard_set_magnetic_field(billiard, 1));
+    assert_ok(
+        ps_billiard_set_particles(billiard, 2, (double[]){radius, 0, 0, radius, 0, 0, 0.2, 0}));
+    assert_ok(ps_billiard_advance(billiard, 7));
+    double *rows = particles_of(billiard);
+    assert_near(hypot(rows[0], rows[1]), 1, 1e-9);
+    assert_near(rows[4], 0.2 * sin(7), 1e-14);
+    assert_near(rows[5], 0.2 * (1 - cos(7)), 1e-14);
+    free(rows);
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_TESTS(hugging, a_particle_that_hugs_a_wall_does_not_hold_up_the_others)

@@ -74,6 +74,38 @@ END_TEST
 REGISTER_LOOPS(fresnel, 2, a_flat_wall_follows_snell_and_fresnel,
                a_disc_loses_the_same_share_at_each_collision)
 
+/* In a mirror box, every ray's speed stays 1 / n of the side that it is on. */
+START_TEST(an_interface_lets_rays_through)
+{
+    const double index = 1.5, angle = 1.2, refraction = asin(sin(angle) / index);
+    ps_shape_t *box = rectangle(-3, -3, 3, 3), *lens = circle(1, 0, 0), *shape;
+    assert_ok(ps_shape_create_with_interface(&shape, box, lens));
+    ps_shape_destroy(box);
+    ps_shape_destroy(lens);
+    ps_billiard_t *billiard = billiard_in(shape);
+    assert_ok(ps_billiard_set_dielectric(billiard, 4 + _i, index, _i));
+    send_beam(billiard, -cos(angle) - 1, sin(angle), 1, 0);
+    for (int look = 0; look < 2; look++) {
+        assert_ok(ps_billiard_advance(billiard, look ? 12 : 1.5));
+        ck_assert_uint_eq(counter(billiard, PS_BILLIARD_FLYING), RAYS);
+        double *rows = particles_of(billiard), outside = 0;
+        for (const double *row = rows; row < rows + 4 * RAYS; row += 4) {
+            bool inside = hypot(row[0], row[1]) < 1;
+            assert_near(hypot(row[2], row[3]), inside ? 1 / index : 1, 1e-12);
+            if (inside && !look)
+                assert_near(atan2(-row[3], row[2]), angle - refraction, 1e-14);
+            outside += !inside;
+        }
+        if (!look)
+            expect_share(outside, reflectance(angle, 1 / index, _i));
+        free(rows);
+    }
+    ps_billiard_destroy(billiard);
+}
+END_TEST
+
+REGISTER_LOOPS(interface, 2, an_interface_lets_rays_through)
+
 static int go_straight_on(uint64_t particle, int64_t wall, size_t count, const double *impact,
                           double *velocity, void *user)
 {
