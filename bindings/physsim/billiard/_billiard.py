@@ -1,7 +1,6 @@
 """The class Billiard. Its longer methods call functions in the modules beside it."""
 
 import ctypes
-import threading
 from functools import partial
 from typing import Any, Self
 
@@ -16,6 +15,7 @@ from .._arrays import (
     as_pair,
     read_only,
 )
+from .._exclusion import Exclusion
 from .._progress import Progress
 from .._simulator import Simulator
 from ..shape._shape import Shape, require_shape
@@ -66,7 +66,7 @@ class Billiard(Simulator):
         self._create("ps_billiard_create", shape, callbacks=shape._callbacks)
         self._laws: dict[Walls, Law] = {}
         self._holes: list[tuple[tuple[float, float], float, int | None]] = []
-        self._tracing = threading.Lock()  # an orbit takes several calls, which must not mingle
+        self._tracing = Exclusion("this Billiard is tracing an orbit")  # which takes several calls
         self.threads = threads
         self.magnetic_field = magnetic_field
         self.gravity = gravity

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import FloatArray, as_float, as_length
 from .._declarations import CONSTANTS
-from .._library import library
+from .._library import usable_memory
 from .._progress import Progress, reporter
-from ..errors import BusyError, OutOfMemoryError
+from ..errors import OutOfMemoryError
 from ._arguments import ABSENT, allocate, as_limits, as_start
 from ._ensemble import warn_of_lost
 from ._reflection import Fate
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _ROWS_PER_CALL = 1 << 16
 # A row takes about 130 bytes while an orbit is put together, which may fill half of the memory.
-_MOST_ROWS = library.ps_usable_memory() // 260
+_MOST_ROWS = usable_memory() // 260
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,17 +93,12 @@ def trace(
     progress: Progress,
 ) -> Orbit:
     start, limits = as_start(position, velocity), as_limits(duration, collisions)
-    refuse_while_tracing(billiard)
-    with billiard._tracing, reporter(progress, "Orbit") as listener:
-        pieces = trace_pieces(billiard, start, *limits, listener or (lambda _: None))
+    with reporter(progress, "Orbit") as listener:
+        report = listener or (lambda _: None)
+        pieces = billiard._tracing.run(trace_pieces, billiard, start, *limits, report)
     orbit = _assemble(pieces, *limits)
     warn_of_lost(orbit.fate is Fate.LOST, stacklevel=2)
     return orbit
-
-
-def refuse_while_tracing(billiard: "Billiard") -> None:
-    if billiard._tracing.locked():
-        raise BusyError("this Billiard is tracing an orbit, on this thread or another")
 
 
 def trace_pieces(
@@ -139,9 +134,9 @@ def trace_frames(
     start, interval = as_start(position, velocity), as_float("interval", interval)
     rows = allocate("frames", (as_length("frames", frames), 4))
     count = ctypes.byref(ctypes.c_size_t())
-    refuse_while_tracing(billiard)
     fate, time = ctypes.c_int(), ctypes.c_double()
-    with billiard._tracing:
+
+    def follow() -> None:
         billiard._run(
             "ps_billiard_trace_frames",
             start,
@@ -152,6 +147,8 @@ def trace_frames(
             progress=progress,
         )
         billiard._call("ps_billiard_get_orbit_fate", ctypes.byref(fate), ctypes.byref(time))
+
+    billiard._tracing.run(follow)
     warn_of_lost(fate.value == Fate.LOST, stacklevel=2)
     return rows
 
