@@ -32,12 +32,6 @@ void psi_findings_destroy(psi_findings_t *findings)
     free(findings);
 }
 
-/* No shape has a level below that of the disc of its area (Faber and Krahn). */
-static double lowest_possible(const psi_rim_t *rim)
-{
-    return 2.4 * sqrt(PSI_PI / rim->area);
-}
-
 /* It goes as the square of the number of sources, while that is in the hundreds. */
 static uint64_t work_of(const psi_window_t *window)
 {
@@ -162,7 +156,7 @@ static ps_status_t gather(psi_findings_t *findings, double low, double high)
 /* Find all levels up to `high`, and check their count. */
 static ps_status_t search_up_to(const psi_request_t *request, psi_findings_t *findings, double high)
 {
-    double least = lowest_possible(request->rim), low = request->low > least ? request->low : 0;
+    double least = request->weyl->lowest, low = request->low > least ? request->low : 0;
     PSI_TRY(check_size(request, &findings->classes[0], high));
     findings->first_number = psi_tiling_number(&findings->tiling, psi_max(low, least));
     PSI_TRY(extend(request, findings, psi_max(high, least)));

@@ -8,6 +8,10 @@
 
 #include "geometry/angle.h"
 
+enum {
+    STRIPS = 64 /* the directions that are tried */
+};
+
 /* For the terms in 1 / k, which the law leaves out. */
 static const double least_allowed = 0.4;
 
@@ -27,6 +31,26 @@ static double rim_constant(const psi_rim_t *rim)
         sum += rim->samples[i].is_joint ? corner_term(PSI_PI - turn, false) : turn / (12 * PSI_PI);
     }
     return sum;
+}
+
+static double width_along(const psi_rim_t *rim, psi_point_t direction)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < rim->count; i++) {
+        low = psi_min(low, psi_dot(rim->samples[i].at.point, direction));
+        high = psi_max(high, psi_dot(rim->samples[i].at.point, direction));
+    }
+    return high - low;
+}
+
+/* No level is below that of the disc of the same area (Faber and Krahn), or that of a strip which
+ * holds the shape.  The margin covers the rim between its samples. */
+static double lowest_possible(const psi_rim_t *rim)
+{
+    double lowest = 2.4048 * sqrt(PSI_PI / rim->area);
+    for (size_t i = 0; i < rim->count; i += 1 + rim->count / STRIPS)
+        lowest = psi_max(lowest, PSI_PI / width_along(rim, rim->samples[i].at.normal));
+    return 0.99 * lowest;
 }
 
 /* A side halves the angle of the rim where it ends. */
@@ -49,7 +73,7 @@ psi_weyl_t psi_weyl_for(const psi_rim_t *rim, const psi_sector_t *sector)
                        .constant = rim_constant(rim) / copies,
                        .perimeter = rim->perimeter / copies,
                        .rim_length = rim->perimeter / copies,
-                       .shortest_orbit = 4 * sector->center.support};
+                       .shortest_orbit = 4 * sector->center.support, .lowest = lowest_possible(rim)};
     if (sector->mirrors == 0)
         return weyl;
     const psi_side_t *sides = sector->sides;
