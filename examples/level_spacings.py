@@ -1,6 +1,6 @@
 """Chaos repels levels, and integrability does not. Writes level_spacings.png.
 
-The stadium's orbits are chaotic, and its levels are spaced like a random matrix's eigenvalues (GOE).
+The stadium's orbits are chaotic, and its levels are spaced like those of a random matrix (GOE).
 The disc's orbits are regular, and its levels fall like independent points (Poisson). Either law
 holds only within one symmetry class: here the quarter stadium and the half disc.
 """

@@ -13,13 +13,12 @@ from physsim import plot
 stadium = ps.Shape.stadium(radius=1, length=2)
 billiard = ps.Billiard(stadium)
 
-# The rectangle meets each arc at 45 degrees.
-x, y = 1 + 0.5**0.5, 0.5**0.5
-orbit = billiard.trace((0, y), (1, 0), collisions=5)
-corners = np.array([(x, y), (x, -y), (-x, -y), (-x, y), (x, y)])
-along = np.linspace(corners[:-1], corners[1:], 300).reshape(-1, 2)
+# The bow tie meets the arcs 60 degrees from their middles.
+x, y = 1.5, 3**0.5 / 2
+orbit = billiard.trace((0, 0), (x, y), collisions=5)
+along = np.vstack([np.linspace((0, 0), (x, y), 200), np.linspace((x, y), (x, 0), 100)])
 
-levels = ps.spectrum(stadium, between=(60, 63), threads=0)
+levels = ps.spectrum(stadium, between=(80, 85), symmetry={"x": "even", "y": "even"}, threads=0)
 intensity = [
     stadium.area * np.mean(levels.eigenfunction(n, *along.T) ** 2) for n in range(len(levels))
 ]

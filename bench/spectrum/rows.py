@@ -17,7 +17,7 @@ def _stadium(tiny: bool) -> Iterator[Comparison]:
 def _modes(tiny: bool) -> Iterator[Comparison]:
     for title, shape, cells, count in (
         ("445 of a disc's 793 modes", physsim.Shape.circle(1), 16, 445),
-        ("300 modes of the stadium at 1/24", physsim.Shape.stadium(1, 2), 24, 300),
+        ("200 modes of the stadium at 1/24", physsim.Shape.stadium(1, 2), 24, 200),
     ):
         both = grids.mode_contenders(shape, 1 / (5 if tiny else cells), 8 if tiny else count)
         yield Comparison(title, both, beside=(both[1].name,), at_most=5)

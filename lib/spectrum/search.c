@@ -49,7 +49,8 @@ static ps_status_t solve_window(void *context, size_t task, size_t worker)
     psi_window_t *window = &findings->windows[index];
     PSI_TRY(psi_window_solve(window, &findings->scaling,
                              &findings->classes[index % findings->class_count]));
-    double share = (double)(batch->work_done += work_of(window)) / (double)batch->work;
+    atomic_fetch_add(&batch->work_done, work_of(window));
+    double share = (double)atomic_load(&batch->work_done) / (double)batch->work;
     psi_progress_t *progress = batch->request->progress;
     return worker == 0 ? psi_progress_report(progress, psi_max(share, progress->fraction)) : PS_OK;
 }

@@ -51,7 +51,9 @@ def eigenfunction(
     return image
 
 
-def spacings(levels: Spectrum, ax: Axes | None = None, *, bins: int = 20, **style: Any) -> StepPatch:
+def spacings(
+    levels: Spectrum, ax: Axes | None = None, *, bins: int = 20, **style: Any
+) -> StepPatch:
     """Draw the distribution of the unfolded level spacings, beside the GOE and Poisson laws.
 
     The levels should be of one symmetry class. GOE is drawn as Wigner's surmise. `style` goes to

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* Below 2 the cycle always converges. */
-static const double overcorrection = 1.85;
+static const double overcorrection = 1.7;
 
 /* Smoothing leaves an error rough along much weaker links, so those are not coarsened. */
 static const double least_strength = 0.3;
@@ -103,13 +103,22 @@ void psi_multigrid_release(psi_multigrid_t *finest)
     }
 }
 
-/* Bring the nodes of one colour in a row to rest. */
-static void relax(const psi_multigrid_t *level, size_t j, size_t color)
+/* Bring the nodes of one colour in a row to rest.  The second colour's data is in the cache
+ * already, so meanwhile it fetches the next row that the pass will need. */
+static inline void relax(const psi_multigrid_t *level, size_t j, size_t color)
 {
     const psi_stiffness_t stiffness = level->stiffness;
     double *u = level->heights;
-    size_t start = j * stiffness.columns;
+    size_t start = j * stiffness.columns,
+           ahead = j + 3 < stiffness.rows ? 2 * stiffness.columns : 0;
     for (size_t i = start + 1 + (j + color) % 2; i + 1 < start + stiffness.columns; i += 2) {
+        if (color == 1) {
+            __builtin_prefetch(stiffness.diagonal + i + ahead);
+            __builtin_prefetch(stiffness.east + i + ahead);
+            __builtin_prefetch(stiffness.north + i + ahead);
+            __builtin_prefetch(level->forces + i + ahead);
+            __builtin_prefetch(u + i + ahead + ahead / 2);
+        }
         double diagonal = stiffness.diagonal[i];
         u[i] =
             diagonal > 0 ? (level->forces[i] + psi_stiffness_pull(&stiffness, u, i)) / diagonal : 0;
@@ -139,6 +148,12 @@ static void add_correction(const psi_multigrid_t *level, size_t j)
         u[i] += overcorrection * correction[coarse_index(i, level->shift_x)];
 }
 
+static double multiply_row(const psi_multigrid_t *level, size_t j)
+{
+    size_t columns = level->stiffness.columns;
+    return psi_sum_of_products(columns, level->forces + j * columns, level->heights + j * columns);
+}
+
 /* In both passes each stage follows a row behind the one before, while that is in the cache. */
 static ps_status_t descend(const psi_multigrid_t *level, size_t *work)
 {
@@ -156,7 +171,7 @@ static ps_status_t descend(const psi_multigrid_t *level, size_t *work)
     return PS_OK;
 }
 
-static ps_status_t ascend(const psi_multigrid_t *level, size_t *work)
+static ps_status_t ascend(const psi_multigrid_t *level, size_t *work, double *product)
 {
     size_t last = level->stiffness.rows - 2;
     for (size_t j = 1; j <= last + 2; j++) {
@@ -166,27 +181,31 @@ static ps_status_t ascend(const psi_multigrid_t *level, size_t *work)
             relax(level, j - 1, 1);
         if (j > 2)
             relax(level, j - 2, 0);
+        if (j > 2 && product)
+            *product += multiply_row(level, j - 2);
         PSI_TRY(psi_poll_work(work, 16 * level->stiffness.columns));
     }
     return PS_OK;
 }
 
 /* The coarsest grid has one node. */
-static ps_status_t improve(const psi_multigrid_t *level, size_t *work)
+static ps_status_t improve(const psi_multigrid_t *level, size_t *work, double *product)
 {
     if (!level->coarser) {
         relax(level, 1, 1);
+        if (product)
+            *product = multiply_row(level, 1);
         return PS_OK;
     }
     PSI_TRY(descend(level, work));
-    PSI_TRY(improve(level->coarser, work));
-    PSI_TRY(improve(level->coarser, work));
-    return ascend(level, work);
+    PSI_TRY(improve(level->coarser, work, NULL));
+    PSI_TRY(improve(level->coarser, work, NULL));
+    return ascend(level, work, product);
 }
 
-ps_status_t psi_multigrid_cycle(const psi_multigrid_t *finest)
+ps_status_t psi_multigrid_cycle(const psi_multigrid_t *finest, double *product)
 {
     size_t work = 0;
-    PSI_TRY(psi_clear(finest->heights, size_of(finest) * sizeof(double)));
-    return improve(finest, &work);
+    *product = 0;
+    return improve(finest, &work, product);
 }

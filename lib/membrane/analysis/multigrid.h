@@ -16,7 +16,18 @@ typedef struct psi_multigrid {
 ps_status_t psi_multigrid_create(psi_multigrid_t *finest);
 void psi_multigrid_release(psi_multigrid_t *finest);
 
-/* Set the heights from the forces. */
-ps_status_t psi_multigrid_cycle(const psi_multigrid_t *finest);
+/* Set the heights, which must be zero, from the forces, and give their scalar product. */
+ps_status_t psi_multigrid_cycle(const psi_multigrid_t *finest, double *product);
+
+/* Two partial sums halve the wait for each addition. */
+static inline double psi_sum_of_products(size_t count, const double *first, const double *second)
+{
+    double even = count % 2 == 1 ? first[count - 1] * second[count - 1] : 0, odd = 0;
+    for (size_t i = 0; i + 1 < count; i += 2) {
+        even += first[i] * second[i];
+        odd += first[i + 1] * second[i + 1];
+    }
+    return even + odd;
+}
 
 #endif

@@ -108,24 +108,12 @@ static ps_status_t prepare(ps_membrane_t *membrane, double *loads)
     return set_up(statics, membrane);
 }
 
-/* Two partial sums halve the wait for each addition. */
-static double dot(size_t count, const double *first, const double *second)
-{
-    double even = count % 2 == 1 ? first[count - 1] * second[count - 1] : 0, odd = 0;
-    for (size_t i = 0; i + 1 < count; i += 2) {
-        even += first[i] * second[i];
-        odd += first[i + 1] * second[i + 1];
-    }
-    return even + odd;
-}
-
 /* Turn the direction towards the cycle's answer, and replace that by K times the direction. */
-static ps_status_t turn(statics_t *statics, double *curvature)
+static ps_status_t turn(statics_t *statics, double product, double *curvature)
 {
     const psi_stiffness_t stiffness = statics->multigrid.stiffness;
     size_t columns = stiffness.columns, size = columns * stiffness.rows, work = 0;
     double *image = statics->multigrid.heights, *direction = statics->direction;
-    double product = dot(size, statics->multigrid.forces, image);
     double kept = statics->iterations > 0 ? product / statics->product : 0;
     statics->product = product;
     *curvature = 0;
@@ -135,7 +123,7 @@ static ps_status_t turn(statics_t *statics, double *curvature)
         for (size_t i = start + 1; start > 0 && i + 1 < start + columns; i++)
             image[i] =
                 stiffness.diagonal[i] * direction[i] - psi_stiffness_pull(&stiffness, direction, i);
-        *curvature += dot(columns, direction + start, image + start);
+        *curvature += psi_sum_of_products(columns, direction + start, image + start);
         PSI_TRY(psi_poll_work(&work, 16 * columns));
     }
     return PS_OK;
@@ -145,16 +133,17 @@ static ps_status_t turn(statics_t *statics, double *curvature)
 static ps_status_t iterate(statics_t *statics, const psi_grid_t *grid, double *change)
 {
     const psi_multigrid_t *multigrid = &statics->multigrid;
-    double curvature, largest_step = 0, largest = 0;
-    PSI_TRY(psi_multigrid_cycle(multigrid));
-    PSI_TRY(turn(statics, &curvature));
-    double length = curvature > 0 ? statics->product / curvature : 0;
+    double product, curvature, largest_step = 0, largest = 0;
+    PSI_TRY(psi_multigrid_cycle(multigrid, &product));
+    PSI_TRY(turn(statics, product, &curvature));
+    double length = curvature > 0 ? product / curvature : 0;
     size_t work = 0;
     for (size_t j = 0; j < grid->rows; j++) {
         for (size_t i = j * grid->columns; i < (j + 1) * grid->columns; i++) {
             double step = length * statics->direction[i];
             statics->heights[i] += step;
             multigrid->forces[i] -= length * multigrid->heights[i];
+            multigrid->heights[i] = 0;
             largest_step = psi_max(largest_step, fabs(step));
             largest = psi_max(largest, fabs(statics->heights[i]));
         }

@@ -73,7 +73,8 @@ psi_weyl_t psi_weyl_for(const psi_rim_t *rim, const psi_sector_t *sector)
                        .constant = rim_constant(rim) / copies,
                        .perimeter = rim->perimeter / copies,
                        .rim_length = rim->perimeter / copies,
-                       .shortest_orbit = 4 * sector->center.support, .lowest = lowest_possible(rim)};
+                       .shortest_orbit = 4 * sector->center.support,
+                       .lowest = lowest_possible(rim)};
     if (sector->mirrors == 0)
         return weyl;
     const psi_side_t *sides = sector->sides;

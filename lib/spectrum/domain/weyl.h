@@ -12,7 +12,7 @@ typedef struct {
     double rim_length; /* of the sector */
     double
         shortest_orbit; /* a lower bound on the length of any periodic orbit that meets the rim */
-    double lowest; /* a lower bound on the levels */
+    double lowest;      /* a lower bound on the levels */
 } psi_weyl_t;
 
 psi_weyl_t psi_weyl_for(const psi_rim_t *rim, const psi_sector_t *sector);
