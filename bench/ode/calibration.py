@@ -46,7 +46,7 @@ def _remembered_digits(solver: Solver, case: Case, rung: int) -> float:
 
 
 def _loosest_rung(solver: Solver, case: Case, digits: float) -> int | None:
-    rung, streak = LADDER.start, 0
+    rung, streak = case.first_rung, 0
     while rung in LADDER:
         lacking = digits - _remembered_digits(solver, case, rung)
         streak = streak + 1 if lacking <= 0 else 0

@@ -14,17 +14,28 @@ from ..paths import ROOT
 _REFERENCE = bytes(ROOT / "tests" / "ode" / "reference.tsv")
 
 
-class _Problem(ctypes.Structure):
+class Problem(ctypes.Structure):
     """The leading members of problem_t."""
 
-    _fields_ = (("name", c_char_p), ("n", c_size_t), ("scale", c_double))
+    _fields_ = (
+        ("name", c_char_p),
+        ("n", c_size_t),
+        ("scale", c_double),
+        ("end_count", c_size_t),
+        ("ends", c_double * 2),
+        ("break_time", c_double),
+        ("mass", c_void_p),
+        ("start", c_void_p),
+        ("fill_start", c_void_p),
+        ("rhs", ctypes.CFUNCTYPE(ctypes.c_int, c_double, c_void_p, c_void_p, c_void_p)),
+    )
 
 
 @cache
 def problems() -> ctypes.CDLL:
     """Built once, so that every solver calls the same machine code."""
     library = native.load(["tests/ode/problems.c"])
-    native.declare(library.problem_named, ctypes.POINTER(_Problem), c_char_p)
+    native.declare(library.problem_named, ctypes.POINTER(Problem), c_char_p)
     native.declare(library.problem_start, None, c_void_p, native.DOUBLES)
     native.declare(library.problem_digits, c_double, c_void_p, c_char_p, c_double, native.DOUBLES)
     return library
@@ -36,9 +47,11 @@ class Case:
     problem: str
     end: float
     tiny_rung: int = 24  # a tiny run uses this tolerance instead of searching for one
+    first_rung: int = 8  # of that search
+    reference: bytes = _REFERENCE
 
     @property
-    def pointer(self) -> "ctypes._Pointer[_Problem]":
+    def pointer(self) -> "ctypes._Pointer[Problem]":
         return problems().problem_named(self.problem.encode())
 
     @property
@@ -54,7 +67,7 @@ class Case:
         """The correct digits of the state at the end. A failed run has none."""
         if y is None:
             return 0
-        found = problems().problem_digits(self.pointer, _REFERENCE, self.end, np.array(y))
+        found = problems().problem_digits(self.pointer, self.reference, self.end, np.array(y))
         return 0 if math.isnan(found) else found
 
 

@@ -6,6 +6,7 @@ import subprocess
 import weakref
 from collections.abc import Sequence
 from ctypes import c_bool, c_double, c_int, c_size_t, c_void_p
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -22,8 +23,9 @@ SUNDIALS_CONFIGURATION = _SUNDIALS / "include" / "sundials" / "sundials_config.h
 _SUNDIALS_PARTS = ["core", "cvode", "sunlinsolklu"]
 
 
-def _load(source: str, flags: Sequence[str]) -> ctypes.CDLL:
-    library = native.load([f"bench/ode/{source}", "bench/ode/driver.c"], [problems()._name, *flags])
+def _load(source: str, flags: Sequence[str], *more: str) -> ctypes.CDLL:
+    sources = [f"bench/ode/{name}" for name in (source, *more, "driver.c")]
+    library = native.load(sources, [problems()._name, *flags])
     native.declare(library.solver_create, c_void_p, c_void_p, c_int, c_double)
     native.declare(library.solver_destroy, None, c_void_p)
     native.declare(
@@ -48,24 +50,36 @@ def _prepare(library: ctypes.CDLL, variant: int, case: Case, rtol: float) -> Sol
 
 def _variants(name: str, library: ctypes.CDLL, version: str, *settings: str) -> list[Solver]:
     return [
-        Solver(name, setting, partial(_prepare, library, variant), library._name + version)
+        Solver(
+            name, setting, partial(_prepare, library, variant), f"{library._name}{version}{variant}"
+        )
         for variant, setting in enumerate(settings)
     ]
 
 
 @cache
+def ours_by_knowledge() -> list[Solver]:
+    library, version = _load("ours.c", native.LINK_OURS), native.fingerprint([LIBRARY])
+    return _variants(OURS, library, version, "with the Jacobian", "without")
+
+
 def ours() -> list[Solver]:
-    return _variants(OURS, _load("ours.c", native.LINK_OURS), native.fingerprint([LIBRARY]), "")
+    return [replace(ours_by_knowledge()[0], setting="")]
 
 
 @cache
-def cvode() -> list[Solver]:
+def cvode_variants() -> list[Solver]:
     if not SUNDIALS_CONFIGURATION.exists():
         return [Solver("CVODE")]
     flags = [f"-isystem{_SUNDIALS / folder}" for folder in ("include", "include/suitesparse")]
     flags += native.link_from(_SUNDIALS / "lib", *(f"sundials_{part}" for part in _SUNDIALS_PARTS))
     version = native.fingerprint([SUNDIALS_CONFIGURATION])
-    return _variants("CVODE", _load("cvode.c", flags), version, "")
+    library = _load("cvode.c", flags, "cvode_vectors.c")
+    return _variants("CVODE", library, version, "with the Jacobian", "without", "GMRES", "BiCGStab")
+
+
+def cvode() -> list[Solver]:
+    return [replace(cvode_variants()[0], setting="")]
 
 
 def ask_about_gsl(*options: str) -> list[str]:

@@ -1,5 +1,6 @@
 /* SUNDIALS CVODE with BDF, fused vector operations, and its own LU or KLU.  Its LAPACK solvers are
- * slower at these sizes. */
+ * slower at these sizes.  Variant 1 has no Jacobian, and 2 and 3 use GMRES and BiCGStab. */
+#include "cvode_vectors.h"
 #include "solver.h"
 
 #include <cvode/cvode.h>
@@ -9,6 +10,15 @@
 #include <sunlinsol/sunlinsol_band.h>
 #include <sunlinsol/sunlinsol_dense.h>
 #include <sunlinsol/sunlinsol_klu.h>
+#include <sunlinsol/sunlinsol_spbcgs.h>
+#include <sunlinsol/sunlinsol_spgmr.h>
+
+enum {
+    WITH_JACOBIAN,
+    WITH_DIFFERENCES,
+    GMRES,
+    BICGSTAB
+};
 
 struct solver {
     const problem_t *problem;
@@ -94,9 +104,13 @@ static SUNLinearSolver create_klu(solver_t *solver)
     return klu;
 }
 
-static SUNLinearSolver create_linear_solver(solver_t *solver)
+static SUNLinearSolver create_linear_solver(solver_t *solver, int variant)
 {
     const problem_t *problem = solver->problem;
+    if (variant == GMRES)
+        return SUNLinSol_SPGMR(solver->state, SUN_PREC_NONE, 0, solver->context);
+    if (variant == BICGSTAB)
+        return SUNLinSol_SPBCGS(solver->state, SUN_PREC_NONE, 0, solver->context);
     if (problem->layout == PROBLEM_SPARSE)
         return create_klu(solver);
     if (problem->layout == PROBLEM_BANDED) {
@@ -107,7 +121,7 @@ static SUNLinearSolver create_linear_solver(solver_t *solver)
     return SUNLinSol_Dense(solver->state, solver->matrix, solver->context);
 }
 
-static bool set_up(solver_t *solver, double rtol)
+static bool set_up(solver_t *solver, int variant, double rtol)
 {
     const problem_t *problem = solver->problem;
     if (SUNContext_Create(SUN_COMM_NULL, &solver->context))
@@ -118,25 +132,27 @@ static bool set_up(solver_t *solver, double rtol)
     void *cvode = solver->cvode = CVodeCreate(CV_BDF, solver->context);
     if (!solver->rows || !solver->state || !cvode)
         return false;
-    N_VEnableFusedOps_Serial(solver->state, SUNTRUE);
+    if (variant < GMRES)
+        N_VEnableFusedOps_Serial(solver->state, SUNTRUE);
+    else
+        use_native_operations(solver->state);
     problem_start(problem, NV_DATA_S(solver->state));
-    solver->linear = create_linear_solver(solver);
+    solver->linear = create_linear_solver(solver, variant);
     return solver->linear && !CVodeInit(cvode, rhs, 0, solver->state) &&
            !CVodeSetUserData(cvode, solver) &&
            !CVodeSStolerances(cvode, rtol, problem->scale * rtol) &&
            !CVodeSetMaxNumSteps(cvode, SOLVER_STEP_LIMIT) &&
            !CVodeSetLinearSolver(cvode, solver->linear, solver->matrix) &&
-           !CVodeSetJacFn(cvode, jacobian);
+           (variant != WITH_JACOBIAN || !CVodeSetJacFn(cvode, jacobian));
 }
 
 solver_t *solver_create(const problem_t *problem, int variant, double rtol)
 {
-    (void)variant;
     solver_t *solver = calloc(1, sizeof *solver);
     if (!solver)
         return NULL;
     solver->problem = problem;
-    if (set_up(solver, rtol))
+    if (set_up(solver, variant, rtol))
         return solver;
     solver_destroy(solver);
     return NULL;

@@ -1,4 +1,5 @@
-/* libphyssim with its default method.  It is told the Jacobian and its layout, and nothing else. */
+/* libphyssim with its default method.  It is told the Jacobian and its layout, and nothing else.
+ * Variant 1 is not even told those. */
 #include "solver.h"
 
 #include <physsim/ode.h>
@@ -30,13 +31,12 @@ static bool set_layout(ps_ode_t *ode, const problem_t *problem)
 
 solver_t *solver_create(const problem_t *problem, int variant, double rtol)
 {
-    (void)variant;
     solver_t *solver = malloc(sizeof *solver);
     if (!solver)
         return NULL;
     if (ps_ode_create(&solver->ode, problem->n, problem->rhs, (void *)problem) == PS_OK &&
-        set_layout(solver->ode, problem) &&
-        ps_ode_set_jacobian(solver->ode, problem->jacobian) == PS_OK &&
+        (variant == 1 || (set_layout(solver->ode, problem) &&
+                          ps_ode_set_jacobian(solver->ode, problem->jacobian) == PS_OK)) &&
         ps_ode_set_tolerances(solver->ode, rtol, problem->scale * rtol) == PS_OK &&
         ps_ode_set_step_limit(solver->ode, SOLVER_STEP_LIMIT) == PS_OK)
         return solver;

@@ -7,7 +7,7 @@ from statistics import geometric_mean
 from ..comparison import OURS, Comparison, Contender, Row
 from ..timing import cost
 from ..verdict import rival
-from . import callbacks, compiled_solvers, python_solvers
+from . import callbacks, compiled_solvers, large, python_solvers
 from .calibration import LADDER, Solver, at_digits, at_rung
 from .cases import ARENSTORF, BANDED, PLEIADES, SPARSE, STIFF, Case
 
@@ -80,7 +80,7 @@ def stiff_mean(lines: list[Comparison]) -> list[Comparison]:
 
     ours = mean(OURS, [line.contenders[0] for line in lines])
     theirs = mean("CVODE", [rival(line) for line in lines])
-    return [Comparison("geometric mean", [ours, theirs], beside=("CVODE",), at_least=6)]
+    return [Comparison("geometric mean", [ours, theirs], beside=("CVODE",), at_least=10)]
 
 
 ROWS: dict[str, Row] = {
@@ -90,6 +90,7 @@ ROWS: dict[str, Row] = {
         for case in (BANDED, SPARSE)
         for digits in (4, 7)
     },
+    **large.ROWS,
     "ode/smooth/arenstorf": partial(_smooth, ARENSTORF, (4, 7)),
     "ode/smooth/pleiades": partial(_smooth, PLEIADES, (4, 7, 10)),
     **{f"ode/python/{case.name}": partial(_with_python_callbacks, case) for case in STIFF},

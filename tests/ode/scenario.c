@@ -44,6 +44,9 @@ static ps_status_t use_masses(ps_ode_t *ode)
     PSI_TRY(ps_ode_set_method(ode, PS_ODE_TSIT5));
     PSI_TRY(run_on(ode, 0.1));
     PSI_TRY(ps_ode_set_diagonal_mass(ode, 2, (double[]){1, 0}));
+    PSI_TRY(ps_ode_set_index(ode, 2, (size_t[]){1, 2}));
+    PSI_TRY(ps_ode_set_index(ode, 0, NULL));
+    PSI_TRY(ps_ode_set_breaks(ode, 1, (double[]){0.5}));
     PSI_TRY(ps_ode_set_method(ode, PS_ODE_RODAS5P));
     PSI_TRY(run_on(ode, 0.1));
     PSI_TRY(ps_ode_set_nonnegative(ode, 1, columns));

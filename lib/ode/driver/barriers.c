@@ -37,11 +37,11 @@ static bool has_left(const psi_integrator_t *integrator, const double *y, size_t
     return range_reached(integrator, y, i) != integrator->ranges[i];
 }
 
-/* The last that the trial state has crossed. */
+/* That which the trial state has crossed; 0 if it has crossed both. */
 static double level_of(const psi_integrator_t *integrator, size_t i)
 {
     unsigned char range = range_reached(integrator, integrator->trial, i);
-    return range < integrator->ranges[i] ? range : range - 1;
+    return range > 0 && integrator->ranges[i] > 0;
 }
 
 /* Just short of the level, since f might divide by zero there. */
@@ -74,6 +74,11 @@ static double progress_of(const probe_t *probe, const double *f, size_t i)
 static bool is_blocked(double progress)
 {
     return progress < 1e-6;
+}
+
+static bool is_slow(double progress)
+{
+    return progress < 0.1;
 }
 
 static ps_status_t probe_alone(const probe_t *probe, bool at_end, size_t i, double value,
@@ -117,11 +122,11 @@ static ps_status_t find_role(const probe_t *probe, size_t i, role_t *role)
     double level = before_level(probe->integrator, i), early, late;
     *role = LEADS;
     PSI_TRY(probe_alone(probe, false, i, level, &early));
-    if (!is_blocked(early))
+    if (!is_slow(early))
         return PS_OK;
     PSI_TRY(probe_alone(probe, true, i, level, &late));
-    if (starts_beyond(probe->integrator, i))
-        return is_blocked(late) ? judge_drift(probe, i, late, role) : PS_OK;
+    if (starts_beyond(probe->integrator, i) || !is_blocked(early))
+        return is_slow(late) ? judge_drift(probe, i, late, role) : PS_OK;
     *role = is_blocked(late) ? BLOCKED : FOLLOWS;
     return PS_OK;
 }
@@ -129,7 +134,7 @@ static ps_status_t find_role(const probe_t *probe, size_t i, role_t *role)
 static bool is_suspect(const probe_t *probe, size_t i)
 {
     return has_left(probe->integrator, probe->integrator->trial, i) &&
-           is_blocked(progress_of(probe, probe->joint_f, i));
+           is_slow(progress_of(probe, probe->joint_f, i));
 }
 
 /* A component that starts a little beyond its level may be beyond the pole too, where no shorter
@@ -190,54 +195,12 @@ static ps_status_t judge_crossings(const probe_t *probe, bool *sound)
     return PS_OK;
 }
 
-/* How far f_i would carry a component that has stayed near a level away from it, in tolerances and
- * with the sign of that direction; or 0. */
-static double pull_away(const probe_t *probe, const double *f, size_t i)
-{
-    const psi_integrator_t *integrator = probe->integrator;
-    const psi_problem_t *problem = integrator->problem;
-    double y = integrator->trial[i], level = y > 0.5, mass = psi_diagonal_mass(problem, i);
-    double tolerance = problem->absolute[i] + problem->relative[i] * level;
-    if (!(fabs(y - level) < 30 * tolerance &&
-          fabs(integrator->state[i] - level) < 30 * tolerance) ||
-        mass == 0)
-        return 0;
-    double pull = probe->attempt->step * f[i] / (mass * tolerance);
-    return (pull > 0) == (integrator->ranges[i] > level) ? pull : 0;
-}
-
-/* Near a pole, the Jacobian changes by orders of magnitude within a tolerance.  An implicit step
- * then holds a component that f has let go, and sees no error in that.  In a component that is
- * still stiff, a move of a few tolerances turns f round. */
-static ps_status_t check_release(const probe_t *probe)
-{
-    const psi_integrator_t *integrator = probe->integrator;
-    const psi_problem_t *problem = integrator->problem;
-    bool any = false;
-    for (size_t i = 0; i < problem->size; i++) {
-        double pull = pull_away(probe, integrator->trial_derivative, i), y = integrator->trial[i];
-        double move = 10 * (problem->absolute[i] + problem->relative[i] * fabs(y));
-        probe->moved[i] = fabs(pull) > 100 ? y + copysign(move, pull) : y;
-        any |= probe->moved[i] != y;
-    }
-    if (any)
-        PSI_TRY(evaluate(probe, probe->attempt->end, probe->f));
-    for (size_t i = 0; any && i < problem->size; i++)
-        if (probe->moved[i] != integrator->trial[i] && fabs(pull_away(probe, probe->f, i)) > 60)
-            psi_reject_attempt(probe->attempt, 0.4);
-    return PS_OK;
-}
-
 ps_status_t psi_check_barriers(psi_integrator_t *integrator, psi_attempt_t *attempt)
 {
     const psi_problem_t *problem = integrator->problem;
     double *room = integrator->scratch;
     probe_t probe = {integrator, attempt, room, room + problem->stride, room + 2 * problem->stride};
-    if (!psi_is_diagonal(&problem->mass.pattern))
-        return PS_OK;
-    if (psi_is_implicit(integrator) && attempt->has_derivative && !integrator->history.matrix_free)
-        PSI_TRY(check_release(&probe));
-    if (attempt->error > 1 || !any_leaves(integrator))
+    if (!psi_is_diagonal(&problem->mass.pattern) || !any_leaves(integrator))
         return PS_OK;
     bool sound;
     PSI_TRY(judge_crossings(&probe, &sound));

@@ -15,11 +15,13 @@ enum {
     LARGEST_FOR_ROSENBROCK = 64,
     STEPS_BETWEEN_CHECKS = 4, /* at the Jacobian's spectrum */
     LASTING_STEPS = 20,       /* an implicit stretch shorter than this was a failed switch */
+    OPENING_STEPS = 100,      /* the most that Tsit5 takes */
     STARTING_STEPS = 60,      /* in which BDF reaches its order and its step */
     SETTLING_STEPS = 10       /* before the order rises again */
 };
 
-static ps_ode_method_t explicit_method(const psi_problem_t *problem)
+/* Tsit5 slightly amplifies fast oscillations, which DOP853 damps.  So it only begins a run. */
+static ps_ode_method_t opening_method(const psi_problem_t *problem)
 {
     bool loose = psi_may_avoid_matrix(problem) && psi_prefers_chebyshev(problem);
     return problem->precision > 3e-4 || loose ? PS_ODE_TSIT5 : PS_ODE_DOP853;
@@ -56,7 +58,7 @@ void psi_choose_first_method(psi_integrator_t *integrator)
         history->method = problem->method;
     else
         history->method =
-            psi_may_switch(problem) ? explicit_method(problem) : implicit_method(problem);
+            psi_may_switch(problem) ? opening_method(problem) : implicit_method(problem);
     history->matrix_free = history->method == PS_ODE_BDF && psi_may_avoid_matrix(problem);
 }
 
@@ -136,7 +138,7 @@ static void review_explicit(psi_integrator_t *integrator, const psi_attempt_t *a
 static void return_to_explicit(psi_integrator_t *integrator, double rate)
 {
     psi_history_t *history = &integrator->history;
-    ps_ode_method_t method = explicit_method(integrator->problem);
+    ps_ode_method_t method = PS_ODE_DOP853;
     if (history->steps_since_switch >
         (psi_may_avoid_matrix(integrator->problem) ? 4 : 1) * LASTING_STEPS)
         history->failed_switches = 0;
@@ -155,8 +157,7 @@ static void review_implicit(psi_integrator_t *integrator)
     bool starting = history->method == PS_ODE_BDF && history->steps_with_method < STARTING_STEPS;
     if (starting || history->steps_since_switch % STEPS_BETWEEN_CHECKS != 0)
         return;
-    ps_ode_method_t method = explicit_method(problem);
-    double reach = stiffness_threshold(problem, method);
+    double reach = stiffness_threshold(problem, PS_ODE_DOP853);
     double break_even_rate = 0.7 * reach * cost_of(problem, history->method) / history->step;
     double rate = psi_spectral_radius(integrator, break_even_rate);
     history->stiffness_counter = rate < break_even_rate ? history->stiffness_counter + 1 : 0;
@@ -227,6 +228,9 @@ ps_status_t psi_review_accepted(psi_integrator_t *integrator, const psi_attempt_
     integrator->history.steps_since_switch++;
     if (varies_order(integrator))
         review_order(integrator, attempt);
+    if (psi_may_switch(problem) && integrator->history.method == PS_ODE_TSIT5 &&
+        integrator->history.steps_with_method >= OPENING_STEPS)
+        change_method(&integrator->history, PS_ODE_DOP853);
     bool has_matrix = psi_is_implicit(integrator) && !integrator->history.matrix_free;
     if (!has_matrix && psi_may_avoid_matrix(problem))
         return review_without_matrix(integrator, attempt, end);

@@ -10,7 +10,7 @@ enum {
 };
 
 /* The error is the integral of the defect, which changes sign several times in a step. */
-static const double largest_defect = 8;
+static const double largest_defect = 4;
 
 /* The norm of h (f(u) - u') at this share of the step. */
 static ps_status_t measure_defect(psi_integrator_t *integrator, const psi_attempt_t *attempt,

@@ -8,6 +8,7 @@
 #include "ode/driver/substeps.h"
 #include "ode/driver/workspace.h"
 #include "ode/equations.h"
+#include "ode/implicit/lost_stiffness.h"
 #include "ode/methods/step_size.h"
 
 #include <string.h>
@@ -78,8 +79,11 @@ static void count_negatives(const psi_integrator_t *integrator, psi_attempt_t *a
 static ps_status_t check_attempt(psi_integrator_t *integrator, psi_attempt_t *attempt)
 {
     count_negatives(integrator, attempt);
-    if (attempt->error <= 1 && psi_is_implicit(integrator) && !integrator->history.matrix_free)
+    bool has_matrix = psi_is_implicit(integrator) && !integrator->history.matrix_free;
+    if (attempt->error <= 1 && has_matrix)
         PSI_TRY(psi_check_growing_modes(integrator, attempt));
+    if (attempt->error <= 1 && has_matrix)
+        PSI_TRY(psi_check_lost_stiffness(integrator, attempt));
     return attempt->error <= 1 ? psi_check_barriers(integrator, attempt) : PS_OK;
 }
 

@@ -60,17 +60,34 @@ static void rescale(psi_integrator_t *integrator, psi_bdf_t *bdf, double step)
         bdf->equal_steps = 0;
 }
 
-/* The first difference is h y', for which the factors serve where M is not diagonal. */
+/* x = (M / h - J)^-1 f is h y' + h^2 y'', and 2 x - (M / h - J)^-1 M x / h leaves the first term.
+ */
+static ps_status_t solve_for_slope(psi_integrator_t *integrator, double step, double *x)
+{
+    double *again = vector(integrator, RESIDUAL);
+    PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){x, NULL}));
+    memset(again, 0, integrator->stride * sizeof *again);
+    psi_add_mass_product(integrator->problem, 1 / step, x, again);
+    PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){again, NULL}));
+    for (size_t i = 0; i < integrator->problem->size; i++)
+        x[i] = 2 * x[i] - again[i];
+    return PS_OK;
+}
+
+/* The first difference is h y'.  One that dwarfs y would leave the Jacobian far behind. */
 static ps_status_t start_differences(psi_integrator_t *integrator, psi_bdf_t *bdf, double step)
 {
     const psi_problem_t *problem = integrator->problem;
     double *first = psi_difference(integrator, 1);
     memcpy(first, integrator->derivative, integrator->stride * sizeof *first);
     if (problem->may_be_algebraic)
-        PSI_TRY(psi_solve_system(integrator, 0, (psi_split_complex_t){first, NULL}));
+        PSI_TRY(solve_for_slope(integrator, step, first));
     for (size_t i = 0; !problem->may_be_algebraic && i < problem->size; i++)
         first[i] *= step / psi_diagonal_mass(problem, i);
-    PSI_TRY(psi_require_finite(first, integrator->stride));
+    for (size_t i = 0; i < problem->size; i++)
+        if (!(fabs(first[i]) <= DBL_MAX) || (fabs(first[i]) > 100 * fabs(integrator->state[i]) &&
+                                             fabs(integrator->state[i]) > problem->absolute[i]))
+            return PS_ECONVERGE;
     bdf->step = step;
     return PS_OK;
 }

@@ -56,7 +56,8 @@ PSI_INLINE void copy_vector(double *target, const double *source, size_t stride)
         psi_store(target + i, psi_load_value(source + i, stride));
 }
 
-/* A second estimate, of lower order, tempers the first as in Hairer's DOP853.  The last stage and
+/* A second estimate, of lower order, tempers the first as in Hairer's DOP853, unless the step is
+ * unstable.  The last stage and
  * the solution are both at the end of the step, so their slopes give the fastest rate. */
 PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *attempt,
                          const tableau_t *tableau, size_t stride)
@@ -78,12 +79,13 @@ PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *atte
         run = psi_add_square(run, weights * (end - psi_load(argument + i)));
     }
     double error = psi_mean(integrator, errors[0]);
-    if (tableau->estimates > 1 && error > 0)
+    attempt->stiffness = psi_total(run) > 0 ? psi_total(rise) / psi_total(run) : 0;
+    double boundary = psi_current_stepper(integrator)->stability_boundary;
+    if (tableau->estimates > 1 && error > 0 && attempt->stiffness <= boundary * boundary)
         error *= error / (error + 0.01 * psi_mean(integrator, errors[1]));
     attempt->error = error;
     attempt->error_order = tableau->error_order;
     attempt->safety = 0.8;
-    attempt->stiffness = psi_total(run) > 0 ? psi_total(rise) / psi_total(run) : 0;
 }
 
 PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t *attempt,
