@@ -56,36 +56,45 @@ PSI_INLINE void copy_vector(double *target, const double *source, size_t stride)
         psi_store(target + i, psi_load_value(source + i, stride));
 }
 
-/* A second estimate, of lower order, tempers the first as in Hairer's DOP853, unless the step is
- * unstable.  The last stage and
- * the solution are both at the end of the step, so their slopes give the fastest rate. */
+/* A second estimate, of lower order, tempers the first as in Hairer's DOP853.  That would hide an
+ * unstable component behind the others, so one whose estimates are alike and whose rate is beyond
+ * the limit of stability counts in full.  The last stage and the solution are both at the end of
+ * the step, so their slopes give the rates. */
 PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *attempt,
                          const tableau_t *tableau, size_t stride)
 {
     const double *slopes = integrator->work, *argument = slopes + MAX_SLOPES * stride;
+    double boundary = psi_current_stepper(integrator)->stability_boundary;
     size_t last = tableau->stages - 1;
-    psi_doubles_t errors[2] = {0}, rise = {0}, run = {0};
+    psi_doubles_t errors[2] = {0}, unstable = {0}, rise = {0}, run = {0};
     PSI_FOR_VECTORS (i, stride) {
-        psi_doubles_t end = psi_load(integrator->trial + i);
+        psi_doubles_t end = psi_load(integrator->trial + i), own[2] = {0};
         psi_doubles_t weights = psi_error_weights(integrator, i, end);
         for (size_t row = 0; row < tableau->estimates; row++) {
-            psi_doubles_t sum = psi_add_weighted(psi_broadcast(0), tableau->error[row], last + 2,
-                                                 slopes + i, stride);
-            errors[row] = psi_add_square(errors[row], attempt->step * sum * weights);
+            own[row] = attempt->step * weights *
+                       psi_add_weighted(psi_broadcast(0), tableau->error[row], last + 2, slopes + i,
+                                        stride);
+            errors[row] = psi_add_square(errors[row], own[row]);
         }
-        psi_doubles_t gap =
-            psi_load(slopes + (last + 1) * stride + i) - psi_load(slopes + last * stride + i);
-        rise = psi_add_square(rise, attempt->step * gap * weights);
-        run = psi_add_square(run, weights * (end - psi_load(argument + i)));
+        psi_doubles_t gap = weights * (end - psi_load(argument + i));
+        psi_doubles_t slope_gap =
+            attempt->step * weights *
+            (psi_load(slopes + (last + 1) * stride + i) - psi_load(slopes + last * stride + i));
+        rise = psi_add_square(rise, slope_gap);
+        run = psi_add_square(run, gap);
+        psi_mask_t alike = 3 * psi_absolute(own[0]) > psi_absolute(own[1]);
+        psi_mask_t fast = psi_absolute(slope_gap) > boundary * psi_absolute(gap);
+        unstable = psi_add_square(unstable, psi_masked(own[0], alike & fast));
     }
     double error = psi_mean(integrator, errors[0]);
-    attempt->stiffness = psi_total(run) > 0 ? psi_total(rise) / psi_total(run) : 0;
-    double boundary = psi_current_stepper(integrator)->stability_boundary;
-    if (tableau->estimates > 1 && error > 0 && attempt->stiffness <= boundary * boundary)
+    if (tableau->estimates > 1 && error > 0) {
         error *= error / (error + 0.01 * psi_mean(integrator, errors[1]));
+        error = psi_max(psi_mean(integrator, unstable), error);
+    }
     attempt->error = error;
     attempt->error_order = tableau->error_order;
     attempt->safety = 0.8;
+    attempt->stiffness = psi_total(run) > 0 ? psi_total(rise) / psi_total(run) : 0;
 }
 
 PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t *attempt,
