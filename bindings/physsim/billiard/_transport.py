@@ -32,7 +32,7 @@ class FarField(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Escape:
-    """When each particle that was flying was absorbed or escaped, counted from the start of the run."""
+    """When each particle that was flying left the table, counted from the start of the run."""
 
     times: FloatArray
     """Infinity for a particle that had not escaped by the end."""

@@ -1,5 +1,5 @@
-/* The fast path: straight flight among any walls, and curved flight among a few segments and
- * circular arcs.
+/* The fast path: straight flight among any walls or through a lattice of discs, and curved flight
+ * among a few segments and circular arcs.
  *
  * It takes only regular collisions: well away from any end of a wall, not grazing, and after a
  * flight that is not tiny.  It sees each wall a margin longer than it is, so it never overlooks the

@@ -19,6 +19,20 @@
 #define GATHER(items, field) ((lanes_t){(items)[0]->field, (items)[1]->field})
 #endif
 
+/* Two fields that lie side by side.  Transposing pairs takes half the loads. */
+#if PSI_VECTOR_BYTES == 32
+#define GATHER_PAIR(items, first, second, firsts, seconds)                          \
+    do {                                                                            \
+        lanes_t even = _mm256_loadu2_m128d(&(items)[2]->first, &(items)[0]->first); \
+        lanes_t odd = _mm256_loadu2_m128d(&(items)[3]->first, &(items)[1]->first);  \
+        (firsts) = _mm256_unpacklo_pd(even, odd);                                   \
+        (seconds) = _mm256_unpackhi_pd(even, odd);                                  \
+    } while (0)
+#else
+#define GATHER_PAIR(items, first, second, firsts, seconds) \
+    ((firsts) = GATHER(items, first), (seconds) = GATHER(items, second))
+#endif
+
 typedef struct {
     lanes_t axis_x, axis_y, inner, slack;
     lanes_t x, y, a, b, c;
@@ -31,9 +45,12 @@ typedef struct {
 PSI_INLINE void enter_frame(const psi_chord_t *const *chords, const state_t *ray,
                             crossing_t *crossing)
 {
-    lanes_t axis_x = GATHER(chords, axis.x), axis_y = GATHER(chords, axis.y);
-    lanes_t x = ray->x - GATHER(chords, middle.x), y = ray->y - GATHER(chords, middle.y);
-    lanes_t scale = GATHER(chords, scale);
+    lanes_t axis_x, axis_y, x, y, scale;
+    GATHER_PAIR(chords, axis.x, axis.y, axis_x, axis_y);
+    GATHER_PAIR(chords, middle.x, middle.y, x, y);
+    GATHER_PAIR(chords, scale, inner, scale, crossing->inner);
+    x = ray->x - x;
+    y = ray->y - y;
     crossing->axis_x = axis_x;
     crossing->axis_y = axis_y;
     crossing->x = scale * dot(axis_x, axis_y, x, y);
@@ -41,7 +58,6 @@ PSI_INLINE void enter_frame(const psi_chord_t *const *chords, const state_t *ray
     crossing->a = scale * dot(axis_x, axis_y, ray->vx, ray->vy);
     crossing->b = scale * cross(axis_x, axis_y, ray->vx, ray->vy);
     crossing->c = cross(crossing->x, crossing->y, crossing->a, crossing->b);
-    crossing->inner = GATHER(chords, inner);
     crossing->slack =
         GATHER(chords, slack) * (psi_absolute(crossing->a) + psi_absolute(crossing->b));
 }
@@ -61,19 +77,24 @@ PSI_INLINE void cross_segment(crossing_t *crossing)
 PSI_INLINE void guess_crossing(const psi_height_t *const *heights, crossing_t *crossing)
 {
     PSI_UNROLL
-    for (int power = 0; power < PSI_PIECE_TERMS; power++)
-        crossing->terms[power] = GATHER(heights, terms[power]);
+    for (int power = 0; power < PSI_PIECE_TERMS; power += 2)
+        GATHER_PAIR(heights, terms[power], terms[power + 1], crossing->terms[power],
+                    crossing->terms[power + 1]);
+    lanes_t ends[2], rest, convexity;
+    GATHER_PAIR(heights, ends[0], ends[1], ends[0], ends[1]);
+    GATHER_PAIR(heights, rest, convexity, rest, convexity);
     lanes_t a = crossing->a, b = crossing->b, c = crossing->c, slack = crossing->slack;
     lanes_t bend = a * crossing->terms[2], rate = psi_fused(a, crossing->terms[1], -b);
     lanes_t level = psi_fused(a, crossing->terms[0], c);
-    lanes_t rest = psi_absolute(a) * GATHER(heights, rest), turn = 2 * psi_absolute(bend) + rest;
-    lanes_t convexity = a * GATHER(heights, convexity);
+    rest *= psi_absolute(a);
+    convexity *= a;
+    lanes_t turn = 2 * psi_absolute(bend) + rest;
     psi_mask_t rises = rate > turn;
     crossing->single = rises | (convexity != 0);
-    crossing->misses =
-        (rate < -turn) | (rate * rate < 4 * bend * (level - times_sign(rest + slack, bend))) |
-        ((rises | (convexity < 0)) & (psi_fused(a, GATHER(heights, ends[0]), c + b) > slack)) |
-        ((rises | (convexity > 0)) & (psi_fused(a, GATHER(heights, ends[1]), c - b) < -slack));
+    crossing->misses = (rate < -turn) |
+                       (rate * rate < 4 * bend * (level - times_sign(rest + slack, bend))) |
+                       ((rises | (convexity < 0)) & (psi_fused(a, ends[0], c + b) > slack)) |
+                       ((rises | (convexity > 0)) & (psi_fused(a, ends[1], c - b) < -slack));
     crossing->root =
         -2 * level / (rate + psi_square_root(psi_fused(rate, rate, -4 * bend * level)));
 }
