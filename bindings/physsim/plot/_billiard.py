@@ -59,7 +59,7 @@ def _within_disc(segments: FloatArray, center: ArrayLike, radius: float) -> Floa
     room = middle**2 - ((offset**2).sum(axis=1) - radius**2) / square
     shares = np.clip(middle[:, None] + np.sqrt(np.maximum(room, 0))[:, None] * (-1, 1), 0, 1)
     parts: FloatArray = start[:, None] + shares[..., None] * step[:, None]
-    return parts[shares[:, 1] > shares[:, 0]]
+    return np.compress(shares[:, 1] > shares[:, 0], parts, axis=0)
 
 
 def _openings(billiard: Billiard) -> FloatArray:
