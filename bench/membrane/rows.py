@@ -64,7 +64,9 @@ def _rim(kind: str, dtype: str, tiny: bool) -> Iterator[Comparison]:
 
 def _timpani(tiny: bool) -> Iterator[Comparison]:
     title = "timpani with loss and a mallet, blocks of 64, float32"
-    yield Comparison(title, [timpani.played(tiny), timpani.plain(PLAIN)], beside=(PLAIN,), at_least=0.5)
+    yield Comparison(
+        title, [timpani.played(tiny), timpani.plain(PLAIN)], beside=(PLAIN,), at_least=0.5
+    )
 
 
 def _setters(tiny: bool) -> Iterator[Comparison]:

@@ -46,6 +46,40 @@ START_TEST(nothing_passes_a_thin_wall_of_any_kind)
 }
 END_TEST
 
+static ps_membrane_t *screened_hall(const double *barrier, ps_rim_t rim)
+{
+    ps_shape_t *hall, *rooms;
+    assert_ok(ps_shape_create_rectangle(&hall, 0, 0, 1.75, 1));
+    assert_ok(ps_shape_create_with_barrier(&rooms, hall, 2, barrier));
+    ps_shape_destroy(hall);
+    return rimmed_drum(rooms, 1.0 / 16, PS_FLOAT64, 1, &rim);
+}
+
+/* On nodes, on faces, between both, through nodes aslant, and anyhow. */
+static const double barriers[][4] = {{1, 0, 1, 1},
+                                     {1.03125, 0, 1.03125, 1},
+                                     {1.01, -1, 1.01, 2},
+                                     {0.5, 0, 1.5, 1},
+                                     {0.9, 0, 1.13, 1}};
+
+START_TEST(a_barrier_of_no_thickness_parts_two_rooms)
+{
+    for (int rim = PS_RIM_FIXED; rim <= PS_RIM_ABSORBING; rim++) {
+        ps_membrane_t *drum = screened_hall(barriers[_i], (ps_rim_t)rim);
+        if (rim == PS_RIM_FIXED && _i < 3)
+            assert_near(lowest_frequency(drum) / (M_PI * hypot(1, 1 / barriers[_i][0])), 1, 2e-3);
+        assert_ok(ps_membrane_strike(drum, 0.3, 0.6, 0.2, 1));
+        double start = energy_of(drum);
+        assert_ok(ps_membrane_step(drum, 200));
+        ck_assert_double_ne(height_at(drum, 0.8, 0.6), 0);
+        ck_assert_double_eq(height_at(drum, 1.3, 0.4), 0);
+        assert_near(energy_of(drum) / start, rim != PS_RIM_ABSORBING,
+                    rim == PS_RIM_ABSORBING ? 0.01 : 1e-12);
+        ps_membrane_destroy(drum);
+    }
+}
+END_TEST
+
 static double tabla(double x, double y, void *user)
 {
     (void)user;
@@ -88,5 +122,6 @@ END_TEST
 
 REGISTER_LOOPS(thin_walls, COUNT_OF(walls), a_room_behind_a_thin_wall_rings_as_it_would_alone,
                nothing_passes_a_thin_wall_of_any_kind)
+REGISTER_LOOPS(barriers, COUNT_OF(barriers), a_barrier_of_no_thickness_parts_two_rooms)
 REGISTER_LOOPS(jumps, 2, only_the_cells_at_a_jump_are_averaged)
 REGISTER_TESTS(slow_jumps, a_jump_in_density_is_in_tune_on_any_grid)
