@@ -195,12 +195,11 @@ static unsigned try_steps(psi_lanes_t *lanes)
 
 /* Aim at the step that would just meet the tolerance.  While that is shrinking, expect it to go on
  * doing so. */
-PSI_INLINE void choose_steps(psi_lanes_t *lanes, size_t k, psi_mask_t good, psi_mask_t active)
+PSI_INLINE void choose_steps(psi_lanes_t *lanes, size_t k, psi_doubles_t ideal)
 {
     const psi_lane_method_t *method = lanes->method;
+    psi_mask_t good = is_good(lanes, k), active = psi_load_mask(lanes->active + k);
     psi_doubles_t length = psi_absolute(psi_load(lanes->step + k));
-    psi_doubles_t error = psi_smaller(psi_load(lanes->error + k), psi_broadcast(DBL_MAX));
-    psi_doubles_t ideal = length * rough_power(error, -0.5 / method->error_order);
     psi_doubles_t last_ideal = psi_load(lanes->ideal_length + k), next = method->safety * ideal;
     next = psi_select(good & (psi_mask_t)(ideal < last_ideal), next * (ideal / last_ideal), next);
     psi_doubles_t rejections = psi_load(lanes->rejections + k);
@@ -226,21 +225,38 @@ PSI_INLINE psi_mask_t count_stiffness(psi_lanes_t *lanes, size_t k, psi_mask_t g
     return (psi_mask_t)(counter >= (double)STIFF_STEPS);
 }
 
+static unsigned accept_trials(psi_lanes_t *lanes)
+{
+    psi_mask_t good[PSI_LANES / PSI_DOUBLE_LANES];
+    psi_lane_row_t *state = lanes->state, *trial = lanes->trial;
+    unsigned accepted = 0;
+    PSI_FOR_LANES (k) {
+        good[k / PSI_DOUBLE_LANES] = is_good(lanes, k);
+        accepted |= psi_mask_bits(is_good(lanes, k)) << k;
+        psi_store_where(is_good(lanes, k), lanes->time + k, psi_load(lanes->end + k));
+    }
+    for (size_t i = 0, rows = 2 * lanes->problem->size; i < rows; i++) { /* with the derivative */
+        PSI_FOR_LANES (k)
+            psi_store_where(good[k / PSI_DOUBLE_LANES], state[i] + k, psi_load(trial[i] + k));
+    }
+    return accepted;
+}
+
+/* Each loop is short, so that the processor overlaps its rounds. */
 static psi_lane_events_t commit_steps(psi_lanes_t *lanes)
 {
     psi_lane_events_t events = {0};
-    unsigned accepted = 0;
-    size_t n = lanes->problem->size;
+    psi_lane_row_t ideal;
+    double power = -0.5 / lanes->method->error_order;
+    PSI_FOR_LANES (k) {
+        psi_doubles_t error = psi_smaller(psi_load(lanes->error + k), psi_broadcast(DBL_MAX));
+        psi_store(ideal + k, psi_absolute(psi_load(lanes->step + k)) * rough_power(error, power));
+    }
+    unsigned accepted = accept_trials(lanes);
+    PSI_FOR_LANES (k)
+        choose_steps(lanes, k, psi_load(ideal + k));
     PSI_FOR_LANES (k) {
         psi_mask_t good = is_good(lanes, k), active = psi_load_mask(lanes->active + k);
-        for (size_t i = 0; i < n; i++) {
-            psi_store_where(good, lanes->state[i] + k, psi_load(lanes->trial[i] + k));
-            psi_store_where(good, lanes->derivative[i] + k,
-                            psi_load(lanes->trial_derivative[i] + k));
-        }
-        psi_store_where(good, lanes->time + k, psi_load(lanes->end + k));
-        accepted |= psi_mask_bits(good) << k;
-        choose_steps(lanes, k, good, active);
         psi_doubles_t time = psi_load(lanes->time + k);
         psi_mask_t finished = good & (psi_mask_t)(time == lanes->final_time);
         psi_mask_t failing =

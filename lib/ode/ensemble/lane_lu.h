@@ -89,7 +89,7 @@ PSI_INLINE void psi_substitute(psi_lane_row_t *row, psi_lane_row_t *x, size_t i,
 }
 
 /* Replace x by the solution. */
-static inline void psi_solve_lanes(const psi_lanes_t *lanes, size_t n, psi_lane_row_t *x)
+PSI_INLINE void psi_solve_sized(const psi_lanes_t *lanes, size_t n, psi_lane_row_t *x)
 {
     psi_lane_row_t *matrix = lanes->matrix;
     for (size_t j = 0; j < lanes->exchange_count; j++) {
@@ -100,6 +100,11 @@ static inline void psi_solve_lanes(const psi_lanes_t *lanes, size_t n, psi_lane_
         psi_substitute(matrix + i * n, x, i, 0, i, false);
     for (size_t i = n; i-- > 0;)
         psi_substitute(matrix + i * n, x, i, i + 1, n, true);
+}
+
+static inline void psi_solve_lanes(const psi_lanes_t *lanes, size_t n, psi_lane_row_t *x)
+{
+    psi_solve_sized(lanes, n, x);
 }
 
 #endif

@@ -35,12 +35,11 @@ static void find_time_derivative(psi_lanes_t *lanes, size_t n)
 }
 
 /* matrix = shift - J.  A species that is absent stays so, however fast it would grow. */
-static void assemble(psi_lanes_t *lanes, size_t n, const double *rates, survey_t *survey)
+PSI_INLINE void assemble(psi_lanes_t *lanes, size_t n, const double *rates, survey_t *survey)
 {
     const psi_derivatives_t *pattern = &lanes->batch.programs->model->derivatives;
     const double *entries = lanes->batch.entries;
-    if (pattern->entries < n * n)
-        memset(lanes->matrix, 0, n * n * sizeof *lanes->matrix);
+    static const psi_lane_row_t zeros;
     PSI_FOR_LANES (k) {
         psi_store_mask(survey->negative + k, (psi_mask_t){0});
         psi_store_mask(survey->moves + k, (psi_mask_t){0});
@@ -48,10 +47,11 @@ static void assemble(psi_lanes_t *lanes, size_t n, const double *rates, survey_t
     }
     for (size_t i = 0; i < n; i++) {
         psi_lane_row_t *row = lanes->matrix + i * n;
-        for (size_t j = pattern->row_starts[i]; j < pattern->row_starts[i + 1]; j++) {
-            double *target = row[pattern->columns[j]];
+        for (size_t j = 0, next = pattern->row_starts[i]; j < n; j++) {
+            bool is_listed = next < pattern->row_starts[i + 1] && pattern->columns[next] == j;
+            const double *source = is_listed ? entries + next++ * PSI_LANES : zeros;
             PSI_FOR_LANES (k)
-                psi_store(target + k, -psi_load(entries + j * PSI_LANES + k));
+                psi_store(row[j] + k, -psi_load(source + k));
         }
         PSI_FOR_LANES (k) {
             psi_doubles_t diagonal =
@@ -130,7 +130,10 @@ PSI_INLINE void solve_stage(psi_lanes_t *lanes, size_t n, size_t stage, const do
             psi_store(increment[i] + k, sum);
         }
     }
-    psi_solve_lanes(lanes, n, increment);
+    if (__builtin_constant_p(n))
+        psi_solve_sized(lanes, n, increment);
+    else
+        psi_solve_lanes(lanes, n, increment);
 }
 
 PSI_INLINE psi_doubles_t error_norm(const psi_lanes_t *lanes, size_t n, psi_lane_row_t *errors,
@@ -144,9 +147,8 @@ PSI_INLINE psi_doubles_t error_norm(const psi_lanes_t *lanes, size_t n, psi_lane
     return sum * (1.0 / (double)n);
 }
 
-static void attempt(psi_lanes_t *lanes)
+PSI_INLINE void attempt_sized(psi_lanes_t *lanes, size_t n)
 {
-    size_t n = lanes->problem->size;
     psi_lane_row_t rates, *last = lanes->work + (MAX_STAGES - 1) * n;
     survey_t survey;
     PSI_FOR_LANES (k)
@@ -169,6 +171,18 @@ static void attempt(psi_lanes_t *lanes)
         psi_store(lanes->error + k, error_norm(lanes, n, last, k));
     reject_infinite_jacobians(lanes);
     reject_growing_modes(lanes, n, &survey);
+}
+
+/* In the smallest systems, loops over the components would cost as much as their work. */
+static void attempt(psi_lanes_t *lanes)
+{
+    size_t n = lanes->problem->size;
+    if (n == 2)
+        attempt_sized(lanes, 2);
+    else if (n == 3)
+        attempt_sized(lanes, 3);
+    else
+        attempt_sized(lanes, n);
 }
 
 /* The interpolant's defect, passed through the factors, estimates its error. */

@@ -46,7 +46,7 @@ typedef struct {
     double stiffness_threshold; /* squared; infinite if the method must stay */
     bool has_derivative;
 
-    /* Vectors, in one block. */
+    /* Vectors, one after another. */
     psi_lane_row_t *state, *derivative, *trial, *trial_derivative;
     psi_lane_row_t *lower, *upper; /* how far it may go without crossing a level */
     psi_lane_row_t *argument;      /* scratch */

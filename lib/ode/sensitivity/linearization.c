@@ -91,6 +91,7 @@ ps_status_t psi_linearize(psi_sensitivity_t *sensitivity)
 {
     psi_ode_model_t *model = sensitivity->model;
     psi_derivatives_t by_all;
+    sensitivity->product = PSI_SELECT_KERNELS(psi_sparse_product);
     PSI_TRY(psi_differentiate(&model->formula.graph, model->size, model->formula.outputs,
                               PSI_PARAMETER, model->parameter_count, (size_t)4 * PSI_MAX_NODES,
                               &by_all));
@@ -114,19 +115,13 @@ static double unless_infinite(double slope)
 }
 
 /* result += A S + B, where `values` has A in the pattern of J, and then B in that of df/dq. */
-static void add_product(const psi_sensitivity_t *sensitivity, const double *values,
-                        const double *restrict s, double *restrict result)
+static void add_product(const psi_sensitivity_t *sensitivity, double *values, const double *s,
+                        double *result)
 {
     const psi_derivatives_t *pattern = &sensitivity->model->derivatives;
-    size_t m = sensitivity->m;
-    for (size_t row = 0; row < sensitivity->n; row++)
-        for (size_t entry = pattern->row_starts[row]; entry < pattern->row_starts[row + 1];
-             entry++) {
-            double factor = unless_infinite(values[entry]);
-            const double *source = s + pattern->columns[entry] * m;
-            for (size_t k = 0; k < m; k++)
-                result[row * m + k] += factor * source[k];
-        }
+    for (size_t k = 0; k < pattern->entries; k++)
+        values[k] = unless_infinite(values[k]);
+    sensitivity->product->add(pattern, sensitivity->n, values, sensitivity->m, s, result);
     for (size_t k = 0; k < sensitivity->forcing_count; k++)
         result[sensitivity->forcing[k].place] += unless_infinite(values[pattern->entries + k]);
 }

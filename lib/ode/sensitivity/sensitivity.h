@@ -5,6 +5,7 @@
 #define PSI_ODE_SENSITIVITY_SENSITIVITY_H
 
 #include "ode/model/model.h"
+#include "ode/sensitivity/sparse_product.h"
 
 /* An entry of df/dq. */
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct psi_sensitivity {
     /* A formula's programs.  The first gives f, J and df/dq.  The second gives the rates of J and
      * df/dq along a direction, which follows y in its inputs. */
     psi_program_t linearization, curvature;
+    const psi_sparse_product_t *product;
     psi_forcing_t *forcing;
     size_t forcing_count;
 

@@ -1,6 +1,8 @@
 /* Forward sensitivities, against exact derivatives and differences of whole solutions. */
 #include "formula/models/models.h"
 
+#include <stdio.h>
+
 /* Logistic growth, and a follower that makes it stiff. */
 static const char logistic_text[] = "param r = 2, K = 3e4, k = 1e5\n"
                                     "y' = r*y*(1 - y/K); z' = -k*(z - y)";
@@ -111,6 +113,33 @@ START_TEST(stiff_kinetics_match_differences_of_solutions)
 }
 END_TEST
 
+/* A chain of equal decays: dy_i/dy_j(0) is the Poisson weight exp(-t) t^(i - j) / (i - j)!. */
+START_TEST(a_long_chain_has_its_transition_matrix)
+{
+    enum {
+        N = 31
+    };
+    static double state[N + N * N];
+    char text[32 * N], *end = stpcpy(text, "y0' = -y0");
+    for (int i = 1; i < N; i++)
+        end += sprintf(end, "; y%d' = y%d - y%d", i, i - 1, i);
+    ps_ode_t *ode = model_of(text, 1e-8, 1e-10), *extended;
+    assert_ok(ps_ode_set_method(ode, _i ? PS_ODE_STIFF : PS_ODE_AUTOMATIC));
+    for (int i = 0; i < N; i++)
+        state[i] = 1;
+    assert_ok(ps_ode_set_state(ode, 0, N, state));
+    assert_ok(ps_ode_create_sensitivity(&extended, ode, 0, NULL, NULL, 1));
+    assert_ok(ps_ode_advance(extended, 2));
+    assert_ok(ps_ode_get_state(extended, COUNT_OF(state), state));
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++)
+            assert_near(state[N + i * N + j],
+                        j > i ? 0 : exp(-2) * pow(2, i - j) / tgamma(i - j + 1), 1e-7);
+    ps_ode_destroy(ode);
+    ps_ode_destroy(extended);
+}
+END_TEST
+
 /* 2 y' = a until the break at t = 1, so y = a / 2 from then on, and z = t. */
 START_TEST(events_breaks_and_a_diagonal_mass_carry_over)
 {
@@ -174,6 +203,7 @@ END_TEST
 
 REGISTER_LOOPS(exact_sensitivities, 12, logistic_growth_has_its_exact_derivatives_at_every_output)
 REGISTER_LOOPS(stiff_sensitivities, 6, stiff_kinetics_match_differences_of_solutions)
-REGISTER_LOOPS(singular_sensitivities, 2, a_tank_may_start_empty)
+REGISTER_LOOPS(sensitivity_methods, 2, a_long_chain_has_its_transition_matrix,
+               a_tank_may_start_empty)
 REGISTER_TESTS(sensitivity_settings, events_breaks_and_a_diagonal_mass_carry_over,
                what_has_no_such_derivatives_is_refused_with_the_reason)
