@@ -210,13 +210,19 @@ PSI_INLINE void choose_steps(psi_lanes_t *lanes, size_t k, psi_doubles_t ideal)
     psi_store(lanes->attempts + k, psi_load(lanes->attempts + k) + 1);
 }
 
-/* A step near the limit of stability is evidence, and one far beyond it more so. */
+/* A step near the limit of stability is evidence, and one far beyond it more so.  At a tight
+ * tolerance stiffness holds the steps well short of that limit, but so does a lively solution, and
+ * a member never comes back.  So those steps count only if they hardly change y. */
 PSI_INLINE psi_mask_t count_stiffness(psi_lanes_t *lanes, size_t k, psi_mask_t good)
 {
     psi_doubles_t stiffness = psi_load(lanes->stiffness + k);
     double boundary = lanes->method->stability_boundary;
-    psi_doubles_t if_good = psi_select((psi_mask_t)(stiffness > lanes->stiffness_threshold),
-                                       psi_broadcast(1), psi_broadcast(-0.5));
+    double small_change = 0.03 / lanes->problem->precision;
+    psi_mask_t is_held =
+        (psi_mask_t)(stiffness > 0.36 * boundary * boundary) |
+        ((psi_mask_t)(stiffness > lanes->accuracy_boundary * lanes->accuracy_boundary) &
+         (psi_mask_t)(psi_load(lanes->change + k) < small_change * small_change));
+    psi_doubles_t if_good = psi_select(is_held, psi_broadcast(1), psi_broadcast(-0.5));
     psi_doubles_t if_not =
         psi_masked(psi_broadcast(1.5), (psi_mask_t)(stiffness > 2 * boundary * boundary));
     psi_doubles_t counter =
@@ -266,7 +272,7 @@ static psi_lane_events_t commit_steps(psi_lanes_t *lanes)
             (psi_mask_t)(psi_load(lanes->length + k) < shortest_step(time));
         events.finished |= psi_mask_bits(finished) << k;
         events.failing |= psi_mask_bits(failing & active & ~finished) << k;
-        if (lanes->stiffness_threshold < INFINITY)
+        if (lanes->may_switch)
             events.stiff |= psi_mask_bits(count_stiffness(lanes, k, good) & active) << k;
     }
     enter_ranges(lanes, accepted);

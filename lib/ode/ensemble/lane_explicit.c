@@ -24,7 +24,8 @@ PSI_INLINE void estimate(psi_lanes_t *lanes, const tableau_t *tableau)
     size_t n = lanes->problem->size, last = tableau->stages - 1;
     psi_lane_row_t *slopes = lanes->work;
     PSI_FOR_LANES (k) {
-        psi_doubles_t errors[2] = {0}, rise = {0}, run = {0}, step = psi_load(lanes->step + k);
+        psi_doubles_t errors[2] = {0}, rise = {0}, run = {0}, change = {0},
+                      step = psi_load(lanes->step + k);
         for (size_t i = 0; i < n; i++) {
             psi_doubles_t slope = psi_load(slopes[(last + 1) * n + i] + k);
             psi_store(lanes->trial_derivative[i] + k, slope);
@@ -39,10 +40,13 @@ PSI_INLINE void estimate(psi_lanes_t *lanes, const tableau_t *tableau)
             rise = psi_add_product(rise, gap, gap);
             gap = weights * (psi_load(lanes->trial[i] + k) - psi_load(lanes->argument[i] + k));
             run = psi_add_product(run, gap, gap);
+            gap = weights * (psi_load(lanes->trial[i] + k) - psi_load(lanes->state[i] + k));
+            change = psi_add_product(change, gap, gap);
         }
         if (tableau->estimates > 1)
             errors[0] *= errors[0] / (errors[0] + 0.01 * errors[1] + DBL_MIN);
         psi_store(lanes->error + k, errors[0] * (1.0 / (double)n));
+        psi_store(lanes->change + k, change * (1.0 / (double)n));
         psi_store(lanes->stiffness + k, psi_masked(rise / run, (psi_mask_t)(run > 0)));
     }
 }

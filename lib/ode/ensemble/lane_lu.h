@@ -16,7 +16,7 @@ PSI_INLINE void psi_exchange_rows(const int64_t *mask, double *first, double *se
 /* Threshold pivoting: each lane exchanges rows only for an entry that is much larger. */
 PSI_INLINE void psi_choose_pivots(psi_lanes_t *lanes, size_t n, size_t column, int64_t *negative)
 {
-    const double threshold = 8;
+    const double threshold = 1000; /* as in KLU */
     psi_lane_row_t *pivot_row = lanes->matrix + column * n;
     for (size_t row = column + 1; row < n; row++) {
         psi_lane_exchange_t *exchange = &lanes->exchanges[lanes->exchange_count];

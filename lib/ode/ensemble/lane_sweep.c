@@ -46,16 +46,6 @@ ps_status_t psi_plan_lanes(psi_lane_plan_t *plan, const psi_sweep_t *sweep)
     return psi_compile_batch(&plan->programs, sweep->model, plan->methods[PSI_IMPLICIT_LANES]);
 }
 
-/* As in driver/method_switch.c. */
-static double stiffness_threshold(const psi_problem_t *problem, const psi_lane_method_t *method)
-{
-    if (problem->method != PS_ODE_AUTOMATIC || method->is_implicit)
-        return INFINITY;
-    double reach =
-        psi_min(10 * sqrt(sqrt(sqrt(problem->precision))), 0.6 * method->stability_boundary);
-    return reach * reach;
-}
-
 ps_status_t psi_start_lane_sweep(psi_lane_sweep_t *worker, const psi_sweep_t *sweep,
                                  const psi_lane_plan_t *plan)
 {
@@ -74,7 +64,9 @@ ps_status_t psi_start_lane_sweep(psi_lane_sweep_t *worker, const psi_sweep_t *sw
         psi_lanes_t *lanes = worker->lanes[stage];
         lanes->final_time = sweep->times[sweep->time_count - 1];
         lanes->direction = lanes->final_time < sweep->start ? -1 : 1;
-        lanes->stiffness_threshold = stiffness_threshold(sweep->problem, lanes->method);
+        lanes->may_switch =
+            sweep->problem->method == PS_ODE_AUTOMATIC && !lanes->method->is_implicit;
+        lanes->accuracy_boundary = 10 * sqrt(sqrt(sqrt(sweep->problem->precision)));
     }
     return PS_OK;
 }

@@ -35,6 +35,7 @@ typedef struct {
 
     /* The attempt, as in psi_attempt_t. */
     psi_lane_row_t step, end, error, stiffness;
+    psi_lane_row_t change; /* the squared norm of y1 - y0, if the method is explicit */
     psi_lane_row_t stage_time;
     psi_lane_mask_t interpolates;              /* an output lies within the step */
     unsigned leavers[PSI_MOST_LANE_EQUATIONS]; /* the lanes where a component left its range */
@@ -43,7 +44,8 @@ typedef struct {
     const psi_lane_method_t *method;
     psi_batch_t batch;
     double final_time, direction;
-    double stiffness_threshold; /* squared; infinite if the method must stay */
+    double accuracy_boundary; /* as in driver/method_switch.c */
+    bool may_switch;          /* to an implicit method */
     bool has_derivative;
 
     /* Vectors, one after another. */
