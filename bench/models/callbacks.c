@@ -1,5 +1,5 @@
 /* The swept systems as C callbacks.  `user` points to the member's parameter. */
-#include <physsim/ode.h>
+#include "callbacks.h"
 
 int lorenz(double t, const double *y, double *dydt, void *user)
 {

@@ -1,9 +1,10 @@
 /* SUNDIALS CVODES on mass-action kinetics, with the exact Jacobian and exact sensitivity equations
  * for all rate constants, under error control.  SPECIES and REACTIONS are defined when it is built,
  * so the loops over reactions become straight-line code. */
+#include "cvodes.h"
+
 #include <cvodes/cvodes.h>
 #include <nvector/nvector_serial.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sunlinsol/sunlinsol_dense.h>
 
@@ -28,14 +29,14 @@ enum {
     COUNT = sizeof reactions / sizeof *reactions
 };
 
-typedef struct {
+struct solver {
     SUNContext context;
     N_Vector state, *columns;
     SUNMatrix matrix;
     SUNLinearSolver linear;
     void *cvode;
     int corrector;
-} solver_t;
+};
 
 static inline double reactant(const double *y, int reaction, int which, double if_none)
 {

@@ -1,6 +1,5 @@
 /* Timed loops over models from text. */
-#include <physsim/ode_model.h>
-#include <stdbool.h>
+#include "formula.h"
 
 /* With `gradients`, the state has the derivatives by all parameters too.  NULL on failure. */
 ps_ode_t *model_create(const char *text, double rtol, double atol, const double *start,

@@ -35,7 +35,9 @@ def main() -> None:
                 integrator.set_time(0.0)
                 integrator.propagate_until(float(end))
                 result[:] = state.T
-        print(json.dumps(results.reshape(-1, 3)[: members : members // sample].tolist()), flush=True)
+        print(
+            json.dumps(results.reshape(-1, 3)[: members : members // sample].tolist()), flush=True
+        )
 
 
 if __name__ == "__main__":

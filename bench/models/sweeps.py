@@ -124,7 +124,9 @@ def _prepare_heyoka(batch: int, sweep: Sweep, tolerance: float) -> Solve:
 def heyoka() -> list[Solver]:
     if not any(PEERS.glob("python/lib/*/site-packages/heyoka")):
         return [Solver("heyoka")]
-    return [Solver("heyoka", f"batch of {size}", partial(_prepare_heyoka, size)) for size in (8, 16)]
+    return [
+        Solver("heyoka", f"batch of {size}", partial(_prepare_heyoka, size)) for size in (8, 16)
+    ]
 
 
 def at_digits(solver: Solver, sweep: Sweep, digits: int) -> Contender:

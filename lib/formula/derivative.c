@@ -188,8 +188,8 @@ static ps_status_t collect_rows(gradients_t *gradients, size_t count, const psi_
 static ps_status_t find_gradients(gradients_t *gradients)
 {
     size_t end = gradients->graph->count;
-    if (!gradients->uses || !gradients->starts || !gradients->terms || !gradients->tangents ||
-        !gradients->is_listed || !gradients->listed)
+    if (!gradients->uses || !gradients->starts || !gradients->partials || !gradients->terms ||
+        !gradients->tangents || !gradients->is_listed || !gradients->listed)
         return PS_ENOMEM;
     mark_partial_sums(gradients);
     for (psi_node_id_t id = 0; id < end; id++) {
@@ -209,6 +209,7 @@ ps_status_t psi_differentiate(psi_graph_t *graph, size_t count, const psi_node_i
                              .work_left = most_partials,
                              .uses = psi_count_uses(graph, count, outputs),
                              .starts = psi_allocate(graph->count + 1, sizeof(uint32_t)),
+                             .partials = psi_allocate(0, sizeof(partial_t)),
                              .terms = psi_allocate(graph->count + 1, sizeof(term_t)),
                              .tangents = psi_allocate(columns, sizeof *gradients.tangents),
                              .is_listed = psi_allocate(columns, sizeof(bool)),

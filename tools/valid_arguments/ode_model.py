@@ -1,6 +1,6 @@
 """Arguments for ode_model.h."""
 
-_MODEL_CALLS = ["*_parameters", "*_name", "*_formula_event", "*_evaluate", "*_sensitivity"]
+_MODEL_CALLS = ["*_parameters", "*_name", "*_formula_event", "*_evaluate"]
 
 BY_NAME = {
     **{f"ps_ode{name}.ode": "model" for name in _MODEL_CALLS},
@@ -16,7 +16,6 @@ OPTIONAL_POINTERS = [
     "*_create_batch.jacobian",
     "*_sweep_parameters.parameters",
     "*_sensitivity.chosen",
-    "*_sensitivity.parameters",
 ]
 
 STUB_RESULTS = {}

@@ -212,16 +212,17 @@ PSI_INLINE void choose_steps(psi_lanes_t *lanes, size_t k, psi_doubles_t ideal)
 
 /* A step near the limit of stability is evidence, and one far beyond it more so.  At a tight
  * tolerance stiffness holds the steps well short of that limit, but so does a lively solution, and
- * a member never comes back.  So those steps count only if they hardly change y. */
+ * a member never comes back.  So those steps count only if they change y far more slowly than that
+ * rate would. */
 PSI_INLINE psi_mask_t count_stiffness(psi_lanes_t *lanes, size_t k, psi_mask_t good)
 {
     psi_doubles_t stiffness = psi_load(lanes->stiffness + k);
     double boundary = lanes->method->stability_boundary;
-    double small_change = 0.03 / lanes->problem->precision;
+    double small_change = 0.003 / lanes->problem->precision;
     psi_mask_t is_held =
         (psi_mask_t)(stiffness > 0.36 * boundary * boundary) |
         ((psi_mask_t)(stiffness > lanes->accuracy_boundary * lanes->accuracy_boundary) &
-         (psi_mask_t)(psi_load(lanes->change + k) < small_change * small_change));
+         (psi_mask_t)(psi_load(lanes->change + k) < small_change * small_change * stiffness));
     psi_doubles_t if_good = psi_select(is_held, psi_broadcast(1), psi_broadcast(-0.5));
     psi_doubles_t if_not =
         psi_masked(psi_broadcast(1.5), (psi_mask_t)(stiffness > 2 * boundary * boundary));

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_NODES = 50000
+    MOST_NODES = 50000 /* each has a row in the frame */
 };
 
 /* Below these tolerances, DOP853 beats Tsit5, and Radau alone beats Rodas5P in lanes. */
