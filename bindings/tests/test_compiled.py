@@ -13,6 +13,7 @@ import pytest
 from scipy import LowLevelCallable
 
 import physsim as ps
+from physsim.shape._boundary import wrap_boundary
 
 BOUNDS = (-1, -1, 1, 1)
 DOUBLE, VOID = ctypes.c_double, ctypes.c_void_p
@@ -52,7 +53,7 @@ def with_radius(radius):
 @pytest.mark.parametrize("function", [disc, disc.ctypes, LowLevelCallable(disc.ctypes)])
 def test_each_kind_is_called_directly(function):
     shape = ps.Shape.implicit(function, BOUNDS)
-    assert [callback.address for callback in shape._callbacks] == [disc.address]
+    assert wrap_boundary(function, None)[0].address == disc.address
     assert shape.area == pytest.approx(np.pi)
 
 

@@ -124,10 +124,10 @@ PS_API ps_status_t ps_shape_create_implicit(ps_shape_t **shape, ps_boundary_fn f
  *
  * gradient       May be NULL.  It is not called, since the fit has no need of it.
  * hessian_bound  No second derivative along a line within the bounds is larger than this in size.
- *                With it every part of the wall is found, however thin.  INFINITY if it is not
- * known. resolution     With no such bound, parts are found on a grid, which can miss what is
- * thinner than its cells.  They are 1/256 of the bounds' longer side, or this size if that is finer
- * and not 0.  The least is 2^-20 of that side. */
+ *                With it thin parts of the wall are found too.  INFINITY if it is not known.
+ * resolution     With no such bound, parts are found on a grid, which can miss what is thinner than
+ *                its cells.  They are 1/256 of the bounds' longer side, or this size if that is
+ *                finer and not 0.  The least is 2^-20 of that side. */
 PS_API ps_status_t ps_shape_create_implicit_detailed(ps_shape_t **shape, ps_boundary_fn function,
                                                      ps_gradient_fn gradient, void *user,
                                                      const double bounds[4], double hessian_bound,
@@ -204,8 +204,8 @@ PS_API ps_status_t ps_shape_contains(const ps_shape_t *shape, size_t count, cons
 /* Rows of (x, y) along the boundary, in the order of arc length, with chords that stray from it by
  * at most `tolerance` (0 means 1e-4 of the shape's size; the least is 1e-9 of it).  Each loop ends
  * with its first point again, or with a copy of it in a periodic shape, and a row of NaN parts it
- * from the next.  `walls` may be NULL; it
- * gets the wall that leaves each point, or -1.  With no capacity and NULL, only *count is set. */
+ * from the next.  `walls` may be NULL; it gets the wall that leaves each point, or -1.  With no
+ * capacity and NULL, only *count is set. */
 PS_API ps_status_t ps_shape_get_outline(const ps_shape_t *shape, double tolerance, size_t capacity,
                                         double *points, int64_t *walls, size_t *count);
 

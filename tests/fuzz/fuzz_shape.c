@@ -120,10 +120,16 @@ static void derive(unsigned kind, const double *a, ps_shape_t **shape, const ps_
         ps_shape_create_rotated(shape, last, M_PI / 3 * a[0], a[1], a[2]);
     else if (kind == 2)
         ps_shape_create_scaled(shape, last, a[0], a[1], a[2]);
+    else if (kind == 3 && a[5] < -2)
+        ps_shape_create_periodic(shape, 1, &last, a[0], a[1], a[2], a[3]);
+    else if (kind == 3 && a[5] < 0)
+        ps_shape_create_with_barrier(shape, last, 3, a);
     else if (kind == 3)
         ps_shape_create_with_discs(shape, last, 2, a);
     else if (kind == 4)
         ps_shape_create_intersection(shape, before, last);
+    else if (kind == 5)
+        ps_shape_create_union(shape, before, last);
     else
         ps_shape_create_difference(shape, before, last);
 }
@@ -158,8 +164,7 @@ static void follow(ps_billiard_t *billiard, const double start[4], bool bounded)
     size_t count;
     ps_status_t status =
         ps_billiard_trace(billiard, start, INFINITY, ROWS, rows[0], NULL, flags, &count);
-    /* A bound on the second derivative cannot clear a flight that hugs a callback's wall. */
-    require(status >= 0 || status == PS_ECONVERGE || count == 0, "an orbit failed");
+    require(status >= 0 || count == 0, "an orbit failed");
     for (size_t i = 1; i < count; i++) {
         require(!(flags[i] & PS_COLLISION_LOST), "a particle was lost");
         require(rows[i][0] >= rows[i - 1][0], "time ran backwards, or is NaN");

@@ -1,5 +1,9 @@
 #include "shape/shapes.h"
 
+enum {
+    FLOWN = 400
+};
+
 ps_shape_t *circle(double radius, double x, double y)
 {
     ps_shape_t *shape;
@@ -208,4 +212,33 @@ void expect_measures(ps_shape_t *shape, double area, double perimeter, double to
     assert_near(ps_shape_area(shape), area, tolerance * area);
     assert_near(ps_shape_perimeter(shape), perimeter, tolerance * perimeter);
     ps_shape_destroy(shape);
+}
+
+static uint64_t fly(ps_billiard_t *billiard, const ps_shape_t *shape, double duration)
+{
+    double rows[FLOWN][4];
+    uint64_t flying, collisions;
+    assert_ok(ps_billiard_scatter(billiard, FLOWN, 7));
+    assert_ok(ps_billiard_advance(billiard, ps_billiard_time(billiard) + duration));
+    assert_ok(ps_billiard_get_counter(billiard, PS_BILLIARD_FLYING, &flying));
+    assert_ok(ps_billiard_get_counter(billiard, PS_BILLIARD_COLLISIONS, &collisions));
+    assert_ok(ps_billiard_get_particles(billiard, FLOWN, rows[0]));
+    ck_assert_uint_eq(flying, FLOWN);
+    for (size_t i = 0; i < FLOWN; i++)
+        assert_that(contains(shape, rows[i][0], rows[i][1]), "(%g, %g) is outside", rows[i][0], rows[i][1]);
+    return collisions;
+}
+
+void expect_sound_table(const ps_shape_t *shape)
+{
+    double path = M_PI * ps_shape_area(shape) / ps_shape_perimeter(shape);
+    ps_billiard_t *billiard;
+    assert_ok(ps_billiard_create(&billiard, shape));
+    assert_near((double)fly(billiard, shape, 40 * path) / (40 * FLOWN), 1, 0.1);
+    assert_ok(ps_billiard_set_magnetic_field(billiard, 0.7));
+    fly(billiard, shape, 8 * path);
+    assert_ok(ps_billiard_set_magnetic_field(billiard, 0));
+    assert_ok(ps_billiard_set_gravity(billiard, 0.1, -0.3));
+    fly(billiard, shape, 8 * path);
+    ps_billiard_destroy(billiard);
 }

@@ -58,4 +58,8 @@ bool contains(const ps_shape_t *shape, double x, double y);
 /* Check the area and perimeter, to a relative tolerance, and destroy the shape. */
 void expect_measures(ps_shape_t *shape, double area, double perimeter, double tolerance);
 
+/* Particles keep flying and stay inside, in straight flight, a magnetic field and gravity.  In
+ * straight flight their mean free path is pi A / P. */
+void expect_sound_table(const ps_shape_t *shape);
+
 #endif

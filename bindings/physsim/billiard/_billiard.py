@@ -63,7 +63,7 @@ class Billiard(Simulator):
         gravity: ArrayLike = (0.0, 0.0),
     ) -> None:
         self._shape = require_shape("shape", shape)
-        self._create("ps_billiard_create", shape, callbacks=shape._callbacks)
+        self._create("ps_billiard_create", shape)
         self._laws: dict[Walls, Law] = {}
         self._holes: list[tuple[tuple[float, float], float, int | None]] = []
         self._tracing = Exclusion("this Billiard is tracing an orbit")  # which takes several calls

@@ -52,11 +52,11 @@ def create_grid(
     membrane._rim = check_rim(shape, rim)
     grid = shape, as_float("spacing", spacing), _PRECISIONS[membrane._dtype.name]
     if membrane._rim == "fixed":
-        membrane._create("ps_membrane_create", *grid, callbacks=shape._callbacks)
+        membrane._create("ps_membrane_create", *grid)
     else:
         rims = rim_array(shape, membrane._rim)
         membrane._create(
-            "ps_membrane_create_with_rim", *grid, rims.size, rims, callbacks=shape._callbacks
+            "ps_membrane_create_with_rim", *grid, rims.size, rims
         )
     membrane._size = (
         int(membrane._value("ps_membrane_rows")),

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import FloatArray, as_array, as_float
+from .._handles import run_on_thread
 from ..errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -14,7 +15,10 @@ if TYPE_CHECKING:
 
 
 class Outline(NamedTuple):
-    """Points along a boundary. Each loop is closed, and a row of NaN parts it from the next."""
+    """Points along a boundary. Each loop is closed, and a row of NaN parts it from the next.
+
+    In a periodic shape a loop may end in another cell, at a copy of its first point.
+    """
 
     points: FloatArray
     """Rows of (x, y), with the shape on the left."""
@@ -27,14 +31,14 @@ def contains(shape: "Shape", points: ArrayLike) -> Any:
     if rows.shape[-1:] != (2,):
         raise ArgumentError(f"points must have shape (..., 2), not {rows.shape}")
     inside = np.empty(rows.shape[:-1], np.uint8)
-    shape._run("ps_shape_contains", shape, inside.size, rows, inside)
+    run_on_thread((), "ps_shape_contains", shape, inside.size, rows, inside)
     return inside.view(np.bool_) if inside.ndim else bool(inside)
 
 
 def outline(shape: "Shape", tolerance: float | None) -> Outline:
     limit = 0.0 if tolerance is None else as_float("tolerance", tolerance)
     count = ctypes.c_size_t()
-    shape._run("ps_shape_get_outline", shape, limit, 0, None, None, ctypes.byref(count))
+    run_on_thread((), "ps_shape_get_outline", shape, limit, 0, None, None, ctypes.byref(count))
     points, walls = np.empty((count.value, 2)), np.empty(count.value, np.int64)
-    shape._run("ps_shape_get_outline", shape, limit, len(walls), points, walls, ctypes.byref(count))
+    run_on_thread((), "ps_shape_get_outline", shape, limit, len(walls), points, walls, ctypes.byref(count))
     return Outline(points[: count.value], walls[: count.value])

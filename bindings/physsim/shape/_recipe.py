@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
-from .._compiled import portable
+from .._compiled import is_compiled, portable
 
 # A method of Shape, the places of its operands among the earlier steps, and its other arguments.
 Step = tuple[str, tuple[int, ...], tuple[Any, ...]]
@@ -41,6 +42,15 @@ class Recipe:
             )
             for recipe in places
         ]
+
+
+def needs_objects(steps: list[Step]) -> bool:
+    """Whether a function belongs to an object, which may be unpickled only after the shape is."""
+    return any(
+        callable(argument) and not (isinstance(argument, FunctionType) or is_compiled(argument))
+        for step in steps
+        for argument in step[2]
+    )
 
 
 def follow(shape_class: type, steps: list[Step]) -> Any:

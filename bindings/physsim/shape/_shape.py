@@ -2,7 +2,7 @@
 
 import ctypes
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,12 @@ from .._callbacks import Callback
 from .._calls import call
 from .._handles import new_handle, run_on_thread
 from .._library import library
-from ..errors import ArgumentError
+from ..errors import ArgumentError, CheckpointError
 from . import _geometry
-from ._boundary import wrap_boundary
+from ._boundary import encoded, read_parameters, wrap_boundary, wrap_curve, wrap_radius
 from ._geometry import Outline
-from ._recipe import Recipe, follow
+from ._paths import control_points
+from ._recipe import Recipe, Step, follow, needs_objects
 
 _ORIGIN = (0.0, 0.0)
 
@@ -25,6 +26,7 @@ _ORIGIN = (0.0, 0.0)
 def require_shape(name: str, value: object) -> "Shape":
     if not isinstance(value, Shape):
         raise ArgumentError(f"{name} must be a Shape, not {type(value).__name__}")
+    _ = value._as_parameter_  # a shape that waits to be rebuilt may fail here
     return value
 
 
@@ -37,16 +39,37 @@ def _build(
     arguments: Iterable[Any],
     recipe: tuple[Any, ...],
     operands: tuple["Shape", ...] = (),
-    callbacks: Iterable[Callback] = (),
+    callbacks: Sequence[Callback] = (),
 ) -> "Shape":
     """Call the C constructor `name`. `recipe` is the method and arguments that repeat the call."""
     shape = object.__new__(Shape)
-    inherited = (callback for operand in operands for callback in operand._callbacks)
-    shape._callbacks = tuple(dict.fromkeys([*inherited, *callbacks]))
     shape._recipe = Recipe(recipe[0], tuple(item._recipe for item in operands), recipe[1:])
     shape._as_parameter_, _ = new_handle(shape, library.ps_shape_destroy)
-    shape._run(name, ctypes.byref(shape._as_parameter_), *arguments)
+    run_on_thread(callbacks, name, ctypes.byref(shape._as_parameter_), *arguments)
     return shape
+
+
+def _rebuild(steps: list[Step], measures: tuple[float, float]) -> "Shape":
+    shape: Shape = follow(Shape, steps)
+    if not np.allclose((shape.area, shape.perimeter), measures, rtol=1e-5, atol=0):
+        raise CheckpointError(
+            "the shape's function has changed since the shape was made: it gave the area and "
+            f"perimeter {measures}, and now gives {(shape.area, shape.perimeter)}"
+        )
+    return shape
+
+
+def _unpickle(steps: list[Step], measures: tuple[float, float]) -> "Shape":
+    if not needs_objects(steps):
+        return _rebuild(steps, measures)
+    shape = object.__new__(Shape)
+    shape._waiting = (steps, measures, [])
+    return shape
+
+
+def _handles(obstacles: Iterable["Shape"]) -> list[Any]:
+    handles = [require_shape("an obstacle", item)._as_parameter_ for item in obstacles]
+    return [len(handles), (ctypes.c_void_p * len(handles))(*handles)]
 
 
 def _placed(method: str, name: str, sizes: list[Any], point: tuple[float, float]) -> "Shape":
@@ -57,55 +80,61 @@ def _placed(method: str, name: str, sizes: list[Any], point: tuple[float, float]
 class Shape:
     """A region of the plane: a billiard table or a drum. See physsim-shape(7).
 
-    Make one with a constructor such as `Shape.circle` or `Shape.implicit`. `a & b` intersects,
-    `a - b` cuts out, and `a - [b, c, ...]` cuts out many at once. A shape never changes.
+    Make one with a constructor such as `Shape.circle` or `Shape.formula`. `a | b` unites,
+    `a & b` intersects, `a - b` cuts out, and `a - [b, c, ...]` cuts out many at once. A shape
+    never changes: a function is called only while its shape is made, or unpickled.
 
     Walls are numbered from 0. An operation keeps the numbers of its first operand, and numbers
     the walls of each further operand after those before it.
     """
 
-    __slots__ = ("__weakref__", "_as_parameter_", "_callbacks", "_recipe")
+    __slots__ = ("__weakref__", "_as_parameter_", "_recipe", "_waiting")
     _as_parameter_: ctypes.c_void_p  # lets a shape be passed straight to C
-    _callbacks: tuple[Callback, ...]  # everything that C may call
-
     _recipe: Recipe
+    _waiting: tuple[list[Step], tuple[float, float], list["Shape"]]  # and then what was rebuilt
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
         raise ArgumentError("make a Shape with a constructor, such as Shape.circle(1)")
 
-    def _run(self, name: str, *arguments: Any) -> None:
-        run_on_thread(self._callbacks, name, *arguments)
+    def __getattr__(self, name: str) -> Any:
+        """An unpickled shape that calls an object's method is rebuilt at its first use."""
+        if name not in ("_as_parameter_", "_recipe"):
+            raise AttributeError(f"'Shape' object has no attribute {name!r}", name=name, obj=self)
+        steps, measures, rebuilt = self._waiting
+        if not rebuilt:
+            rebuilt.append(_rebuild(steps, measures))
+        return getattr(rebuilt[0], name)
 
     @property
     def area(self) -> float:
         """The area, or that of one cell of a periodic shape."""
-        return float(library.ps_shape_area(self))
+        return float(library.ps_shape_area(self._as_parameter_))
 
     @property
     def perimeter(self) -> float:
         """The length of all walls, those of obstacles included."""
-        return float(library.ps_shape_perimeter(self))
+        return float(library.ps_shape_perimeter(self._as_parameter_))
 
     @property
     def wall_count(self) -> int:
         """The number of walls, including any that were cut away."""
-        return int(library.ps_shape_wall_count(self))
+        return int(library.ps_shape_wall_count(self._as_parameter_))
 
     @property
     def is_closed(self) -> bool:
         """False while the bounds of an open callback still form part of the boundary."""
-        return bool(library.ps_shape_is_closed(self))
+        return bool(library.ps_shape_is_closed(self._as_parameter_))
 
     @property
     def is_periodic(self) -> bool:
-        """Whether this is a Lorentz gas."""
-        return bool(library.ps_shape_is_periodic(self))
+        """Whether its walls are repeated on a lattice."""
+        return bool(library.ps_shape_is_periodic(self._as_parameter_))
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         """(xmin, ymin, xmax, ymax)."""
         box = np.empty(4)
-        call("ps_shape_get_bounds", self, box)
+        call("ps_shape_get_bounds", self._as_parameter_, box)
         xmin, ymin, xmax, ymax = box.tolist()
         return xmin, ymin, xmax, ymax
 
@@ -160,15 +189,55 @@ class Shape:
         return _build("ps_shape_create_polygon", [len(rows), rows], ("polygon", rows))
 
     @staticmethod
-    def path(vertices: ArrayLike, turns: ArrayLike) -> "Shape":
-        """A polygon whose walls may be circular arcs.
+    def path(vertices: ArrayLike, turns: ArrayLike | None = None, controls: Any = None) -> "Shape":
+        """A polygon whose walls may be circular arcs or cubic Bezier curves.
 
         Wall i turns left by turns[i] radians on its way from vertex i to the next: 0 is straight,
-        pi an anticlockwise half circle, and a negative angle clockwise.
+        pi an anticlockwise half circle, and a negative angle clockwise. It is a Bezier curve if
+        controls[i] is its two control points. `controls` is a dict, or a list with None for the
+        other walls.
         """
         rows = as_array("vertices", vertices, (None, 2)).copy()
-        angles = as_array("turns", turns, (len(rows),)).copy()
-        return _build("ps_shape_create_path", [len(rows), rows, angles], ("path", rows, angles))
+        angles = np.zeros(len(rows)) if turns is None else as_array("turns", turns, (len(rows),)).copy()
+        if controls is None:
+            return _build("ps_shape_create_path", [len(rows), rows, angles], ("path", rows, angles))
+        points = control_points(rows, controls)
+        recipe = ("path", rows, angles, points)
+        return _build("ps_shape_create_bezier_path", [len(rows), rows, points, angles], recipe)
+
+    @staticmethod
+    def spline(points: ArrayLike) -> "Shape":
+        """The inside of a closed, twice differentiable cubic spline through the points."""
+        rows = as_array("points", points, (None, 2)).copy()
+        return _build("ps_shape_create_spline", [len(rows), rows], ("spline", rows))
+
+    @staticmethod
+    def polar(radius: Any, center: ArrayLike = _ORIGIN, parameters: Mapping[str, float] | None = None) -> "Shape":
+        """The inside of the curve r = radius(phi), for phi from 0 to 2 pi. It has one wall.
+
+        `radius` is a function, or a formula in phi that may have `parameters`. A compiled function
+        has the C signature double (double phi, void *user).
+        """
+        point = as_pair("center", center)
+        if isinstance(radius, str):
+            given, declared = read_parameters(parameters)
+            arguments = [encoded("the formula", radius), *point, *declared]
+            return _build("ps_shape_create_polar_formula", arguments, ("polar", radius, point, given))
+        if parameters is not None:
+            raise ArgumentError("parameters are for a formula, not for a function")
+        function = wrap_radius(radius)
+        arguments = [function, function.user, *point]
+        return _build("ps_shape_create_polar", arguments, ("polar", radius, point), (), [function])
+
+    @staticmethod
+    def parametric(curve: Any, span: ArrayLike = (0.0, 2 * math.pi)) -> "Shape":
+        """The inside of the closed curve (x, y) = curve(t), in either orientation. It has one wall.
+
+        A compiled function has the C signature int (double t, double *point, void *user).
+        """
+        function, ends = wrap_curve(curve), as_pair("span", span)
+        arguments, recipe = [function, function.user, *ends], ("parametric", curve, ends)
+        return _build("ps_shape_create_parametric", arguments, recipe, (), [function])
 
     @staticmethod
     def regular_polygon(sides: int, radius: float = 1.0, center: ArrayLike = _ORIGIN) -> "Shape":
@@ -214,6 +283,36 @@ class Shape:
         return _build("ps_shape_create_lorentz_gas", [radius, *a, *b], recipe)
 
     @staticmethod
+    def periodic(obstacles: "Shape | Iterable[Shape]", a: ArrayLike, b: ArrayLike) -> "Shape":
+        """The plane less the obstacles, repeated at each shift i a + j b for all integers i and j.
+
+        They may overlap each other and their own copies. Their walls are numbered in turn. Area,
+        perimeter, bounds and outline are those of one cell.
+        """
+        items = obstacles if isinstance(obstacles, Iterable) else [obstacles]
+        return Shape._periodic(*items, as_pair("a", a), as_pair("b", b))
+
+    @staticmethod
+    def _periodic(*arguments: Any) -> "Shape":
+        obstacles, (a, b) = arguments[:-2], arguments[-2:]
+        recipe = ("_periodic", a, b)
+        return _build("ps_shape_create_periodic", [*_handles(obstacles), *a, *b], recipe, obstacles)
+
+    @staticmethod
+    def formula(text: str, bounds: ArrayLike, parameters: Mapping[str, float] | None = None) -> "Shape":
+        """The points within bounds = (xmin, ymin, xmax, ymax) where a formula in x and y is >= 0.
+
+        `parameters` declares names and gives their values. Intervals find the thin parts of the
+        wall too. See physsim-formula(7).
+        """
+        box, source = as_array("bounds", bounds, (4,)).copy(), encoded("the formula", text)
+        given, declared = read_parameters(parameters)
+        recipe = ("formula", text, box, given)
+        if not given:
+            return _build("ps_shape_create_formula", [source, *box], recipe)
+        return _build("ps_shape_create_formula_detailed", [source, box, *declared], recipe)
+
+    @staticmethod
     def implicit(
         function: Any,
         bounds: ArrayLike,
@@ -223,10 +322,10 @@ class Shape:
     ) -> "Shape":
         """The points within bounds = (xmin, ymin, xmax, ymax) where function(x, y) >= 0.
 
-        `gradient(x, y)` returns a pair; without it, differences are used. `hessian_bound` bounds
-        the size of the second derivative along any line within the bounds, and with it no
-        particle misses a wall. Otherwise a flight is scanned in steps of `resolution` (by default
-        1/32 of the longer side), and can miss what is thinner.
+        The wall is fitted here, from the function's sign alone, so `gradient` is not called. Its
+        parts are found on a grid with cells of 1/256 of the longer side, or of a finer
+        `resolution`. `hessian_bound` bounds the size of the second derivative along any line
+        within the bounds, and with it thinner parts are found too.
 
         Compiled callbacks have the C signatures double (double x, double y, void *user) and
         int (double x, double y, double *gradient, void *user).
@@ -241,8 +340,7 @@ class Shape:
             resolution=0 if resolution is None else resolution,
         )
         arguments = [value, slope, user, box, *details]
-        callbacks = filter(None, [value, slope])
-        return _build("ps_shape_create_implicit_detailed", arguments, recipe, (), callbacks)
+        return _build("ps_shape_create_implicit_detailed", arguments, recipe, (), [value])
 
     def translated(self, shift: ArrayLike) -> "Shape":
         """This shape, moved by the vector `shift`."""
@@ -261,6 +359,11 @@ class Shape:
         recipe = ("scaled", factor, point)
         return _build("ps_shape_create_scaled", [self, factor, *point], recipe, (self,))
 
+    def __or__(self, other: "Shape") -> "Shape":
+        if not isinstance(other, Shape):
+            return NotImplemented
+        return _build("ps_shape_create_union", [self, other], ("__or__",), (self, other))
+
     def __and__(self, other: "Shape") -> "Shape":
         if not isinstance(other, Shape):
             return NotImplemented
@@ -274,9 +377,7 @@ class Shape:
         return self._without(*other)
 
     def _without(self, *obstacles: "Shape") -> "Shape":
-        handles = [require_shape("an obstacle", item)._as_parameter_ for item in obstacles]
-        arguments = [self, len(handles), (ctypes.c_void_p * len(handles))(*handles)]
-        operands = (self, *obstacles)
+        arguments, operands = [self, *_handles(obstacles)], (self, *obstacles)
         return _build("ps_shape_create_with_obstacles", arguments, ("_without",), operands)
 
     def with_discs(self, centers: ArrayLike, radius: ArrayLike) -> "Shape":
@@ -292,8 +393,26 @@ class Shape:
         recipe = ("with_discs", discs[:, :2], discs[:, 2])
         return _build("ps_shape_create_with_discs", [self, len(discs), discs], recipe, (self,))
 
+    def with_barrier(self, vertices: ArrayLike) -> "Shape":
+        """This shape with a polyline of no thickness, as far as that lies inside it.
+
+        Its left face is wall `self.wall_count`, and its right face the next.
+        """
+        rows = as_array("vertices", vertices, (None, 2)).copy()
+        recipe = ("with_barrier", rows)
+        return _build("ps_shape_create_with_barrier", [self, len(rows), rows], recipe, (self,))
+
+    def with_interface(self, inner: "Shape") -> "Shape":
+        """This shape with the boundary of `inner` as a barrier, for a law that lets rays through.
+
+        Wall i of `inner` gives the face `self.wall_count + i`, which looks into it. The face that
+        looks out is `inner.wall_count` further on.
+        """
+        operands = (self, require_shape("inner", inner))
+        return _build("ps_shape_create_with_interface", operands, ("with_interface",), operands)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return follow, (Shape, self._recipe.steps())
+        return _unpickle, (self._recipe.steps(), (self.area, self.perimeter))
 
     def __copy__(self) -> "Shape":
         return self

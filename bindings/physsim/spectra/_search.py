@@ -51,7 +51,7 @@ class Search(Simulator):
     _creation_reports = True
 
     def __init__(self, request: Request, progress: Progress = False) -> None:
-        self._create("ps_spectrum_create", request.shape, callbacks=request.shape._callbacks)
+        self._create("ps_spectrum_create", request.shape)
         self.threads = request.threads
         for angle, parity in request.mirrors:
             self._call("ps_spectrum_add_mirror", angle, parity)

@@ -109,7 +109,7 @@ ps_status_t psi_fast_plan_create(psi_fast_plan_t **fast, const ps_shape_t *shape
 {
     psi_shape_summary_t summary = psi_shape_summary(shape);
     double margin = psi_max(0x1p-22 * summary.size, PSI_KERNEL_MARGIN * summary.tolerance);
-    bool suits = !summary.has_callbacks && margin < summary.size / 256;
+    bool suits = margin < summary.size / 256;
     if (!suits)
         return PS_OK;
     *fast = psi_allocate(1, sizeof **fast);

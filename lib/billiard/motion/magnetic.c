@@ -44,7 +44,7 @@ static ps_status_t cast_circle(const psi_force_t *force, const psi_cast_t *cast,
     for (int quarters = 0; quarters < 4; quarters++) {
         psi_point_t leftward = psi_left(curve.velocity);
         curve.bend = psi_scale(omega / 2, leftward);
-        PSI_TRY(psi_shape_cast(cast->shape, &curve, horizon, &(psi_memo_t){0}, landing));
+        PSI_TRY(psi_shape_cast(cast->shape, &curve, horizon, landing));
         if (landing->u < INFINITY) {
             arrive_on_circle(omega, &curve, quarters, arrival);
             return PS_OK;

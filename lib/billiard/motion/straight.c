@@ -25,8 +25,8 @@ ps_status_t psi_cast_polynomial(const psi_cast_t *cast, const psi_curve_t *curve
                                 psi_arrival_t *arrival)
 {
     psi_landing_t *landing = &arrival->landing;
-    PSI_TRY(psi_shape_cast(cast->shape, curve, cast->horizon, &(psi_memo_t){0}, landing));
-    arrival->escaped = landing->outside || landing->u == INFINITY;
+    PSI_TRY(psi_shape_cast(cast->shape, curve, cast->horizon, landing));
+    arrival->escaped = landing->u == INFINITY;
     if (!arrival->escaped) {
         arrival->duration = landing->u;
         arrival->incoming = psi_curve_tangent(curve, landing->u);

@@ -17,9 +17,6 @@ typedef struct {
     psi_lattice_t lattice; /* its basis is zero unless the shape is periodic */
     bool is_periodic;
     bool is_fitted; /* some walls are fitted to a function or a curve */
-    bool has_callbacks;
-    bool has_hidden_walls; /* a callback's wall runs on outside the shape, and can stop a flight
-                              there */
 } psi_shape_summary_t;
 
 psi_shape_summary_t psi_shape_summary(const ps_shape_t *shape);

@@ -19,9 +19,8 @@ static ps_status_t cast_through_index(const ps_shape_t *shape, const psi_curve_t
 }
 
 ps_status_t psi_shape_cast(const ps_shape_t *shape, const psi_curve_t *curve, double horizon,
-                           psi_memo_t *memo, psi_landing_t *landing)
+                           psi_landing_t *landing)
 {
-    (void)memo;
     *landing = (psi_landing_t){.u = INFINITY};
     if (psi_shape_is_periodic(shape))
         return psi_walk_lattice(shape, curve, horizon, landing);
@@ -35,7 +34,7 @@ ps_status_t psi_shape_find_exit(const ps_shape_t *shape, psi_point_t from, psi_p
 {
     psi_curve_t segment = {from, psi_subtract(to, from), .end = 1};
     psi_landing_t landing;
-    PSI_TRY(psi_shape_cast(shape, &segment, INFINITY, NULL, &landing));
+    PSI_TRY(psi_shape_cast(shape, &segment, INFINITY, &landing));
     *share = landing.u;
     *site = landing.site;
     return PS_OK;

@@ -10,7 +10,7 @@
 
 /* In a periodic shape the search may give up once it has passed the parameter `horizon`. */
 ps_status_t psi_shape_cast(const ps_shape_t *shape, const psi_curve_t *curve, double horizon,
-                           psi_memo_t *memo, psi_landing_t *landing);
+                           psi_landing_t *landing);
 
 /* The share of a segment at which it first leaves the shape, and the site there; or INFINITY. */
 ps_status_t psi_shape_find_exit(const ps_shape_t *shape, psi_point_t from, psi_point_t to,

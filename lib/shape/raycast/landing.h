@@ -10,11 +10,6 @@ typedef struct {
     psi_site_t site;
     const psi_corner_t *corner; /* or NULL */
     psi_point_t cell;           /* of the copy that was hit, in a periodic shape */
-    bool outside;               /* a callback says that the curve starts outside */
 } psi_landing_t;
-
-typedef struct {
-    char unused;
-} psi_memo_t;
 
 #endif

@@ -142,3 +142,49 @@ END_TEST
 
 REGISTER_TESTS(slivers, a_fitted_shape_less_almost_itself_is_a_sliver,
                a_disc_that_barely_cuts_a_wall_stays_outside)
+
+static ps_shape_t *united(ps_shape_t *first, ps_shape_t *second)
+{
+    ps_shape_t *shape;
+    assert_ok(ps_shape_create_union(&shape, first, second));
+    ck_assert_uint_eq(ps_shape_wall_count(shape), ps_shape_wall_count(first) + ps_shape_wall_count(second));
+    ps_shape_destroy(first);
+    ps_shape_destroy(second);
+    return shape;
+}
+
+START_TEST(a_union_keeps_the_outer_walls)
+{
+    ps_shape_t *pair = united(circle(1, 1, 0), implicit(&circle_formula, VALUES_ONLY, NULL));
+    expect_sound_table(pair);
+    expect_measures(pair, 4 * M_PI / 3 + sqrt(3) / 2, 8 * M_PI / 3, 1e-13);
+    expect_measures(united(rectangle(0, 0, 1, 1), rectangle(1, 0, 2, 1)), 2, 6, 1e-14);
+    expect_measures(united(rectangle(0, 0, 2, 1), rectangle(1, 0, 3, 1)), 3, 8, 1e-14);
+    expect_measures(united(circle(1, 0, 0), circle(1, 2, 0)), 2 * M_PI, 4 * M_PI, 1e-14);
+    expect_measures(united(sinai(), circle(0.5, 0, 0)), 4, 8, 1e-14);
+    expect_measures(united(cardioid(), cardioid()), 1.5 * M_PI, 8, 1e-12);
+}
+END_TEST
+
+REGISTER_TESTS(unions, a_union_keeps_the_outer_walls)
+
+/* The box of each slat covers most of the others. */
+START_TEST(slanted_slats_are_cut_out)
+{
+    enum { SLATS = 2000 };
+    ps_shape_t *slats[SLATS], *room = rectangle(-1, -1, 3, 2), *shape;
+    double width = 0.5 / SLATS;
+    for (int i = 0; i < SLATS; i++) {
+        double x = 2 * width * i;
+        slats[i] = polygon(4, (double[]){x, 0, x + width, 0, x + width + 1, 1, x + 1, 1});
+    }
+    assert_ok(ps_shape_create_with_obstacles(&shape, room, SLATS, (const ps_shape_t **)slats));
+    ck_assert(!contains(shape, 0.75 + width / 2, 0.5) && contains(shape, 0.75 - width / 2, 0.5));
+    expect_measures(shape, 11.5, 15 + 2 * SLATS * sqrt(2), 1e-11);
+    for (int i = 0; i < SLATS; i++)
+        ps_shape_destroy(slats[i]);
+    ps_shape_destroy(room);
+}
+END_TEST
+
+REGISTER_TESTS(slats, slanted_slats_are_cut_out)

@@ -1,6 +1,6 @@
 #include "shape/shapes.h"
 
-static const double traced = 2e-9;
+static const double traced = 1e-13;
 
 START_TEST(smooth_callbacks_are_measured)
 {
@@ -105,16 +105,14 @@ END_TEST
 
 START_TEST(a_callback_may_be_zero_all_along_its_bounds)
 {
-    expect_measures(within_unit_bounds(square_by_maximum, NULL), 4, 8, 1e-6);
-    /* The product is also positive between each corner and the frame, 2^-19 further out.  Those
-     * four little squares add up to 16 such lengths to the perimeter. */
-    expect_measures(within_unit_bounds(square_by_product, NULL), 4, 8, 16 * 0x1p-19 / 8);
+    expect_measures(within_unit_bounds(square_by_maximum, NULL), 4, 8, traced);
+    expect_measures(within_unit_bounds(square_by_product, NULL), 4, 8, traced);
 }
 END_TEST
 
 START_TEST(a_shape_between_the_nodes_of_the_grid_is_found)
 {
-    expect_measures(within_unit_bounds(speck, NULL), M_PI * 1e-10, M_PI * 2e-5, 1e-3);
+    expect_measures(within_unit_bounds(speck, NULL), M_PI * 1e-10, M_PI * 2e-5, 1e-9);
 }
 END_TEST
 
