@@ -37,13 +37,21 @@ def ellipse(t):
         (lambda: Shape.polygon(SQUARE).with_barrier([(0.7, 0), (0.7, 0.6)]), 1, 6),
         (lambda: Shape.circle(2).with_interface(Shape.polygon(SQUARE)), 4 * PI, 9),
         (lambda: Shape.periodic(Shape.polygon(SQUARE), (2, 0), (0, 2)), 3, 4),
-        (lambda: Shape.periodic([Shape.circle(0.4), Shape.circle(0.2, (0.5, 0.5))], (1, 0), (0, 1)), 1 - 0.2 * PI, 2),
+        (
+            lambda: Shape.periodic(
+                [Shape.circle(0.4), Shape.circle(0.2, (0.5, 0.5))], (1, 0), (0, 1)
+            ),
+            1 - 0.2 * PI,
+            2,
+        ),
     ],
 )
 def test_each_kind_is_measured_and_pickles(make, area, walls):
     shape = make()
     assert (shape.area, shape.wall_count) == (pytest.approx(area, rel=1e-13), walls)
-    np.testing.assert_array_equal(pickle.loads(pickle.dumps(shape)).outline().points, shape.outline().points)
+    np.testing.assert_array_equal(
+        pickle.loads(pickle.dumps(shape)).outline().points, shape.outline().points
+    )
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ static ps_status_t create(size_t step, ps_shape_t **shapes)
     case 1:
         return ps_shape_create_regular_polygon(shape, 3, 1, 0, 0);
     case 2:
-        return ps_shape_create_implicit_detailed(shape, small_disc, NULL, NULL, (double[]){-1, -0.1, 1, 0.1}, 2, 0);
+        return ps_shape_create_implicit_detailed(shape, small_disc, NULL, NULL,
+                                                 (double[]){-1, -0.1, 1, 0.1}, 2, 0);
     case 3:
         return ps_shape_create_difference(shape, shapes[1], shapes[2]);
     case 4:

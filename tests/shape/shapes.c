@@ -218,14 +218,15 @@ static uint64_t fly(ps_billiard_t *billiard, const ps_shape_t *shape, double dur
 {
     double rows[FLOWN][4];
     uint64_t flying, collisions;
-    assert_ok(ps_billiard_scatter(billiard, FLOWN, 7));
+    assert_ok(ps_billiard_scatter(billiard, FLOWN, 1));
     assert_ok(ps_billiard_advance(billiard, ps_billiard_time(billiard) + duration));
     assert_ok(ps_billiard_get_counter(billiard, PS_BILLIARD_FLYING, &flying));
     assert_ok(ps_billiard_get_counter(billiard, PS_BILLIARD_COLLISIONS, &collisions));
     assert_ok(ps_billiard_get_particles(billiard, FLOWN, rows[0]));
     ck_assert_uint_eq(flying, FLOWN);
     for (size_t i = 0; i < FLOWN; i++)
-        assert_that(contains(shape, rows[i][0], rows[i][1]), "(%g, %g) is outside", rows[i][0], rows[i][1]);
+        assert_that(contains(shape, rows[i][0], rows[i][1]), "(%g, %g) is outside", rows[i][0],
+                    rows[i][1]);
     return collisions;
 }
 

@@ -55,9 +55,7 @@ def create_grid(
         membrane._create("ps_membrane_create", *grid)
     else:
         rims = rim_array(shape, membrane._rim)
-        membrane._create(
-            "ps_membrane_create_with_rim", *grid, rims.size, rims
-        )
+        membrane._create("ps_membrane_create_with_rim", *grid, rims.size, rims)
     membrane._size = (
         int(membrane._value("ps_membrane_rows")),
         int(membrane._value("ps_membrane_columns")),

@@ -75,6 +75,8 @@ def read_parameters(parameters: Mapping[str, Any] | None) -> tuple[dict[str, flo
     """A copy of a formula's parameters, and their count, names and values for C."""
     if parameters is not None and not isinstance(parameters, Mapping):
         raise ArgumentError(f"parameters must be a dict, not {type(parameters).__name__}")
-    given = {name: as_float(f"parameter {name}", value) for name, value in (parameters or {}).items()}
+    given = {
+        name: as_float(f"parameter {name}", value) for name, value in (parameters or {}).items()
+    }
     names = (ctypes.c_char_p * len(given))(*(encoded("a parameter's name", name) for name in given))
     return given, [len(given), names, np.array([*given.values()], float)]

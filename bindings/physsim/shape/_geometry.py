@@ -40,5 +40,7 @@ def outline(shape: "Shape", tolerance: float | None) -> Outline:
     count = ctypes.c_size_t()
     run_on_thread((), "ps_shape_get_outline", shape, limit, 0, None, None, ctypes.byref(count))
     points, walls = np.empty((count.value, 2)), np.empty(count.value, np.int64)
-    run_on_thread((), "ps_shape_get_outline", shape, limit, len(walls), points, walls, ctypes.byref(count))
+    run_on_thread(
+        (), "ps_shape_get_outline", shape, limit, len(walls), points, walls, ctypes.byref(count)
+    )
     return Outline(points[: count.value], walls[: count.value])

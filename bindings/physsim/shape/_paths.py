@@ -14,7 +14,9 @@ def control_points(vertices: FloatArray, controls: Any) -> FloatArray:
     points = np.stack([vertices, np.roll(vertices, -1, axis=0)], axis=1)
     if not isinstance(controls, Mapping):
         if not hasattr(controls, "__len__") or len(controls) != len(vertices):
-            raise ArgumentError(f"controls must be a dict, or have an item for each of the {len(vertices)} walls")
+            raise ArgumentError(
+                f"controls must be a dict, or have an item for each of the {len(vertices)} walls"
+            )
         controls = dict(enumerate(controls))
     for wall, pair in controls.items():
         if as_count("a wall in controls", wall) >= len(vertices):

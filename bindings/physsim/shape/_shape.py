@@ -198,7 +198,9 @@ class Shape:
         other walls.
         """
         rows = as_array("vertices", vertices, (None, 2)).copy()
-        angles = np.zeros(len(rows)) if turns is None else as_array("turns", turns, (len(rows),)).copy()
+        angles = (
+            np.zeros(len(rows)) if turns is None else as_array("turns", turns, (len(rows),)).copy()
+        )
         if controls is None:
             return _build("ps_shape_create_path", [len(rows), rows, angles], ("path", rows, angles))
         points = control_points(rows, controls)
@@ -212,7 +214,9 @@ class Shape:
         return _build("ps_shape_create_spline", [len(rows), rows], ("spline", rows))
 
     @staticmethod
-    def polar(radius: Any, center: ArrayLike = _ORIGIN, parameters: Mapping[str, float] | None = None) -> "Shape":
+    def polar(
+        radius: Any, center: ArrayLike = _ORIGIN, parameters: Mapping[str, float] | None = None
+    ) -> "Shape":
         """The inside of the curve r = radius(phi), for phi from 0 to 2 pi. It has one wall.
 
         `radius` is a function, or a formula in phi that may have `parameters`. A compiled function
@@ -222,7 +226,9 @@ class Shape:
         if isinstance(radius, str):
             given, declared = read_parameters(parameters)
             arguments = [encoded("the formula", radius), *point, *declared]
-            return _build("ps_shape_create_polar_formula", arguments, ("polar", radius, point, given))
+            return _build(
+                "ps_shape_create_polar_formula", arguments, ("polar", radius, point, given)
+            )
         if parameters is not None:
             raise ArgumentError("parameters are for a formula, not for a function")
         function = wrap_radius(radius)
@@ -299,7 +305,9 @@ class Shape:
         return _build("ps_shape_create_periodic", [*_handles(obstacles), *a, *b], recipe, obstacles)
 
     @staticmethod
-    def formula(text: str, bounds: ArrayLike, parameters: Mapping[str, float] | None = None) -> "Shape":
+    def formula(
+        text: str, bounds: ArrayLike, parameters: Mapping[str, float] | None = None
+    ) -> "Shape":
         """The points within bounds = (xmin, ymin, xmax, ymax) where a formula in x and y is >= 0.
 
         `parameters` declares names and gives their values. Intervals find the thin parts of the

@@ -168,6 +168,18 @@ static ps_status_t refuse(psi_point_t point)
                     point.x, point.y);
 }
 
+/* A seed may lie in a speck of noise, or in the tip that was cut off a cusp.  Its chain then gets
+ * nowhere, or runs at once into a wall that was already traced with care there. */
+static bool is_false_start(const psi_tracer_t *tracer, psi_point_t seed, size_t junctions)
+{
+    const psi_chain_t *chain = &tracer->chain;
+    double reach = 0x1p-12 * chain->fitter.size;
+    for (size_t i = chain->first; i < chain->count; i++)
+        if (!psi_is_near(chain->pieces[i].start, seed, reach))
+            return false;
+    return chain->stuck || step_limit(tracer, junctions) < reach + psi_chain_last(chain)->half;
+}
+
 /* `junctions` counts those of earlier passes. */
 static ps_status_t follow_loop(psi_tracer_t *tracer, size_t junctions)
 {
@@ -180,15 +192,13 @@ static ps_status_t follow_loop(psi_tracer_t *tracer, size_t junctions)
         if (chain->crowded_corners > MOST_CROWDED_CORNERS ||
             tracer->junctions.count > MOST_JUNCTIONS)
             return refuse(last->end);
-        if (chain->stuck && chain->count - chain->first < 64 &&
-            psi_is_near(last->end, beginning.start, 64 * psi_shortest_piece(&chain->fitter))) {
-            chain->count = chain->first; /* it was a speck of noise */
+        if (chain->stuck || has_run_into_wall(tracer)) {
+            if (!is_false_start(tracer, beginning.start, junctions))
+                return chain->stuck ? refuse(last->end)
+                                    : add_point(&tracer->junctions, last->start);
+            chain->count = chain->first;
             return PS_OK;
         }
-        if (chain->stuck)
-            return refuse(last->end);
-        if (has_run_into_wall(tracer))
-            return add_point(&tracer->junctions, last->start);
         PSI_TRY(psi_chain_advance(chain, step_limit(tracer, junctions)));
     }
     PSI_TRY(psi_chain_close(chain, &beginning));

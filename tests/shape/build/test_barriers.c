@@ -33,7 +33,8 @@ START_TEST(each_face_is_a_wall_of_its_own)
         double rows[3][5];
         int64_t walls[3];
         size_t count;
-        ps_billiard_trace(billiard, (double[]){0.5 + side, 0.5, 1 - 2 * side, 0}, INFINITY, 3, rows[0], walls, NULL, &count);
+        ps_billiard_trace(billiard, (double[]){0.5 + side, 0.5, 1 - 2 * side, 0}, INFINITY, 3,
+                          rows[0], walls, NULL, &count);
         ck_assert_int_eq(walls[1], 4 + side);
         assert_near(rows[2][1], 2 * side, 1e-15);
     }
@@ -44,12 +45,15 @@ END_TEST
 
 START_TEST(an_interface_adds_both_faces_of_a_shape)
 {
-    ps_shape_t *room = rectangle(0, -2, 2, 2), *disc = implicit(&circle_formula, VALUES_ONLY, NULL), *shape;
+    ps_shape_t *room = rectangle(0, -2, 2, 2), *disc = implicit(&circle_formula, VALUES_ONLY, NULL),
+               *shape;
     assert_ok(ps_shape_create_with_interface(&shape, room, disc));
     expect_sound_table(shape);
     expect_measures(shape, 8, 12 + 2 * M_PI, 1e-13);
-    assert_fails(ps_shape_create_with_barrier(&shape, room, 2, (double[]){3, 0, 4, 0}), PS_EINVAL, "no part of the barrier");
-    assert_fails(ps_shape_create_with_barrier(&shape, room, 2, (double[]){1, 0, 1, 0}), PS_EINVAL, "two different");
+    assert_fails(ps_shape_create_with_barrier(&shape, room, 2, (double[]){3, 0, 4, 0}), PS_EINVAL,
+                 "no part of the barrier");
+    assert_fails(ps_shape_create_with_barrier(&shape, room, 2, (double[]){1, 0, 1, 0}), PS_EINVAL,
+                 "two different");
     ps_shape_destroy(room);
     ps_shape_destroy(disc);
 }

@@ -147,7 +147,8 @@ static ps_shape_t *united(ps_shape_t *first, ps_shape_t *second)
 {
     ps_shape_t *shape;
     assert_ok(ps_shape_create_union(&shape, first, second));
-    ck_assert_uint_eq(ps_shape_wall_count(shape), ps_shape_wall_count(first) + ps_shape_wall_count(second));
+    ck_assert_uint_eq(ps_shape_wall_count(shape),
+                      ps_shape_wall_count(first) + ps_shape_wall_count(second));
     ps_shape_destroy(first);
     ps_shape_destroy(second);
     return shape;
@@ -171,7 +172,9 @@ REGISTER_TESTS(unions, a_union_keeps_the_outer_walls)
 /* The box of each slat covers most of the others. */
 START_TEST(slanted_slats_are_cut_out)
 {
-    enum { SLATS = 2000 };
+    enum {
+        SLATS = 2000
+    };
     ps_shape_t *slats[SLATS], *room = rectangle(-1, -1, 3, 2), *shape;
     double width = 0.5 / SLATS;
     for (int i = 0; i < SLATS; i++) {

@@ -3,7 +3,8 @@
 static int curve(double t, double *point, void *kind)
 {
     double c = cos(t), s = sin(t);
-    const double points[][2] = {{2 * c, -s}, {c * c * c, s * s * s}, {s, 2 * s * c}, {(float)c, (float)s}};
+    const double points[][2] = {
+        {2 * c, -s}, {c * c * c, s * s * s}, {s, 2 * s * c}, {(float)c, (float)s}};
     point[0] = points[*(int *)kind][0];
     point[1] = points[*(int *)kind][1];
     return 0;
@@ -71,7 +72,8 @@ START_TEST(a_path_mixes_bezier_curves_and_arcs)
 {
     ps_shape_t *shape;
     const double controls[] = {1 / 3.0, 4 / 3.0, -1 / 3.0, 4 / 3.0, -1, 0, 1, 0};
-    assert_ok(ps_shape_create_bezier_path(&shape, 2, (double[]){1, 0, -1, 0}, controls, (double[]){0, M_PI}));
+    assert_ok(ps_shape_create_bezier_path(&shape, 2, (double[]){1, 0, -1, 0}, controls,
+                                          (double[]){0, M_PI}));
     ck_assert_uint_eq(ps_shape_wall_count(shape), 2);
     expect_sound_table(shape);
     expect_measures(shape, 4 / 3.0 + M_PI / 2, sqrt(5) + asinh(2) / 2 + M_PI, 1e-14);
@@ -81,12 +83,16 @@ END_TEST
 START_TEST(open_and_crossing_curves_are_refused_with_the_place)
 {
     ps_shape_t *shape;
-    assert_fails(ps_shape_create_parametric(&shape, curve, &(int){0}, 0, 6), PS_EINVAL, "open: it starts at (2, ");
-    assert_fails(ps_shape_create_parametric(&shape, curve, &(int){2}, 1, 1 + 2 * M_PI), PS_EINVAL, "crosses itself");
+    assert_fails(ps_shape_create_parametric(&shape, curve, &(int){0}, 0, 6), PS_EINVAL,
+                 "open: it starts at (2, ");
+    assert_fails(ps_shape_create_parametric(&shape, curve, &(int){2}, 1, 1 + 2 * M_PI), PS_EINVAL,
+                 "crosses itself");
     assert_fails(ps_shape_create_polar(&shape, stepped, NULL, 0, 0), PS_EINVAL, "at 1 it jumps");
-    assert_fails(ps_shape_create_spline(&shape, 4, (double[]){0, 0, 2, 2, 2, 0, 0, 2}), PS_EINVAL, "at (1, 1)");
+    assert_fails(ps_shape_create_spline(&shape, 4, (double[]){0, 0, 2, 2, 2, 0, 0, 2}), PS_EINVAL,
+                 "at (1, 1)");
 }
 END_TEST
 
-REGISTER_TESTS(curves, parametric_curves_are_measured, a_polar_curve_has_its_corners, a_spline_passes_through_its_points,
-               a_path_mixes_bezier_curves_and_arcs, open_and_crossing_curves_are_refused_with_the_place)
+REGISTER_TESTS(curves, parametric_curves_are_measured, a_polar_curve_has_its_corners,
+               a_spline_passes_through_its_points, a_path_mixes_bezier_curves_and_arcs,
+               open_and_crossing_curves_are_refused_with_the_place)

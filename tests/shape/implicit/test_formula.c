@@ -32,7 +32,8 @@ START_TEST(parameters_replace_their_defaults)
     assert_ok(ps_shape_create_formula_detailed(&shape, "param a = 1; a^2 - x^2 - y^2",
                                                (double[]){-1, -1, 1, 1}, 1, names, &(double){0.5}));
     expect_measures(shape, M_PI / 4, M_PI, 1e-14);
-    assert_ok(ps_shape_create_polar_formula(&shape, "a * (1 + cos(phi))", 3, 0, 1, names, &(double){2}));
+    assert_ok(
+        ps_shape_create_polar_formula(&shape, "a * (1 + cos(phi))", 3, 0, 1, names, &(double){2}));
     ck_assert(contains(shape, 6.9, 0) && !contains(shape, 2.9, 0));
     expect_measures(shape, 6 * M_PI, 16, 1e-8);
 }
@@ -43,8 +44,10 @@ START_TEST(bad_formulas_are_named)
     ps_shape_t *shape;
     assert_fails(ps_shape_create_formula(&shape, "1 - z", -1, -1, 1, 1), PS_EINVAL, "column 5");
     assert_fails(ps_shape_create_formula(&shape, "-1 - x^2", -1, -1, 1, 1), PS_EINVAL, "empty");
-    assert_fails(ps_shape_create_polar_formula(&shape, "sqrt(cos(phi))", 0, 0, 0, NULL, NULL), PS_EINVAL, "NaN at phi");
+    assert_fails(ps_shape_create_polar_formula(&shape, "sqrt(cos(phi))", 0, 0, 0, NULL, NULL),
+                 PS_EINVAL, "NaN at phi");
 }
 END_TEST
 
-REGISTER_TESTS(formulas, intervals_find_a_hole_with_no_tails, parameters_replace_their_defaults, bad_formulas_are_named)
+REGISTER_TESTS(formulas, intervals_find_a_hole_with_no_tails, parameters_replace_their_defaults,
+               bad_formulas_are_named)
