@@ -73,7 +73,8 @@ static ps_status_t accept(psi_chain_t *chain, const psi_fit_t *fit)
         PSI_TRY(lengthen(chain, fit->piece.end, 2, &joined));
     if (!joined)
         PSI_TRY(append(chain, fit->piece));
-    if (length_of(&fit->piece) > 64 * psi_shortest_piece(&chain->fitter))
+    if (length_of(&fit->piece) >
+        psi_max(64 * psi_shortest_piece(&chain->fitter), psi_greatest_noise(&chain->fitter)))
         chain->crowded_corners = 0;
     if (!joined && chain->crowded_corners == 0)
         psi_fit_forget_noise(&chain->fitter);

@@ -89,7 +89,8 @@ static int compare_numbers(const void *first, const void *second)
 }
 
 /* A function that works in single precision has a staircase for a wall, whose steps must not be
- * taken for corners.  The median over seeds spread by the golden ratio tells their height. */
+ * taken for corners.  Some seeds, spread by the golden ratio, tell their height.  A wall along an
+ * axis has no steps, so it is taken from the second noisiest. */
 static ps_status_t measure_noise(psi_tracer_t *tracer)
 {
     psi_fitter_t *fitter = &tracer->chain.fitter;
@@ -100,7 +101,7 @@ static ps_status_t measure_noise(psi_tracer_t *tracer)
     }
     qsort(noise, NOISE_PROBES, sizeof *noise, compare_numbers);
     fitter->least_tolerance = psi_max(
-        fitter->least_tolerance, psi_min(8 * noise[NOISE_PROBES / 2], psi_greatest_noise(fitter)));
+        fitter->least_tolerance, psi_min(8 * noise[NOISE_PROBES - 2], psi_greatest_noise(fitter)));
     return PS_OK;
 }
 
