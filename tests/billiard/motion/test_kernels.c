@@ -14,12 +14,12 @@ typedef enum {
 /* `count` is 2 more than a multiple of 4. */
 static double *make_vertices(polygon_kind_t kind, size_t count, uint64_t *seed)
 {
-    double *vertices = malloc(2 * count * sizeof *vertices), teeth = (double)(count / 4);
+    double *vertices = malloc(2 * count * sizeof *vertices), teeth = floor((double)count / 4);
     for (size_t i = 0; i < count; i++) {
         double angle = 2 * M_PI * (double)i / (double)count;
         double radius = kind == STAR ? 1 - 0.6 * (i % 2) : 1;
         radius += kind == ROUGH ? 3 * next_uniform(seed) / (double)count : 0;
-        double up = i % 4 == 1 || i % 4 == 2, back = (double)(i / 4) + 0.5 * (i % 4 > 1);
+        double up = i % 4 == 1 || i % 4 == 2, back = floor((double)i / 4) + 0.5 * (i % 4 > 1);
         vertices[2 * i] = kind == COMB ? 1 - back / teeth + up : radius * cos(angle);
         vertices[2 * i + 1] = kind == COMB ? up : radius * sin(angle);
     }

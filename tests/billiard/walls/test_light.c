@@ -40,7 +40,7 @@ START_TEST(a_flat_wall_follows_snell_and_fresnel)
                      reflectance(angles[i], index, _i));
         double *rows = particles_of(billiard), refraction = asin(index * sin(angles[i]));
         uint64_t escaped = 0;
-        for (const double *row = rows; row < rows + 4 * RAYS; row += 4) {
+        for (const double *row = rows; row < rows + (size_t)4 * RAYS; row += 4) {
             escaped += row[3] > 0;
             if (row[3] > 0)
                 expect_row(
@@ -89,7 +89,7 @@ START_TEST(an_interface_lets_rays_through)
         assert_ok(ps_billiard_advance(billiard, look ? 12 : 1.5));
         ck_assert_uint_eq(counter(billiard, PS_BILLIARD_FLYING), RAYS);
         double *rows = particles_of(billiard), outside = 0;
-        for (const double *row = rows; row < rows + 4 * RAYS; row += 4) {
+        for (const double *row = rows; row < rows + (size_t)4 * RAYS; row += 4) {
             bool inside = hypot(row[0], row[1]) < 1;
             assert_near(hypot(row[2], row[3]), inside ? 1 / index : 1, 1e-12);
             if (inside && !look)
