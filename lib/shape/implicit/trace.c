@@ -12,6 +12,9 @@ enum {
     MOST_CROWDED_CORNERS = 1 << 14
 };
 
+/* How far the tip of a cusp can reach beyond its cut, as a share of the size. */
+static const double blur = 0x1p-12;
+
 /* No two samples of a piece of eight cells are much more than one cell apart. */
 ps_status_t psi_tracer_prepare(psi_tracer_t *tracer, const psi_level_set_t *level_set,
                                double spacing)
@@ -126,6 +129,27 @@ bool psi_tracer_has_wall_near(const psi_tracer_t *tracer, psi_point_t point, dou
     return psi_piece_grid_any(&tracer->grid, psi_box_around(point, distance), is_near, &question);
 }
 
+static bool is_near_noise(const void *context, size_t number)
+{
+    const question_t *question = context;
+    const psi_chain_t *chain = question->chain;
+    if (number >= chain->count)
+        return false;
+    const psi_piece_t *piece = &chain->pieces[number];
+    return piece->error > 16 * chain->fitter.least_tolerance &&
+           psi_piece_distance(piece, question->point) <= question->distance;
+}
+
+/* Round a cusp that noise has blurred, the sign changes at random. */
+static bool is_known(const psi_tracer_t *tracer, psi_point_t seed)
+{
+    const psi_fitter_t *fitter = &tracer->chain.fitter;
+    question_t question = {&tracer->chain, seed, .distance = blur * fitter->size};
+    psi_box_t box = psi_box_around(seed, question.distance);
+    return psi_tracer_has_wall_near(tracer, seed, 2 * PSI_LEAST_WIDTH * fitter->rounding) ||
+           psi_piece_grid_any(&tracer->grid, box, is_near_noise, &question);
+}
+
 /* The loop's first piece is met when it closes. */
 static bool is_retraced(const void *context, size_t number)
 {
@@ -174,7 +198,7 @@ static ps_status_t refuse(psi_point_t point)
 static bool is_false_start(const psi_tracer_t *tracer, psi_point_t seed, size_t junctions)
 {
     const psi_chain_t *chain = &tracer->chain;
-    double reach = 0x1p-12 * chain->fitter.size;
+    double reach = blur * chain->fitter.size;
     for (size_t i = chain->first; i < chain->count; i++)
         if (!psi_is_near(chain->pieces[i].start, seed, reach))
             return false;
@@ -212,8 +236,7 @@ static ps_status_t follow_new_seeds(psi_tracer_t *tracer, size_t junctions)
         psi_point_t seed = tracer->seeds.items[tracer->next_seed];
         bool begun = false;
         PSI_TRY(psi_poll_round(tracer->next_seed));
-        if (!psi_tracer_has_wall_near(tracer, seed,
-                                      2 * PSI_LEAST_WIDTH * tracer->chain.fitter.rounding))
+        if (!is_known(tracer, seed))
             PSI_TRY(psi_chain_begin(&tracer->chain, seed, &begun));
         if (begun)
             PSI_TRY(follow_loop(tracer, junctions));

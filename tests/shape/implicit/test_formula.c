@@ -25,6 +25,16 @@ START_TEST(intervals_find_a_hole_with_no_tails)
 }
 END_TEST
 
+/* Cancellation makes the sign of this cardioid random round its cusp. */
+START_TEST(a_blurred_cusp_is_traced_once)
+{
+    ps_shape_t *shape;
+    const char *text = "x^2 + y^2 + x + 0.25 - (x^2 + y^2 - 0.25)^2";
+    assert_ok(ps_shape_create_formula(&shape, text, -1.1, -1.4, 1.6, 1.4));
+    expect_measures(shape, 1.5 * M_PI, 8, 1e-5);
+}
+END_TEST
+
 START_TEST(parameters_replace_their_defaults)
 {
     ps_shape_t *shape;
@@ -49,5 +59,5 @@ START_TEST(bad_formulas_are_named)
 }
 END_TEST
 
-REGISTER_TESTS(formulas, intervals_find_a_hole_with_no_tails, parameters_replace_their_defaults,
-               bad_formulas_are_named)
+REGISTER_TESTS(formulas, a_blurred_cusp_is_traced_once, intervals_find_a_hole_with_no_tails,
+               parameters_replace_their_defaults, bad_formulas_are_named)
