@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import FloatArray, as_array, as_count
+from .._arrays import FloatArray, as_array, as_count, from_python_code
 from .._compiled import is_compiled
 from ..errors import ArgumentError
 from ._events import as_events
@@ -23,6 +23,8 @@ def as_complex(name: str, value: Any, shape: Any) -> NDArray[np.complex128]:
         given = np.asarray(value)
         given = given.astype(complex) if given.dtype.kind == "O" and given.ndim else given
     except (TypeError, ValueError) as error:
+        if from_python_code(error):
+            raise
         raise ArgumentError(f"{name} must hold numbers: {error}") from None
     real = as_array(name, given.real, shape)
     return np.require(given if given.dtype.kind == "c" else real, complex, ["C", "A", "E"])

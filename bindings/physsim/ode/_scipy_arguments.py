@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import FloatArray, as_array, as_float, choose
+from .._arrays import FloatArray, as_array, as_float, choose, from_python_code
 from .._compiled import is_compiled
 from ..errors import ArgumentError
 from ._complex_states import as_complex
@@ -32,7 +32,9 @@ _LEAST_RTOL, GREATEST_RTOL = 100 * math.ulp(1), 0.5
 def as_span(t_span: Any) -> tuple[float, float]:
     try:
         start, end = map(float, t_span)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError) as error:
+        if from_python_code(error):
+            raise
         raise ArgumentError(f"t_span must be a pair of numbers, not {t_span!r}") from None
     if not math.isfinite(start) or math.isnan(end):
         raise ArgumentError(f"t_span is {(start, end)}; it needs a finite start and an end")
