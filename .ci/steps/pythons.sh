@@ -9,7 +9,7 @@ for interpreter in python=3.11 python=3.15 python-freethreading=3.14; do
     environment=$work/${interpreter/=/-}
     quietly micromamba create -y -p "$environment" --override-channels -c conda-forge \
         "$interpreter" pip
-    quietly "$environment/bin/python" -m pip install --no-compile --only-binary :all: \
+    quietly "$environment/bin/python" -m pip install --only-binary :all: \
         numpy scipy matplotlib tqdm numba distributed pytest
     quietly "$environment/bin/python" -m pytest -q -p no:cacheprovider
     "$environment/bin/python" -VV

@@ -42,7 +42,8 @@ class Simulator:
         call(f"{self._prefix}_set_progress", self._handle, REPORT, id(self))
 
     def _exclusively(self, action: Callable[..., _Result], *arguments: Any) -> _Result:
-        return self._exclusion.run(self._unless_closed, action, arguments)
+        result: _Result = self._exclusion.run(self._unless_closed, action, arguments)
+        return result
 
     def _unless_closed(self, action: Callable[..., _Result], arguments: tuple[Any, ...]) -> _Result:
         if not self._handle:
