@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
+
 from physsim._library import library
 
 from .. import native

@@ -155,7 +155,7 @@ static const psi_builtin_t functions[] = {{"sin", 1, 1, PSI_SIN, plain},
                                           {"And", 2, PSI_ANY_NUMBER, PSI_MIN, logical},
                                           {"Or", 2, PSI_ANY_NUMBER, PSI_MAX, logical},
                                           {"ITE", 3, 3, PSI_WHERE, plain},
-                                          {NULL}};
+                                          {0}};
 
 const psi_builtin_t *psi_find_function(psi_span_t name)
 {

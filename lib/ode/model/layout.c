@@ -14,7 +14,8 @@ ps_status_t psi_choose_layout(ps_ode_t *ode)
             lower = psi_max_size(lower, row - psi_min_size(row, jacobian->columns[k]));
             upper = psi_max_size(upper, psi_max_size(row, jacobian->columns[k]) - row);
         }
-    size_t width = lower + 1 + upper, per_row = jacobian->entries / n + 1;
+    size_t width = lower + 1 + upper;
+    double per_row = (double)jacobian->entries / (double)n + 1;
     bool is_sparse = n > (size_t)2 * PSI_LARGEST_INVERSE && 10 * per_row < n &&
                      width > 8 * per_row && ps_has_feature("klu");
     if (is_sparse)
