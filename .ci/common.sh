@@ -31,6 +31,12 @@ refuses() {
     grep -qF -- "$words" <<<"$output" || fail "no \"$words\" in: $output"
 }
 
+# Several steps compile the same sources with the same flags, each in a temporary folder.
+use_compiler_cache() {
+    export PATH=/usr/lib/ccache:$PATH CCACHE_DIR=${CCACHE_DIR:-$work/ccache}
+    export CCACHE_BASEDIR=${TMPDIR:-/tmp} CCACHE_NOHASHDIR=1
+}
+
 unpack_release() {
     quietly make distdir distdir="$release"
 }
