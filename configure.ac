@@ -71,21 +71,25 @@ AM_CONDITIONAL([HAVE_X86_DISPATCH], [test $have_dispatch = yes])
 AC_ARG_WITH([klu],
   [AS_HELP_STRING([--with-klu], [factor sparse systems with SuiteSparse KLU @<:@default: if found@:>@])])
 have_klu=no
+dnl SuiteSparse ships KLU.pc since version 7.  Older ones must be on the compiler's paths.
 AS_IF([test "x$with_klu" != xno],
-  [AC_CHECK_HEADERS([suitesparse/klu.h klu.h],
-    [AC_SEARCH_LIBS([klu_factor], [klu], [have_klu=yes])
-     break])])
+  [saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+   PKG_CHECK_MODULES([KLU], [KLU], [CPPFLAGS="$CPPFLAGS $KLU_CFLAGS" LIBS="$KLU_LIBS $LIBS"], [:])
+   AC_CHECK_HEADERS([klu.h suitesparse/klu.h],
+     [AC_SEARCH_LIBS([klu_factor], [klu], [have_klu=yes])
+      break])
+   AS_IF([test $have_klu = no], [CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS])])
 AS_IF([test $have_klu = yes], [AC_DEFINE([HAVE_KLU], [1], [Define to use SuiteSparse KLU.])],
   [test "x$with_klu" = xyes],
   [AC_MSG_ERROR([--with-klu was given, but SuiteSparse KLU was not found (Debian: libsuitesparse-dev)])])
 
-dnl What KLU itself needs, which a fully static program must name.
-KLU_DEPENDENCIES=
-AS_IF([test $have_klu = yes],
-  [for library in amd colamd btf suitesparseconfig; do
-     AC_CHECK_LIB([$library], [main], [KLU_DEPENDENCIES="$KLU_DEPENDENCIES -l$library"])
+dnl PS_STATIC_DEPENDENCIES(libraries): what a dependency itself needs, which a static link must name.
+AC_DEFUN([PS_STATIC_DEPENDENCIES],
+  [for library in $1; do
+     AC_CHECK_LIB([$library], [main], [STATIC_DEPENDENCIES="$STATIC_DEPENDENCIES -l$library"])
    done])
-AC_SUBST([KLU_DEPENDENCIES])
+AC_SUBST([STATIC_DEPENDENCIES], [])
+AS_IF([test $have_klu = yes], [PS_STATIC_DEPENDENCIES([amd colamd btf suitesparseconfig])])
 
 AC_ARG_WITH([lapack],
   [AS_HELP_STRING([--with-lapack], [factor large dense systems with LAPACK @<:@default: no@:>@])],
@@ -95,6 +99,7 @@ AS_IF([test "x$with_lapack" != xno],
    AC_SEARCH_LIBS([dgetrf_], [lapack openblas], [], [with_lapack=missing])
    AS_IF([test "x$with_lapack" = xmissing],
      [AC_MSG_ERROR([--with-lapack was given, but LAPACK was not found (Debian: liblapack-dev)])])
+   PS_STATIC_DEPENDENCIES([gfortran quadmath])
    AC_DEFINE([HAVE_LAPACK], [1], [Define to use LAPACK.])])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])

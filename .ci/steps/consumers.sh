@@ -20,9 +20,10 @@ read -ra static_flags < <(pkg-config --static --cflags --libs physsim)
 cc -static "$first" "${static_flags[@]}" -o static
 env -u LD_LIBRARY_PATH ./static >/dev/null
 
-quietly cmake -S "$root/tests/consumers" -B cmake
+quietly cmake -S "$root/tests/consumers" -B cmake -DCMAKE_PREFIX_PATH="$prefix"
 quietly cmake --build cmake
 cmake/first >/dev/null
+cmake/through_pkg_config >/dev/null
 
 cc "$root/tests/consumers/unload.c" -I"$prefix/include" -ldl -o unload
 ./unload
