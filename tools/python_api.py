@@ -25,12 +25,17 @@ _POSITIONAL = (_KINDS.POSITIONAL_ONLY, _KINDS.POSITIONAL_OR_KEYWORD)
 _VARIADIC = (_KINDS.VAR_POSITIONAL, _KINDS.VAR_KEYWORD)
 
 
+def _spelled(default: Any) -> str:
+    """A function goes by its name, since its repr holds an address and may name a private class."""
+    return default.__name__ if inspect.isfunction(default) else repr(default).split(" at 0x")[0]
+
+
 def _parameters(value: Any) -> list[tuple[str, int, str]]:
     try:
         parameters = inspect.signature(value).parameters.values()
     except (TypeError, ValueError):  # not callable, or built in
         return []
-    return [(p.name, int(p.kind), repr(p.default).split(" at 0x")[0]) for p in parameters]
+    return [(p.name, int(p.kind), _spelled(p.default)) for p in parameters]
 
 
 def _describe(value: Any) -> Entry:
