@@ -58,7 +58,13 @@ AS_IF([test "x$enable_dispatch" != xno],
   [PS_LINKS([x86 run-time dispatch], [have_dispatch], [-mavx2 -mfma -mavx512f -mavx512dq],
     [AC_LANG_PROGRAM([[#include <immintrin.h>]], [[return __builtin_cpu_supports("avx512dq");]])])])
 AS_IF([test $have_dispatch = yes],
-  [AC_DEFINE([HAVE_X86_DISPATCH], [1], [Define to build the AVX2 and AVX-512 kernels.])])
+  [AC_DEFINE([HAVE_X86_DISPATCH], [1], [Define to build the AVX2 kernels.])])
+
+AC_ARG_ENABLE([avx512], [AS_HELP_STRING([--disable-avx512], [leave out the AVX-512 kernels])])
+have_avx512=$have_dispatch
+AS_IF([test "x$enable_avx512" = xno], [have_avx512=no])
+AS_IF([test $have_avx512 = yes], [AC_DEFINE([HAVE_AVX512], [1], [Define to build the AVX-512 kernels.])])
+AM_CONDITIONAL([HAVE_AVX512], [test $have_avx512 = yes])
 
 dnl With -fipa-ra, GCC 12 leaves out vzeroupper after a call to a local function, and
 dnl each later call into SSE code, such as a callback, stalls.

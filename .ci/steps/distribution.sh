@@ -1,6 +1,6 @@
 # GCC with -Werror through distcheck, and installing and uninstalling under DESTDIR.
 
-quietly make -j"$jobs" distcheck DISTCHECK_CONFIGURE_FLAGS='--enable-werror CC=gcc'
+quietly make -j"$jobs" distcheck DISTCHECK_CONFIGURE_FLAGS='--enable-werror CC=gcc CFLAGS=-O3'
 
 quietly make install prefix=/opt/physsim DESTDIR="$work/stage"
 grep -qx 'prefix=/opt/physsim' "$work/stage/opt/physsim/lib/pkgconfig/physsim.pc"

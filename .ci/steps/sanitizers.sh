@@ -3,7 +3,8 @@
 export CK_TIMEOUT_MULTIPLIER=5 ASAN_OPTIONS=allocator_may_return_null=1
 sanitize=(-O1 -g "-fsanitize=address,undefined" -fno-sanitize-recover=all)
 
-build_variant address CC=clang --disable-shared CFLAGS="${sanitize[*]} -fsanitize=fuzzer-no-link"
+build_variant address CC=clang --disable-shared --disable-avx512 \
+    CFLAGS="${sanitize[*]} -fsanitize=fuzzer-no-link"
 check_variant
 
 read -ra libraries < <(sed -n 's/^LIBS = //p' GNUmakefile)
@@ -25,5 +26,5 @@ for source in "$root"/tests/fuzz/fuzz_*.c; do
         -max_len=256 -timeout=60 "$target.corpus"
 done
 
-build_variant thread CC=clang --disable-shared CFLAGS='-O1 -g -fsanitize=thread'
+build_variant thread CC=clang --disable-shared --disable-avx512 CFLAGS='-O1 -g -fsanitize=thread'
 CK_INCLUDE_TAGS=threads check_variant

@@ -3,6 +3,7 @@
 "$python" -m tools.manual "$work/readme"
 cd "$work/readme"
 unset PYTHONPATH LD_LIBRARY_PATH
+export PHYSSIM_CONFIGURE_FLAGS=--disable-dispatch # other steps build the other kernels
 
 # install_clean NAME REQUIREMENT
 install_clean() {

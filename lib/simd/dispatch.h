@@ -27,9 +27,11 @@ psi_isa_t psi_usable_isa(void);
 #define PSI_KERNEL_TABLE(name) name##_generic
 #endif
 
-#ifdef HAVE_X86_DISPATCH
+#if defined(HAVE_AVX512)
 #define PSI_SELECT_KERNELS(name) \
     ((const void *[]){&name##_generic, &name##_avx2, &name##_avx512}[psi_usable_isa()])
+#elif defined(HAVE_X86_DISPATCH)
+#define PSI_SELECT_KERNELS(name) ((const void *[]){&name##_generic, &name##_avx2}[psi_usable_isa()])
 #else
 #define PSI_SELECT_KERNELS(name) (&name##_generic)
 #endif

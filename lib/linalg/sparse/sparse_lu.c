@@ -268,7 +268,7 @@ static ps_status_t create_ordered(sparse_t **made, const psi_pencil_t *pencil, b
     sparse_t *sparse = psi_allocate(1, sizeof *sparse);
     if (!sparse)
         return PS_ENOMEM;
-    *sparse = (sparse_t){.solver = {{factorize, solve}, destroy},
+    *sparse = (sparse_t){.solver = {.methods = {factorize, solve}, .destroy = destroy},
                          .pencil = *pencil,
                          .size = pencil->pattern->size,
                          .is_complex = is_complex};
