@@ -205,6 +205,21 @@ static bool is_false_start(const psi_tracer_t *tracer, psi_point_t seed, size_t 
     return chain->stuck || step_limit(tracer, junctions) < reach + psi_chain_last(chain)->half;
 }
 
+/* Rounding can put a loop round an isolated zero.  It is hardly larger than its own error, or is a
+ * polygon about the square root of rounding across. */
+static bool is_speck(const psi_chain_t *chain)
+{
+    double length = 0, error = 0;
+    for (size_t i = chain->first; i < chain->count; i++) {
+        length += psi_distance(chain->pieces[i].start, chain->pieces[i].end);
+        error = psi_max(error, chain->pieces[i].error);
+    }
+    if (chain->count - chain->first < 64 && length < 0x1p-24 * chain->fitter.size)
+        return true;
+    return error > 4 * chain->fitter.least_tolerance && length < 0x1p14 * error &&
+           length < blur * chain->fitter.size;
+}
+
 /* `junctions` counts those of earlier passes. */
 static ps_status_t follow_loop(psi_tracer_t *tracer, size_t junctions)
 {
@@ -227,7 +242,10 @@ static ps_status_t follow_loop(psi_tracer_t *tracer, size_t junctions)
         PSI_TRY(psi_chain_advance(chain, step_limit(tracer, junctions)));
     }
     PSI_TRY(psi_chain_close(chain, &beginning));
-    return index_last_piece(tracer);
+    PSI_TRY(index_last_piece(tracer));
+    if (is_speck(chain))
+        chain->count = chain->first;
+    return PS_OK;
 }
 
 static ps_status_t follow_new_seeds(psi_tracer_t *tracer, size_t junctions)

@@ -35,6 +35,22 @@ START_TEST(a_blurred_cusp_is_traced_once)
 }
 END_TEST
 
+/* Robnik's polynomial is zero at (-a, 0), and positive around it.  Within 1e-9 of that point its
+ * computed sign is random. */
+START_TEST(an_isolated_zero_makes_no_wall)
+{
+    ps_shape_t *shape;
+    const char *text = "a = 0.25; x^2 + y^2 + 2*a*x + a^2 - (x^2 + y^2 - a^2)^2";
+    assert_ok(ps_shape_create_formula(&shape, text, -1.1, -1.4, 1.6, 1.4));
+    double points[1024][2];
+    size_t count;
+    assert_ok(ps_shape_get_outline(shape, 0.1, 1024, points[0], NULL, &count));
+    for (size_t i = 0; i < count; i++)
+        ck_assert(!isnan(points[i][0]));
+    ps_shape_destroy(shape);
+}
+END_TEST
+
 START_TEST(parameters_replace_their_defaults)
 {
     ps_shape_t *shape;
@@ -59,5 +75,6 @@ START_TEST(bad_formulas_are_named)
 }
 END_TEST
 
-REGISTER_TESTS(formulas, a_blurred_cusp_is_traced_once, intervals_find_a_hole_with_no_tails,
-               parameters_replace_their_defaults, bad_formulas_are_named)
+REGISTER_TESTS(formulas, an_isolated_zero_makes_no_wall, a_blurred_cusp_is_traced_once,
+               intervals_find_a_hole_with_no_tails, parameters_replace_their_defaults,
+               bad_formulas_are_named)
