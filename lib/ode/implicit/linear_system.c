@@ -25,9 +25,12 @@ static ps_status_t allocate_jacobian(psi_system_t *system, const psi_problem_t *
     PSI_TRY(psi_allocate_jacobian(problem, &system->jacobian));
     if (!psi_has_jacobian(problem) || problem->mends_jacobian)
         PSI_TRY(psi_group_columns(&problem->pattern, &system->group_count, &system->groups));
+    /* From about a dozen equations on, dense factors cost more than the rest of a step. */
     bool costly = psi_factors_are_costly(problem);
-    system->tolerable_rate = costly ? 0.2 : psi_has_jacobian(problem) ? 0.001 : 0.01;
-    system->hold_ratio = costly ? 3 : 1.2;
+    bool middling = psi_chosen_solver(problem) == PSI_DENSE && problem->equations > 12;
+    double cheap_rate = psi_has_jacobian(problem) ? 0.001 : 0.01;
+    system->tolerable_rate = costly ? 0.2 : middling ? 0.05 : cheap_rate;
+    system->hold_ratio = costly ? 3 : middling ? 2 : 1.2;
     return PS_OK;
 }
 
