@@ -25,7 +25,7 @@ typedef struct psi_linear_solver psi_linear_solver_t;
 
 /* PS_ESINGULAR and PS_ECONVERGE come without a message, since callers mostly try another shift. */
 typedef struct {
-    /* Get ready to solve with A(shift): factorise it, or set up a preconditioner.  It polls. */
+    /* Get ready to solve with A(shift): factorise it.  It polls. */
     ps_status_t (*set_up)(psi_linear_solver_t *solver, psi_complex_t shift);
     /* Replace x, which is padded, by A^-1 x.  An iterative solver may stop at an error of
      * `tolerance`, in the norm that it was created with; a direct one ignores that. */

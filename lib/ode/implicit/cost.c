@@ -79,8 +79,8 @@ psi_direct_cost_t psi_guess_direct_cost(const psi_problem_t *problem)
                        psi_min(2 * n * (lower + 1) * (upper + 1), 2 * n * n * n / 3)};
     if (pattern->layout == PSI_SPARSE) {
         double crowding = pattern->entries / (5 * n);
-        fill.entries = psi_min(fill.entries, 4 * crowding * n * log2(n));
-        fill.operations = psi_min(fill.operations, 30 * crowding * crowding * n * sqrt(n));
+        fill.entries = psi_min(fill.entries, 6 * crowding * n * log2(n));
+        fill.operations = psi_min(fill.operations, 80 * crowding * crowding * n * sqrt(n));
     }
     return cost_of_factors(problem, fill);
 }
