@@ -141,8 +141,7 @@ static bool set_up(solver_t *solver, int variant, double rtol)
     return solver->linear && !CVodeInit(cvode, rhs, 0, solver->state) &&
            !CVodeSetUserData(cvode, solver) &&
            !CVodeSStolerances(cvode, rtol, problem->scale * rtol) &&
-           !CVodeSetMaxNumSteps(cvode, SOLVER_STEP_LIMIT) &&
-           !CVodeSetMaxHnilWarns(cvode, -1) &&
+           !CVodeSetMaxNumSteps(cvode, SOLVER_STEP_LIMIT) && !CVodeSetMaxHnilWarns(cvode, -1) &&
            !CVodeSetLinearSolver(cvode, solver->linear, solver->matrix) &&
            (variant != WITH_JACOBIAN || !CVodeSetJacFn(cvode, jacobian));
 }

@@ -11,7 +11,8 @@ const problem_t *large_problem_named(const char *name);
 
 enum {
     SIDE = 128,
-    CELLS = SIDE * SIDE
+    CELLS = SIDE * SIDE,
+    UNKNOWNS = 2 * CELLS
 };
 
 static const double mixing = 0.1 * SIDE * SIDE;
@@ -56,13 +57,13 @@ static int brusselator(double t, const double *y, double *dydt, void *user)
 
 static void brusselator_pattern(size_t *row_starts, size_t *columns)
 {
-    for (size_t i = 0; i < 2 * CELLS; i++, columns += 6) {
+    for (size_t i = 0; i < UNKNOWNS; i++, columns += 6) {
         row_starts[i + 1] = 6 * (i + 1);
         find_neighbours(i % CELLS, columns);
         for (size_t k = 0; k < 4; k++)
             columns[k] += i / CELLS * CELLS;
         columns[4] = i;
-        columns[5] = (i + CELLS) % (2 * CELLS);
+        columns[5] = (i + CELLS) % UNKNOWNS;
     }
     row_starts[0] = 0;
 }
@@ -70,7 +71,7 @@ static void brusselator_pattern(size_t *row_starts, size_t *columns)
 static int brusselator_jacobian(double t, const double *y, double *dfdy, void *user)
 {
     (void)t, (void)user;
-    for (size_t i = 0; i < 2 * CELLS; i++, dfdy += 6) {
+    for (size_t i = 0; i < UNKNOWNS; i++, dfdy += 6) {
         const double u = y[i % CELLS], by_u = 2 * u * y[CELLS + i % CELLS] - 3.4;
         dfdy[0] = dfdy[1] = dfdy[2] = dfdy[3] = mixing;
         dfdy[4] = -4 * mixing + (i < CELLS ? by_u - 1 : -u * u);
@@ -317,10 +318,11 @@ static void network_start(size_t n, double *y)
 
 const problem_t *large_problem_named(const char *name)
 {
-    static problem_t large[] = {SPARSE_PROBLEM(network, SPECIES, 0, 1e-3),
-                                SPARSE_PROBLEM(brusselator, 2 * CELLS, 12 * CELLS, 1),
-                                SPARSE_PROBLEM(fisher, NODES, 7 * NODES - 6 * FACE, 1),
-                                SPARSE_PROBLEM(plume, CELLS, 5 * CELLS - 4 * SIDE, 1)};
+    static problem_t large[] = {
+        SPARSE_PROBLEM(network, SPECIES, 0, 1e-3),
+        SPARSE_PROBLEM(brusselator, UNKNOWNS, (size_t)6 * UNKNOWNS, 1),
+        SPARSE_PROBLEM(fisher, NODES, (size_t)7 * NODES - (size_t)6 * FACE, 1),
+        SPARSE_PROBLEM(plume, CELLS, (size_t)5 * CELLS - (size_t)4 * SIDE, 1)};
     if (large[0].nonzeros == 0)
         large[0].nonzeros = draw_network();
     for (size_t k = 0; k < sizeof large / sizeof *large; k++)

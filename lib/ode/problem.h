@@ -41,8 +41,8 @@ typedef struct {
     double *constant_jacobian;
     bool jacobian_is_approximate; /* so that no choice falls on a method that relies on it */
     bool mends_jacobian;          /* one with an entry of NaN or Inf is replaced by differences */
-    ps_ode_rhs_fn time_derivative;
     bool autonomous;
+    ps_ode_rhs_fn time_derivative;
     psi_pattern_t pattern;
     ps_ode_linear_solver_t solver;
     /* Makes the direct solvers of a system with a structure of its own; or NULL. */

@@ -139,8 +139,9 @@ static void return_to_explicit(psi_integrator_t *integrator, double rate)
 {
     psi_history_t *history = &integrator->history;
     ps_ode_method_t method = PS_ODE_DOP853;
-    if (history->steps_since_switch >
-        (psi_may_avoid_matrix(integrator->problem) ? 4 : 1) * LASTING_STEPS)
+    uint64_t lasting =
+        LASTING_STEPS + (psi_may_avoid_matrix(integrator->problem) ? STARTING_STEPS : 0);
+    if (history->steps_since_switch > lasting)
         history->failed_switches = 0;
     else if (history->failed_switches < PSI_MAX_FAILED_SWITCHES)
         history->failed_switches++;

@@ -6,7 +6,8 @@
 #include "ode/equations.h"
 
 enum {
-    NODES = 4
+    NODES = 4,
+    TERMS = 2 * NODES
 };
 
 /* The error is the integral of the defect, which changes sign several times in a step. */
@@ -55,14 +56,14 @@ static ps_status_t take_thirds(psi_integrator_t *integrator, double step, double
 /* From values and slopes to divided differences on doubled nodes, and on to powers of x. */
 static void fit_hermite(double *terms)
 {
-    static const double x[2 * NODES] = {0, 0, 1.0 / 3, 1.0 / 3, 2.0 / 3, 2.0 / 3, 1, 1};
-    for (size_t j = 2 * NODES - 2; j > 0; j -= 2)
+    static const double x[TERMS] = {0, 0, 1.0 / 3, 1.0 / 3, 2.0 / 3, 2.0 / 3, 1, 1};
+    for (size_t j = TERMS - 2; j > 0; j -= 2)
         terms[j] = 3 * (terms[j] - terms[j - 2]);
-    for (size_t k = 2; k < 2 * NODES; k++)
-        for (size_t j = 2 * NODES - 1; j >= k; j--)
+    for (size_t k = 2; k < TERMS; k++)
+        for (size_t j = TERMS - 1; j >= k; j--)
             terms[j] = (terms[j] - terms[j - 1]) / (x[j] - x[j - k]);
-    for (size_t k = 2 * NODES - 2; k > 1; k--)
-        for (size_t j = k; j + 1 < 2 * NODES; j++)
+    for (size_t k = TERMS - 2; k > 1; k--)
+        for (size_t j = k; j + 1 < TERMS; j++)
             terms[j] -= x[k] * terms[j + 1];
 }
 
@@ -75,17 +76,17 @@ ps_status_t psi_refine_interpolant(psi_integrator_t *integrator, const psi_attem
     PSI_TRY(take_thirds(integrator, attempt->step, rows));
     size_t stride = integrator->stride;
     for (size_t i = 0; i < stride; i++) {
-        double terms[2 * NODES] = {integrator->state[i], integrator->derivative[i]};
-        for (size_t k = 2; k < 2 * NODES - 2; k++)
+        double terms[TERMS] = {integrator->state[i], integrator->derivative[i]};
+        for (size_t k = 2; k < TERMS - 2; k++)
             terms[k] = rows[k * stride + i];
-        terms[2 * NODES - 2] = integrator->trial[i];
-        terms[2 * NODES - 1] = integrator->trial_derivative[i];
-        for (size_t k = 1; k < 2 * NODES; k += 2)
+        terms[TERMS - 2] = integrator->trial[i];
+        terms[TERMS - 1] = integrator->trial_derivative[i];
+        for (size_t k = 1; k < TERMS; k += 2)
             terms[k] *= attempt->step;
         fit_hermite(terms);
-        for (size_t k = 0; k < 2 * NODES; k++)
+        for (size_t k = 0; k < TERMS; k++)
             rows[k * stride + i] = terms[k];
     }
-    integrator->trial_interpolant.terms = 2 * NODES;
+    integrator->trial_interpolant.terms = TERMS;
     return PS_OK;
 }
