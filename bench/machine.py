@@ -47,7 +47,7 @@ def _peers() -> str:
         [
             f"SUNDIALS {sundials or MISSING}",
             f"GSL {''.join(ask_about_gsl('--version')) or MISSING}",
-            *(_package(name, path=folders) for name in ("numbalsoda", "devito")),
+            *(_package(name, path=folders) for name in ("numbalsoda", "heyoka", "devito")),
             _package("scipy"),
         ]
     )
