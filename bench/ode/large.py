@@ -32,7 +32,7 @@ class _LargeCase(Case):
         return _problems().large_problem_named(self.problem.encode())
 
 
-# Each with CVODE's linear solvers that come within a factor of five of its best, and the targets.
+# Each with CVODE's linear solvers that suit it, and the targets. KLU fills in on the meshes.
 _CASES = [
     (_LargeCase("brusselator", "brusselator", 5), ("GMRES", "BiCGStab"), {4: 2, 7: 1}),
     (_LargeCase("fisher", "fisher", 0.25), ("GMRES", "BiCGStab"), {4: 2, 7: 1}),

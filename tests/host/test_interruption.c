@@ -15,7 +15,7 @@ typedef struct {
 
 static interrupter_t interrupter;
 static double vertices[SIDES][2], turns[SIDES], discs[DISCS][3];
-static ps_shape_t *many_sided, *obstacles[DISCS], *perforated, *finely_scanned;
+static ps_shape_t *many_sided, *obstacles[DISCS], *perforated, *corridor;
 
 static int interrupt(double fraction, void *user)
 {
@@ -39,8 +39,10 @@ static void set_up(void)
     }
     many_sided = polygon(SIDES, vertices[0]);
     assert_ok(ps_shape_create_with_discs(&perforated, many_sided, DISCS, discs[0]));
-    assert_ok(ps_shape_create_implicit_detailed(&finely_scanned, circle_formula.function, NULL,
-                                                NULL, circle_formula.bounds, INFINITY, 0.005));
+    ps_shape_t *pair[] = {circle(0.1, 0, 0.3), circle(0.1, 0, -0.3)};
+    assert_ok(ps_shape_create_periodic(&corridor, 2, (const ps_shape_t *const *)pair, 1, 0, 0, 1));
+    ps_shape_destroy(pair[0]);
+    ps_shape_destroy(pair[1]);
 }
 
 static void tear_down(void)
@@ -49,7 +51,7 @@ static void tear_down(void)
         ps_shape_destroy(obstacles[i]);
     ps_shape_destroy(many_sided);
     ps_shape_destroy(perforated);
-    ps_shape_destroy(finely_scanned);
+    ps_shape_destroy(corridor);
 }
 
 /* A handle starts as this, so that a constructor which leaves it alone is noticed. */
@@ -181,14 +183,15 @@ static ps_status_t try_survey(void)
     return status;
 }
 
+/* The flight rises to the upper discs, at y = 0.2, between x = 1999 and 2000. */
 static ps_status_t try_next_collision(void)
 {
-    ps_billiard_t *billiard = watched_billiard(finely_scanned, 1);
+    ps_billiard_t *billiard = watched_billiard(corridor, 1);
     double time, point[2], normal[2];
-    ps_status_t status = ps_billiard_next_collision(billiard, (double[]){-0.9, 0, 1, 0}, &time,
+    ps_status_t status = ps_billiard_next_collision(billiard, (double[]){0, 5e-5, 1, 1e-4}, &time,
                                                     point, normal, &(int64_t){0}, &(int){0});
     if (status == PS_OK)
-        assert_near(time, 1.9, 1e-12);
+        assert_near(time, 2000, 0.01);
     ps_billiard_destroy(billiard);
     return status;
 }
