@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from ._arrays import as_count
 from ._callbacks import Callback
@@ -29,6 +29,7 @@ class Simulator:
     """Owns a C handle, and lets one call at a time use it."""
 
     _prefix: ClassVar[str]  # such as "ps_ode"
+    _set_up: Callable[..., None]  # in the simulators that have a shape
     _creation_reports: ClassVar[bool] = False  # to the progress callback of the thread
 
     def _create(self, name: str, *arguments: Any, callbacks: Sequence[Callback] = ()) -> None:
@@ -40,6 +41,28 @@ class Simulator:
         create = partial(run_on_thread, callbacks) if self._creation_reports else call
         create(name, ctypes.byref(self._handle), *arguments)
         call(f"{self._prefix}_set_progress", self._handle, REPORT, id(self))
+
+    @classmethod
+    def _from_settings(cls, *settings: Any) -> Self:
+        """A new simulator, from the arguments of its `_set_up`. Pickles name this method."""
+        simulator = cls.__new__(cls)
+        simulator._set_up(*settings)
+        return simulator
+
+    if not TYPE_CHECKING:  # or a type checker would accept any attribute
+
+        def __getattr__(self, name: str) -> Any:
+            """Finish a deferred unpickling: see shape/_deferred.py."""
+            if deferred := vars(self).get("_deferred"):
+                settings, state = deferred
+                try:
+                    del self._deferred
+                    self._set_up(*settings)
+                    self.__setstate__(state)
+                except BaseException:
+                    self.__dict__ = {"_deferred": deferred}
+                    raise
+            return object.__getattribute__(self, name)
 
     def _exclusively(self, action: Callable[..., _Result], *arguments: Any) -> _Result:
         result: _Result = self._exclusion.run(self._unless_closed, action, arguments)

@@ -82,6 +82,25 @@ class Table:
         return self.radius**2 - x * x - y * y
 
 
+def test_an_object_may_own_simulators_on_the_shape_of_its_method():
+    table = Table()
+    table.billiard = ps.Billiard(table.shape)
+    table.billiard.particles = (1, 0, 1, 0)
+    table.drum = ps.Membrane(table.shape, 0.1, gravity=3, rim="free")
+    table.drum.advance(1)
+    twin = pickle.loads(pickle.dumps(table))
+    twin.billiard.advance(1.5)
+    assert twin.billiard.particles[0] == pytest.approx([1.5, 0, -1, 0])
+    assert twin.drum.sample(1, 0) == pytest.approx(-1.5 * twin.drum.time**2)
+    assert not hasattr(twin.drum, "no_such_name")
+
+    table.radius = 1.5
+    changed = pickle.loads(pickle.dumps(table))
+    for _ in range(2):
+        with pytest.raises(ps.CheckpointError, match="has changed"):
+            changed.billiard.advance(1)
+
+
 def test_an_object_may_own_the_shape_of_its_method():
     table = Table()
     twin = pickle.loads(pickle.dumps(table))

@@ -2,7 +2,7 @@
 
 import ctypes
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +18,7 @@ from .._arrays import (
 from .._exclusion import Exclusion
 from .._progress import Progress
 from .._simulator import Simulator
+from ..shape._deferred import reduce_simulator
 from ..shape._shape import Shape, require_shape
 from . import _averages, _ensemble, _orbits, _periodic_orbits, _phase_space, _setup, _transport
 from ._arguments import as_duration, as_limits, as_particles, as_start
@@ -141,28 +142,26 @@ class Billiard(Simulator):
         self._run("ps_billiard_set_seed", self.seed, as_count("first_index", index))
 
     def _settings(self) -> tuple[Any, ...]:
-        """The arguments of `_from_settings`."""
+        """The arguments of `_set_up`."""
         forces = {"magnetic_field": self.magnetic_field, "gravity": self.gravity}
         return self.shape, self.threads, forces, Laws(self._laws), list(self._holes)
 
-    @classmethod
-    def _from_settings(
-        cls,
+    def _set_up(
+        self,
         shape: Shape,
         threads: int,
         forces: dict[str, Any],
         laws: dict[Walls, Law],
         holes: list[Any],
-    ) -> Self:
-        billiard = cls(shape, threads, **forces)
+    ) -> None:
+        Billiard.__init__(self, shape, threads, **forces)
         for walls, law in laws.items():
-            billiard.set_wall_law(law, walls[0] if isinstance(walls, tuple) else walls)
+            self.set_wall_law(law, walls[0] if isinstance(walls, tuple) else walls)
         for hole in holes:
-            billiard.add_hole(*hole)
-        return billiard
+            self.add_hole(*hole)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._from_settings, self._settings(), self.checkpoint()
+        return reduce_simulator(self, self.shape, self.checkpoint())
 
     def __setstate__(self, checkpoint: bytes) -> None:
         self.restore(checkpoint)

@@ -3,7 +3,6 @@
 import copy
 import ctypes
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from .._progress import Progress
 from .._simulator import Simulator
 from ..errors import ArgumentError
 from ..shape import Shape
+from ..shape._deferred import reduce_simulator
 from . import _attachment, _grid
 from ._attachment import RODS, Attachment, check_signal
 from ._functions import Profile, Signal, is_number
@@ -467,10 +467,16 @@ class Membrane(Simulator):
             values, columns.view(np.intp), starts.view(np.intp), masses, _grid.node_map(self)
         )
 
+    def _settings(self) -> tuple[Any, ...]:
+        """The arguments of `_set_up`. A checkpoint holds the rest."""
+        return self.shape, self.spacing, self.dtype.name, self.threads, self._rim
+
+    def _set_up(self, shape: Shape, spacing: float, dtype: str, threads: int, rim: Rim) -> None:
+        Membrane.__init__(self, shape, spacing, dtype=dtype, threads=threads, rim=rim)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        grid = self.shape, self.spacing, 1.0, 1.0, 0.0, 0.0, None, self.dtype.name, self.threads
-        create = Membrane if self._rim == "fixed" else partial(Membrane, rim=self._rim)
-        return create, grid, (self.checkpoint(), _attachment.signal_functions(self))
+        state = self.checkpoint(), _attachment.signal_functions(self)
+        return reduce_simulator(self, self.shape, state)
 
     def __setstate__(self, state: tuple[bytes, dict[int, Any]]) -> None:
         checkpoint, functions = state
