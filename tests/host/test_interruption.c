@@ -39,7 +39,9 @@ static void set_up(void)
     }
     many_sided = polygon(SIDES, vertices[0]);
     assert_ok(ps_shape_create_with_discs(&perforated, many_sided, DISCS, discs[0]));
-    ps_shape_t *pair[] = {circle(0.1, 0, 0.3), circle(0.1, 0, -0.3)};
+    ps_shape_t *pair[2]; /* of too many sides for a flight to skip cells */
+    assert_ok(ps_shape_create_regular_polygon(&pair[0], 64, 0.1, 0, 0.3));
+    assert_ok(ps_shape_create_regular_polygon(&pair[1], 64, 0.1, 0, -0.3));
     assert_ok(ps_shape_create_periodic(&corridor, 2, (const ps_shape_t *const *)pair, 1, 0, 0, 1));
     ps_shape_destroy(pair[0]);
     ps_shape_destroy(pair[1]);
@@ -183,7 +185,7 @@ static ps_status_t try_survey(void)
     return status;
 }
 
-/* The flight rises to the upper discs, at y = 0.2, between x = 1999 and 2000. */
+/* The flight rises to the upper obstacles, at y = 0.2, between x = 1999 and 2000. */
 static ps_status_t try_next_collision(void)
 {
     ps_billiard_t *billiard = watched_billiard(corridor, 1);
