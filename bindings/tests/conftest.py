@@ -28,6 +28,8 @@ def dask_executor(tmp_path_factory):
         local_directory=str(tmp_path_factory.mktemp("dask")),
     )
     with cluster, distributed.Client(cluster) as client:
+        # Its hook in the garbage collector would swallow the signals of later tests.
+        distributed.gc.disable_gc_diagnosis(force=True)
         yield client.get_executor(pure=False)
 
 

@@ -27,6 +27,7 @@ def test_every_public_function_has_a_binding():
     used = set(re.findall(r'(?:"|library\.|loaded\.)(ps_\w+)', source))
     for prefix in re.findall(r'_prefix = "(\w+)"', source):
         used.update(prefix + verb for verb in re.findall(r'\{self\._prefix\}(\w+)"', source))
+    used.update([name.removesuffix("_detailed") for name in used])  # which does all the other does
     declared = {function.name for header in HEADERS for function in header.functions}
     assert declared - used == set()
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import gc
 import itertools
 import math
 import operator
@@ -62,8 +63,10 @@ def handle():
         return arrivals
 
     before = {}
+    gc.disable()  # Python drops an exception that is raised within another package's finalizer
     yield install
     signal.setitimer(signal.ITIMER_REAL, 0)
+    gc.enable()
     for number, handler in before.items():
         signal.signal(number, handler)
 
