@@ -36,9 +36,9 @@ void psi_free_frame(psi_frame_t *frame)
 void psi_set_frame_parameters(psi_frame_t *frame, const psi_graph_t *graph, size_t lane,
                               const double *parameters)
 {
-    double *values = frame->values + lane;
     size_t lanes = frame->lanes;
     for (size_t k = 0; k < frame->invariant_count; k++) {
+        double *values = frame->values + lane;
         const psi_node_t *node = &graph->nodes[frame->invariants[k]];
         const psi_node_id_t *operands = node->operands;
         values[frame->invariants[k] * lanes] =

@@ -18,7 +18,7 @@ static void choose_start(const psi_integrator_t *integrator, const double *hint,
     double largest = hint ? psi_largest_magnitude(size, hint) : 0;
     double share = largest > 0 && isfinite(largest) ? sqrt(size) / largest : 0;
     for (size_t i = 0; i < size; i++)
-        x[i] = psi_scatter(i) + (share > 0 && isfinite(hint[i]) ? share * hint[i] : 0);
+        x[i] = psi_scatter(i) + (hint && share > 0 && isfinite(hint[i]) ? share * hint[i] : 0);
 }
 
 /* The multiple of x that moves y by about a tolerance or less, but by no less than its rounding. */
