@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([libphyssim], [1.0.0])
+AC_INIT([libphyssim], [1.1.0])
 AC_CONFIG_SRCDIR([include/physsim/physsim.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([build-aux/m4])
@@ -9,7 +9,7 @@ AM_MAINTAINER_MODE([enable])
 
 dnl libtool's current:revision:age.  A release that adds functions raises current
 dnl and age together, so the soname stays libphyssim.so.1.
-AC_SUBST([LIBRARY_VERSION_INFO], [1:0:0])
+AC_SUBST([LIBRARY_VERSION_INFO], [2:0:1])
 
 : ${CFLAGS="-O3 -g"}
 AC_PROG_CC

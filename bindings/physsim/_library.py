@@ -8,7 +8,7 @@ from pathlib import Path
 from ._declarations import FUNCTIONS, plain_type
 from .errors import Error, LibraryError, OutOfMemoryError, _from_status
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 _FILE_NAME = "libphyssim.1.dylib" if sys.platform == "darwin" else "libphyssim.so.1"
 _SURELY_FITS = 1 << 24  # bytes, for which the limit is not worth looking up
