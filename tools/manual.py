@@ -1,4 +1,4 @@
-"""Checks the man pages against the headers, and extracts the examples of the documentation.
+"""Checks the man pages against the headers, and extracts their examples.
 
 python3 -m tools.manual FOLDER  reports what is wrong, and writes the examples into FOLDER
 """
@@ -83,17 +83,11 @@ def programs(page: Path) -> Iterator[str]:
 
 
 def write_examples(folder: Path) -> None:
-    """One file for each C program, and one for all the Python of each Markdown page."""
+    """One file for each C program."""
     folder.mkdir(parents=True, exist_ok=True)
     for page in ROOT.glob("man/*.[357]"):
         for index, program in enumerate(programs(page)):
             (folder / f"{page.stem}-{index}.c").write_text(program)
-    for page in [ROOT / "README.md", *ROOT.glob("docs/python*.md")]:
-        blocks = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
-        for index, program in enumerate(code for language, code in blocks if language == "c"):
-            (folder / f"{page.stem}-{index}.c").write_text(program)
-        script = "\n".join(code for language, code in blocks if language == "python")
-        (folder / f"{page.stem}_examples.py").write_text(script)
 
 
 if __name__ == "__main__":

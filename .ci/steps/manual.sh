@@ -2,6 +2,7 @@
 
 mandoc -Tlint -Wwarning man/*.[357]
 "$python" -m tools.manual "$work/manual"
+"$python" -m tools.code_blocks "$work/manual"
 for name in physsim $("$python" -m tools.headers); do
     man -M "$prefix/share/man" -w "$name" >/dev/null
 done

@@ -1,6 +1,6 @@
 # The Python package installs in each supported way, and runs the README's Python.
 
-"$python" -m tools.manual "$work/readme"
+"$python" -m tools.code_blocks "$work/readme"
 cd "$work/readme"
 unset PYTHONPATH LD_LIBRARY_PATH
 export PHYSSIM_CONFIGURE_FLAGS=--disable-dispatch # other steps build the other kernels
