@@ -3,7 +3,7 @@
 import ctypes
 import math
 from ctypes import c_char_p, c_double, c_size_t, c_void_p
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
@@ -48,7 +48,7 @@ class Case:
     end: float
     tiny_rung: int = 24  # a tiny run uses this tolerance instead of searching for one
     first_rung: int = 8  # of that search
-    reference: bytes = _REFERENCE
+    reference: bytes = field(default=_REFERENCE, repr=False)  # calibrations are named by the repr
 
     @property
     def pointer(self) -> "ctypes._Pointer[Problem]":

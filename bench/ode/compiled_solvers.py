@@ -14,7 +14,7 @@ import numpy as np
 
 from .. import native
 from ..comparison import OURS
-from ..paths import LIBRARY, PEERS
+from ..paths import LIBRARY, PEERS, ROOT
 from .calibration import Solve, Solver
 from .cases import Case, problems
 
@@ -49,10 +49,10 @@ def _prepare(library: ctypes.CDLL, variant: int, case: Case, rtol: float) -> Sol
 
 
 def _variants(name: str, library: ctypes.CDLL, version: str, *settings: str) -> list[Solver]:
+    sources = [*sorted((ROOT / "bench/ode").glob("*.c")), ROOT / "tests/ode/problems.c"]
+    version = native.fingerprint(sources, name, version, native.FLAGS)
     return [
-        Solver(
-            name, setting, partial(_prepare, library, variant), f"{library._name}{version}{variant}"
-        )
+        Solver(name, setting, partial(_prepare, library, variant), f"{version}{variant}")
         for variant, setting in enumerate(settings)
     ]
 

@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Iterator
 from ctypes import c_char_p
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from ..comparison import Comparison, Row
 from . import compiled_solvers
 from .calibration import at_digits
 from .cases import Case, Problem
+
+_REFERENCE = bytes(Path(__file__).with_name("large_reference.tsv"))
 
 
 @cache
@@ -25,7 +27,7 @@ def _problems() -> ctypes.CDLL:
 class _LargeCase(Case):
     """Scored on 100 random components, for which CVODE ran at a tolerance of 1e-10 or less."""
 
-    reference: bytes = bytes(Path(__file__).with_name("large_reference.tsv"))
+    reference: bytes = field(default=_REFERENCE, repr=False)
 
     @property
     def pointer(self) -> "ctypes._Pointer[Problem]":
