@@ -16,6 +16,8 @@
 
 #define _mm512_fmadd_pd(a, b, c) EACH_LANE(__m512d, 8, __builtin_fma((a)[i], (b)[i], (c)[i]))
 #define _mm512_fmadd_ps(a, b, c) EACH_LANE(__m512, 16, __builtin_fmaf((a)[i], (b)[i], (c)[i]))
+#define _mm512_min_pd(a, b) EACH_LANE(__m512d, 8, (a)[i] < (b)[i] ? (a)[i] : (b)[i])
+#define _mm512_max_pd(a, b) EACH_LANE(__m512d, 8, (a)[i] > (b)[i] ? (a)[i] : (b)[i])
 #define _mm512_sqrt_pd(a) EACH_LANE(__m512d, 8, __builtin_sqrt((a)[i]))
 #define _mm512_mul_epu32(a, b) \
     EACH_LANE(__m512i, 8, (long long)((unsigned long long)(unsigned)(a)[i] * (unsigned)(b)[i]))

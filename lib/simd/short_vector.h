@@ -1,6 +1,5 @@
 /* vector.h for linear algebra and ODE steps.  Vectors are at most four wide, since most systems are
- * small.  The operations added here give bits that depend on the instruction set: they fuse only
- * where the processor does, and sum across lanes. */
+ * small.  The operations added here work across lanes, so their bits depend on the width. */
 #ifndef PSI_SIMD_SHORT_VECTOR_H
 #define PSI_SIMD_SHORT_VECTOR_H
 
@@ -9,28 +8,11 @@
 #endif
 #define PSI_SHORT_VECTORS
 
-#include "simd/vector.h"
+#include "simd/multiply_add.h"
 
 #include <stddef.h>
 
 #ifdef PSI_X86
-
-/* sum + a b. */
-PSI_INLINE psi_doubles_t psi_add_product(psi_doubles_t sum, psi_doubles_t a, psi_doubles_t b)
-{
-    return _mm256_fmadd_pd(a, b, sum);
-}
-
-PSI_INLINE double psi_add_scalar_product(double sum, double a, double b)
-{
-    return fma(a, b, sum);
-}
-
-/* It gives b if either is NaN. */
-PSI_INLINE psi_doubles_t psi_larger(psi_doubles_t a, psi_doubles_t b)
-{
-    return _mm256_max_pd(a, b);
-}
 
 PSI_INLINE double psi_total(psi_doubles_t a)
 {
@@ -44,21 +26,6 @@ PSI_INLINE psi_mask_t psi_all_but(size_t first, size_t index)
 }
 
 #else
-
-PSI_INLINE psi_doubles_t psi_add_product(psi_doubles_t sum, psi_doubles_t a, psi_doubles_t b)
-{
-    return sum + a * b;
-}
-
-PSI_INLINE double psi_add_scalar_product(double sum, double a, double b)
-{
-    return sum + a * b;
-}
-
-PSI_INLINE psi_doubles_t psi_larger(psi_doubles_t a, psi_doubles_t b)
-{
-    return (psi_doubles_t){a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]};
-}
 
 PSI_INLINE double psi_total(psi_doubles_t a)
 {
@@ -80,12 +47,6 @@ PSI_INLINE psi_doubles_t psi_load_fresh(const volatile double *source)
     for (size_t lane = 0; lane < PSI_DOUBLE_LANES; lane++)
         vector[lane] = source[lane];
     return vector;
-}
-
-/* sum + factor a. */
-PSI_INLINE psi_doubles_t psi_add_scaled(psi_doubles_t sum, double factor, psi_doubles_t a)
-{
-    return psi_add_product(sum, psi_broadcast(factor), a);
 }
 
 #endif

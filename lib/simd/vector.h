@@ -113,6 +113,25 @@ PSI_INLINE psi_doubles_t psi_select(psi_mask_t mask, psi_doubles_t a, psi_double
 #endif
 }
 
+/* These two give b if either is NaN. */
+PSI_INLINE psi_doubles_t psi_smaller(psi_doubles_t a, psi_doubles_t b)
+{
+#ifdef PSI_X86
+    return PSI_X86(min_pd)(a, b);
+#else
+    return psi_select((psi_mask_t)(a < b), a, b);
+#endif
+}
+
+PSI_INLINE psi_doubles_t psi_larger(psi_doubles_t a, psi_doubles_t b)
+{
+#ifdef PSI_X86
+    return PSI_X86(max_pd)(a, b);
+#else
+    return psi_select((psi_mask_t)(a > b), a, b);
+#endif
+}
+
 /* Bit i is set if lane i is. */
 PSI_INLINE unsigned psi_mask_bits(psi_mask_t mask)
 {

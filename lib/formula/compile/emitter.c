@@ -1,6 +1,6 @@
 /* One pass over the instructions.  When the registers run out, the value that is needed last goes
- * to its place in the frame (Belady's rule).  A program with lanes loops over them, four at a time.
- */
+ * to its place in the frame (Belady's rule).  A program with lanes loops over them, a vector at a
+ * time: four with AVX2, and eight with AVX-512. */
 #include "formula/compile/emitter.h"
 
 #include "core/memory.h"
@@ -9,11 +9,10 @@
 #include <stdlib.h>
 
 enum {
-    REGISTERS = 15,
-    SCRATCH = 15,
+    MOST_REGISTERS = 32, /* the last of which is scratch */
     NONE = -1,
-    VECTOR_LANES = 4,
-    MOST_BYTES = 512 /* for one instruction, with its spills */
+    WIDE = 8,         /* lanes */
+    MOST_BYTES = 1024 /* for one instruction, with its spills */
 };
 
 #define NEVER UINT32_MAX
@@ -28,6 +27,7 @@ enum {
     XOR = PSI_VEX_0F | PSI_VEX_66 | 0x57,
     COMPARE = PSI_VEX_0F | 0xc2,
     ROUND = PSI_VEX_0F3A | PSI_VEX_66 | 0x09, /* 2 more for a scalar */
+    BLEND_BY_MASK = PSI_VEX_0F38 | PSI_VEX_66 | 0x65,
     BLEND = PSI_VEX_0F3A | PSI_VEX_66 | 0x4b,
     FUSED = PSI_VEX_0F38 | PSI_VEX_66 | PSI_VEX_W /* the 231 forms; 1 more for a scalar */
 };
@@ -56,13 +56,14 @@ typedef struct {
 
 typedef struct {
     psi_machine_code_t *code;
-    size_t lanes;
+    size_t lanes, vector_lanes;
+    int scratch;          /* the register above all that hold values */
     unsigned width, type; /* the VEX fields for any instruction, and for arithmetic */
     int inputs, outputs, frame;
-    value_t *values;           /* of each node */
-    uint32_t (*later_uses)[3]; /* of each instruction's operands */
-    uint32_t held[REGISTERS];  /* a node, or NEVER */
-    unsigned pinned;           /* registers that the instruction in hand reads */
+    value_t *values;               /* of each node */
+    uint32_t (*later_uses)[3];     /* of each instruction's operands */
+    uint32_t held[MOST_REGISTERS]; /* a node, or NEVER */
+    unsigned pinned;               /* registers that the instruction in hand reads */
 } emitter_t;
 
 static psi_x86_operand_t in_register(int number)
@@ -96,7 +97,10 @@ static void put(emitter_t *emitter, unsigned opcode, int target, int first,
                 psi_x86_operand_t second)
 {
     unsigned type = opcode & PSI_VEX_66 ? 0 : emitter->type;
-    psi_put_vex(emitter->code, opcode | type | emitter->width, target, first, second);
+    if (emitter->vector_lanes == WIDE)
+        psi_put_evex(emitter->code, opcode, 0, target, first, second);
+    else
+        psi_put_vex(emitter->code, opcode | type | emitter->width, target, first, second);
 }
 
 static void evict(emitter_t *emitter, int number)
@@ -116,7 +120,7 @@ static int take_register(emitter_t *emitter, uint32_t node, bool is_unsaved)
 {
     int best = 0;
     uint32_t latest = 0;
-    for (int number = 0; number < REGISTERS && latest != NEVER; number++) {
+    for (int number = 0; number < emitter->scratch && latest != NEVER; number++) {
         uint32_t held = emitter->held[number];
         uint32_t use = held == NEVER ? NEVER : emitter->values[held].next_use;
         if (!(emitter->pinned >> number & 1) && use >= latest) {
@@ -171,14 +175,23 @@ static void emit_unary(emitter_t *emitter, const psi_instruction_t *instruction,
     if (instruction->operation == PSI_NEGATE) {
         put(emitter, XOR, result, a, in_memory(emitter, PSI_MINUS_ZERO));
     } else if (instruction->operation == PSI_ABS) {
-        put(emitter, LOAD, SCRATCH, 0, in_memory(emitter, PSI_MINUS_ZERO));
-        put(emitter, AND_NOT, result, SCRATCH, in_register(a));
+        put(emitter, LOAD, emitter->scratch, 0, in_memory(emitter, PSI_MINUS_ZERO));
+        put(emitter, AND_NOT, result, emitter->scratch, in_register(a));
     } else if (instruction->operation == PSI_SQRT) {
         put(emitter, ROOT, result, is_scalar ? a : 0, in_register(a));
     } else {
         put(emitter, ROUND + 2 * is_scalar, result, is_scalar ? a : 0, in_register(a));
         PSI_PUT(emitter->code, 9); /* downwards, and silently */
     }
+}
+
+/* Returns the register of the mask.  AVX-512 has a separate kind for those. */
+static int compare(emitter_t *emitter, psi_operation_t operation, int a, psi_x86_operand_t b)
+{
+    int mask = emitter->vector_lanes == WIDE ? PSI_MASK_K1 : emitter->scratch;
+    put(emitter, COMPARE, mask, a, b);
+    PSI_PUT(emitter->code, codes[operation]);
+    return mask;
 }
 
 static void emit_binary(emitter_t *emitter, const psi_instruction_t *instruction,
@@ -195,9 +208,12 @@ static void emit_binary(emitter_t *emitter, const psi_instruction_t *instruction
         put(emitter, PSI_VEX_0F | codes[operation], result, a, b);
         return;
     }
-    put(emitter, COMPARE, result, a, b);
-    PSI_PUT(emitter->code, codes[operation]);
-    put(emitter, AND, result, result, in_memory(emitter, PSI_ONE));
+    int mask = compare(emitter, operation, a, b);
+    psi_x86_operand_t one = in_memory(emitter, PSI_ONE);
+    if (emitter->vector_lanes == WIDE)
+        psi_put_evex(emitter->code, LOAD, mask | PSI_MASK_ZEROING, result, 0, one);
+    else
+        put(emitter, AND, result, mask, one);
 }
 
 static void emit_where(emitter_t *emitter, const psi_instruction_t *instruction,
@@ -205,10 +221,14 @@ static void emit_where(emitter_t *emitter, const psi_instruction_t *instruction,
 {
     int condition = load(emitter, instruction->operands[0]);
     int a = load(emitter, instruction->operands[1]), b = load(emitter, instruction->operands[2]);
-    put(emitter, COMPARE, SCRATCH, condition, in_memory(emitter, PSI_ZERO));
-    PSI_PUT(emitter->code, codes[PSI_NOT_EQUAL]);
-    put(emitter, BLEND, finish(emitter, instruction, uses), b, in_register(a));
-    PSI_PUT(emitter->code, SCRATCH << 4);
+    int mask = compare(emitter, PSI_NOT_EQUAL, condition, in_memory(emitter, PSI_ZERO));
+    int result = finish(emitter, instruction, uses);
+    if (emitter->vector_lanes == WIDE) {
+        psi_put_evex(emitter->code, BLEND_BY_MASK, mask, result, b, in_register(a));
+        return;
+    }
+    put(emitter, BLEND, result, b, in_register(a));
+    PSI_PUT(emitter->code, mask << 4);
 }
 
 /* The result overwrites the addend, or a copy of it if that is needed again. */
@@ -237,12 +257,12 @@ static void emit_call(emitter_t *emitter, const psi_instruction_t *instruction,
     int arity = psi_arity(instruction->operation);
     uint64_t function = arity == 1 ? (uintptr_t)psi_unary_function(instruction->operation)
                                    : (uintptr_t)psi_binary_function(instruction->operation);
-    for (int number = 0; number < REGISTERS; number++)
+    for (int number = 0; number < emitter->scratch; number++)
         evict(emitter, number);
     release(emitter, instruction, uses);
     if (emitter->lanes > 1)
         PSI_PUT(code, 0xc5, 0xf8, 0x77); /* vzeroupper */
-    for (int lane = 0; lane < (emitter->lanes > 1 ? VECTOR_LANES : 1); lane++) {
+    for (int lane = 0; lane < (int)emitter->vector_lanes; lane++) {
         for (int k = 0; k < arity; k++) {
             psi_x86_operand_t argument = in_memory(emitter, instruction->operands[k]);
             argument.offset += 8 * lane;
@@ -302,19 +322,21 @@ static bool find_uses(emitter_t *emitter, const psi_instructions_t *list)
 static void emit_prologue(emitter_t *emitter)
 {
     psi_machine_code_t *code = emitter->code;
-    PSI_PUT(code, 0x53, 0x55, 0x41, 0x55, 0x41, 0x56, 0x50);      /* push rbx, rbp, r13, r14, rax */
-    PSI_PUT(code, 0x48, 0x89, 0xf5, 0x49, 0x89, 0xd5);            /* mov rbp, rsi; mov r13, rdx */
-    PSI_PUT(code, 0x48, 0x89, 0xcb);                              /* mov rbx, rcx */
-    PSI_PUT(code, 0x41, 0xbe, PSI_LANES / VECTOR_LANES, 0, 0, 0); /* mov r14d, rounds */
+    PSI_PUT(code, 0x53, 0x55, 0x41, 0x55, 0x41, 0x56, 0x50); /* push rbx, rbp, r13, r14, rax */
+    PSI_PUT(code, 0x48, 0x89, 0xf5, 0x49, 0x89, 0xd5);       /* mov rbp, rsi; mov r13, rdx */
+    PSI_PUT(code, 0x48, 0x89, 0xcb);                         /* mov rbx, rcx */
     emitter->inputs = PSI_RBP;
     emitter->outputs = PSI_R13;
     emitter->frame = PSI_RBX;
 }
 
-static void emit_loop_end(psi_machine_code_t *code, size_t start)
+static void emit_loop_end(const emitter_t *emitter, size_t start, int counter)
 {
-    PSI_PUT(code, 0x48, 0x83, 0xc5, 32, 0x49, 0x83, 0xc5, 32); /* add rbp, 32; add r13, 32 */
-    PSI_PUT(code, 0x48, 0x83, 0xc3, 32, 0x41, 0xff, 0xce);     /* add rbx, 32; dec r14d */
+    psi_machine_code_t *code = emitter->code;
+    psi_put_addition(code, emitter->inputs, (int8_t)(emitter->vector_lanes * sizeof(double)));
+    psi_put_addition(code, emitter->outputs, (int8_t)(emitter->vector_lanes * sizeof(double)));
+    psi_put_addition(code, emitter->frame, (int8_t)(emitter->vector_lanes * sizeof(double)));
+    psi_put_addition(code, counter, -1);
     int32_t distance = -(int32_t)(code->size + 6 - start);
     PSI_PUT(code, 0x0f, 0x85); /* jnz start */
     psi_put_bytes(code, &distance, sizeof distance);
@@ -333,13 +355,17 @@ static ps_status_t make_room(psi_machine_code_t *code)
 static ps_status_t emit_function(emitter_t *emitter, const psi_instructions_t *list)
 {
     psi_machine_code_t *code = emitter->code;
-    bool saves_registers = find_uses(emitter, list) || emitter->lanes > 1;
-    for (int number = 0; number < REGISTERS; number++)
+    bool saves_registers = find_uses(emitter, list);
+    int counter = saves_registers ? PSI_R14 : PSI_RAX;
+    for (int number = 0; number < emitter->scratch; number++)
         emitter->held[number] = NEVER;
     PSI_TRY(make_room(code));
     PSI_PUT(code, 0xf3, 0x0f, 0x1e, 0xfa); /* endbr64 */
     if (saves_registers)
         emit_prologue(emitter);
+    if (emitter->lanes > 1) /* mov counter, rounds */
+        PSI_PUT(code, 0x40 | counter >> 3, 0xb8 | (counter & 7),
+                emitter->lanes / emitter->vector_lanes, 0, 0, 0);
     size_t start = code->size;
     for (size_t k = 0; k < list->count; k++) {
         PSI_TRY(psi_poll_round(k));
@@ -347,17 +373,20 @@ static ps_status_t emit_function(emitter_t *emitter, const psi_instructions_t *l
         emit_instruction(emitter, &list->items[k], emitter->later_uses[k]);
     }
     if (emitter->lanes > 1)
-        emit_loop_end(code, start);
+        emit_loop_end(emitter, start, counter);
     if (saves_registers)
         PSI_PUT(code, 0x58, 0x41, 0x5e, 0x41, 0x5d, 0x5d, 0x5b); /* pop rax, r14, r13, rbp, rbx */
     PSI_PUT(code, 0x31, 0xc0, 0xc3);                             /* xor eax, eax; ret */
     return PS_OK;
 }
 
-ps_status_t psi_emit(psi_machine_code_t *code, const psi_instructions_t *list, size_t lanes)
+ps_status_t psi_emit(psi_machine_code_t *code, const psi_instructions_t *list, size_t lanes,
+                     size_t vector_lanes)
 {
     emitter_t emitter = {.code = code,
                          .lanes = lanes,
+                         .vector_lanes = lanes > 1 ? vector_lanes : 1,
+                         .scratch = lanes > 1 && vector_lanes == WIDE ? MOST_REGISTERS - 1 : 15,
                          .width = lanes > 1 ? PSI_VEX_256 : 0,
                          .type = lanes > 1 ? PSI_VEX_66 : PSI_VEX_F2,
                          .inputs = PSI_RSI,

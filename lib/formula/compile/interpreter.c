@@ -72,4 +72,9 @@ const psi_interpreter_t PSI_KERNEL_TABLE(psi_interpreter) = {
 #if defined(PSI_X86) || defined(__aarch64__)
     .fuses = true,
 #endif
+#ifdef __AVX512F__
+    .vector_lanes = 8,
+#else
+    .vector_lanes = 4,
+#endif
 };

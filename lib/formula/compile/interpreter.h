@@ -12,7 +12,8 @@ typedef int (*psi_run_fn)(const psi_instructions_t *list, const double *inputs, 
 
 typedef struct {
     psi_run_fn scalar, lanes;
-    bool fuses; /* the processor has a fused multiply-add */
+    bool fuses;          /* the processor has a fused multiply-add */
+    size_t vector_lanes; /* the doubles in a register of machine code */
 } psi_interpreter_t;
 
 PSI_DECLARE_KERNELS(psi_interpreter_t, psi_interpreter);

@@ -39,7 +39,7 @@ ps_status_t psi_compile(psi_program_t *program, psi_back_end_t back_end, const p
     PSI_TRY(psi_list_instructions(&program->list, graph, count, outputs, interpreter->fuses));
     if (back_end.emits) {
         psi_machine_code_t code = {0};
-        ps_status_t status = psi_emit(&code, &program->list, lanes);
+        ps_status_t status = psi_emit(&code, &program->list, lanes, interpreter->vector_lanes);
         if (status == PS_OK)
             install(program, &code);
         free(code.bytes);

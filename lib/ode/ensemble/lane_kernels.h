@@ -2,9 +2,8 @@
 #ifndef PSI_ODE_ENSEMBLE_LANE_KERNELS_H
 #define PSI_ODE_ENSEMBLE_LANE_KERNELS_H
 
-#include "simd/short_vector.h"
-
 #include "ode/ensemble/lanes.h"
+#include "simd/multiply_add.h"
 
 /* k is the first lane of each machine vector in a row. */
 #define PSI_FOR_LANES(k) for (size_t k = 0; (k) < PSI_LANES; (k) += PSI_DOUBLE_LANES)
@@ -17,12 +16,6 @@ PSI_INLINE psi_mask_t psi_load_mask(const int64_t *source)
 PSI_INLINE void psi_store_mask(int64_t *target, psi_mask_t mask)
 {
     *(psi_mask_t *)target = mask;
-}
-
-/* It gives b if either is NaN. */
-PSI_INLINE psi_doubles_t psi_smaller(psi_doubles_t a, psi_doubles_t b)
-{
-    return psi_select((psi_mask_t)(a < b), a, b);
 }
 
 PSI_INLINE void psi_store_where(psi_mask_t mask, double *target, psi_doubles_t value)
