@@ -12,7 +12,7 @@ ps_ode_t *model_create(const char *text, double rtol, double atol, const double 
     if (ready && !gradients)
         return ode;
     if (ready)
-        ps_ode_create_sensitivity(&extended, ode, ps_ode_parameter_count(ode), NULL, NULL, 0);
+        ps_ode_create_sensitivity(&extended, ode, ps_ode_parameter_count(ode), NULL, 0, NULL, 0);
     ps_ode_destroy(ode);
     return extended;
 }

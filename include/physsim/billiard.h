@@ -1,14 +1,14 @@
 /* Point particles that fly from wall to wall of a shape.  See physsim-billiard(7).
  *
  * A particle is a row of (x, y, vx, vy).  It starts in the table or within rounding of a wall, and
- * reflects at once if it points out of it.  Its speed is between 1e-40 and 1e40, or under gravity
- * may be less.  Positions in a periodic table are unwrapped, and a flight that passes 2^36 cells is
- * taken to be endless.
+ * is reflected at once if it is on a wall and moving outward.  Its speed is between 1e-40 and 1e40;
+ * under gravity it may be smaller.  Positions in a periodic table are unwrapped, and a flight that
+ * crosses 2^36 cells is treated as never colliding.
  *
- * A particle that hits a corner, to within rounding, goes back the way it came, unless the wall
- * absorbs it.  At a corner of pi / n it follows the limit of the orbits beside it, which for odd n
- * is a reflection in the normal of the bisector.  A joint where the normal does not jump is no
- * corner. */
+ * A particle that hits a corner, to within rounding, has its velocity reversed, unless the wall
+ * absorbs it.  At a corner of angle pi / n it follows the limit of the neighbouring orbits: for odd
+ * n, it is reflected as by a wall perpendicular to the bisector.  A joint where the normal is
+ * continuous is not a corner. */
 #ifndef PHYSSIM_BILLIARD_H
 #define PHYSSIM_BILLIARD_H
 
@@ -20,7 +20,7 @@ extern "C" {
 
 typedef struct ps_billiard ps_billiard_t;
 
-/* Values that stand for a wall's number. */
+/* Special wall numbers. */
 typedef enum ps_wall {
     PS_NO_WALL = -1,
     PS_ALL_WALLS = -2
@@ -32,19 +32,19 @@ typedef enum ps_wall_law {
     PS_WALL_DIFFUSE = 2    /* the same speed, in a random direction drawn by the cosine law */
 } ps_wall_law_t;
 
-/* Which field of a light ray stands across the plane. */
+/* Which field of a light ray is perpendicular to the plane of the table. */
 typedef enum ps_polarization {
-    PS_POLARIZATION_TM = 0, /* the electric one */
-    PS_POLARIZATION_TE = 1  /* the magnetic one, so that there is a Brewster angle */
+    PS_POLARIZATION_TM = 0, /* the electric field */
+    PS_POLARIZATION_TE = 1  /* the magnetic field; this case has a Brewster angle */
 } ps_polarization_t;
 
-/* A particle that is not flying stays where it stopped, and does not hold up the others. */
+/* A particle that is not flying stays where it stopped, while the others continue. */
 typedef enum ps_fate {
     PS_FLYING = 0,
     PS_ABSORBED = 1,
-    PS_STUCK = 2,  /* it collides endlessly: 1000 flights in a row were no longer than rounding */
-    PS_LOST = 3,   /* its flight could not be followed to a wall */
-    PS_ESCAPED = 4 /* it went out through a wall, and keeps the velocity with which it left */
+    PS_STUCK = 2,  /* endless collisions: 1000 flights in a row had negligible length */
+    PS_LOST = 3,   /* its next collision could not be computed */
+    PS_ESCAPED = 4 /* it left the table through a wall, and keeps its exit velocity */
 } ps_fate_t;
 
 /* Bits that describe a row of an orbit. */
@@ -52,12 +52,12 @@ typedef enum ps_collision_flag {
     PS_COLLISION_CORNER = 1,
     PS_COLLISION_ABSORBED = 2,
     PS_COLLISION_STUCK = 4,
-    PS_COLLISION_LOST = 8, /* no collision: the row repeats where the particle was last seen */
+    PS_COLLISION_LOST = 8, /* not a collision: the row repeats the last known state */
     PS_COLLISION_ESCAPED = 16,
     PS_COLLISION_TRANSMITTED = 32 /* it went through the wall, whether or not it escaped */
 } ps_collision_flag_t;
 
-/* Places in the array that a reflection callback gets.  Later releases may append more. */
+/* Indices into a reflection callback's `impact` array.  Later releases may append more. */
 typedef enum ps_impact {
     PS_IMPACT_TIME = 0,
     PS_IMPACT_X = 1,
@@ -70,7 +70,7 @@ typedef enum ps_impact {
     PS_IMPACT_RANDOM_3 = 8
 } ps_impact_t;
 
-/* Sums over the present particles. */
+/* Totals over the current ensemble. */
 typedef enum ps_billiard_counter {
     PS_BILLIARD_COLLISIONS = 0,
     PS_BILLIARD_FLYING = 1,
@@ -81,8 +81,9 @@ typedef enum ps_billiard_counter {
 } ps_billiard_counter_t;
 
 /* Change the incoming velocity[0] and velocity[1] to the outgoing one, which must not point into
- * the wall.  `particle` counts from the ensemble's first index, and `impact` holds `count` values.
- * Return 0 to fly on, a positive value to absorb the particle, or a negative one to fail. */
+ * the wall.  `particle` includes the first_index of ps_billiard_set_seed, and `impact` holds
+ * `count` values.  Return 0 to continue, a positive value to absorb the particle, or a negative one
+ * to fail. */
 typedef int (*ps_reflection_fn)(uint64_t particle, int64_t wall, size_t count, const double *impact,
                                 double *velocity, void *user);
 
@@ -90,13 +91,14 @@ typedef int (*ps_reflection_fn)(uint64_t particle, int64_t wall, size_t count, c
 PS_API ps_status_t ps_billiard_create(ps_billiard_t **billiard, const ps_shape_t *shape);
 PS_API ps_status_t ps_billiard_destroy(ps_billiard_t *billiard);
 
-/* dv/dt = omega (-vy, vx), or dv/dt = (gravity_x, gravity_y).  Each is at most 1e40 in size, and
- * one must be zero before the other is set. */
+/* dv/dt = omega (-vy, vx), or dv/dt = (gravity_x, gravity_y).  Each is at most 1e40 in magnitude.
+ * They cannot be combined: set one to zero before setting the other. */
 PS_API ps_status_t ps_billiard_set_magnetic_field(ps_billiard_t *billiard, double omega);
 PS_API ps_status_t ps_billiard_set_gravity(ps_billiard_t *billiard, double gravity_x,
                                            double gravity_y);
 
-/* What a wall does to a particle.  `wall` may be PS_ALL_WALLS.  Each call replaces the last. */
+/* What a wall does to a particle.  `wall` may be PS_ALL_WALLS.  Each call replaces that wall's
+ * law. */
 PS_API ps_status_t ps_billiard_set_wall_law(ps_billiard_t *billiard, int64_t wall,
                                             ps_wall_law_t law);
 PS_API ps_status_t ps_billiard_set_reflection(ps_billiard_t *billiard, int64_t wall,
@@ -106,13 +108,13 @@ PS_API ps_status_t ps_billiard_set_reflection(ps_billiard_t *billiard, int64_t w
 PS_API ps_status_t ps_billiard_set_restitution(ps_billiard_t *billiard, int64_t wall,
                                                double restitution);
 
-/* These two laws can send a particle through the wall.  It flies on beyond a barrier or an
- * interface, and escapes through any other wall.
+/* These two laws can send a particle through the wall.  It continues on the other side of a barrier
+ * or an interface, and escapes through any other wall.
  *
  * A dielectric reflects with Fresnel's probability, and otherwise refracts by Snell's law, which
- * changes the speed too.  `index`, from 1e-6 to 1e6, is the refractive index inside over that
- * outside.  Inside is within an interface or to the left of a barrier, whose two faces are set
- * together, and for any other wall it is the table. */
+ * changes the speed too.  `index`, from 1e-6 to 1e6, is the ratio of the refractive index inside to
+ * that outside.  "Inside" is the region within an interface, the left side of a barrier, or for any
+ * other wall the table.  Setting one face of an interface or a barrier sets both. */
 PS_API ps_status_t ps_billiard_set_dielectric(ps_billiard_t *billiard, int64_t wall, double index,
                                               ps_polarization_t polarization);
 
@@ -121,7 +123,7 @@ PS_API ps_status_t ps_billiard_set_ray_splitting(ps_billiard_t *billiard, int64_
                                                  ps_reflection_fn splitting, void *user);
 
 /* Absorb particles that hit `wall` (or PS_ALL_WALLS) within width / 2 of (x, y).  A hole that
- * reaches no such wall is refused.  At most 4096 holes. */
+ * touches no such wall is an error.  At most 4096 holes. */
 PS_API ps_status_t ps_billiard_add_hole(ps_billiard_t *billiard, int64_t wall, double x, double y,
                                         double width);
 PS_API ps_status_t ps_billiard_clear_holes(ps_billiard_t *billiard);
@@ -133,21 +135,21 @@ PS_API ps_status_t ps_billiard_set_seed(ps_billiard_t *billiard, uint64_t seed,
 PS_API ps_status_t ps_billiard_get_seed(const ps_billiard_t *billiard, uint64_t *seed,
                                         uint64_t *first_index);
 
-/* Replace the ensemble, at the present time, by at most 2^31 particles.  Scattered ones are uniform
- * in position (in one cell of a periodic table) and direction.  A call that is stopped by the
- * progress callback keeps the old ensemble. */
+/* Replace the ensemble, at the current time, by at most 2^31 particles.  ps_billiard_scatter draws
+ * them uniformly in position (in one cell of a periodic table) and direction.  A call that is
+ * stopped by the progress callback keeps the old ensemble. */
 PS_API ps_status_t ps_billiard_set_particles(ps_billiard_t *billiard, size_t count,
                                              const double *particles);
 PS_API ps_status_t ps_billiard_scatter(ps_billiard_t *billiard, size_t count, double speed);
 
 PS_API size_t ps_billiard_particle_count(const ps_billiard_t *billiard);
 
-/* All particles at the present time.  `capacity` counts rows. */
+/* All particles at the current time.  `capacity` counts rows. */
 PS_API ps_status_t ps_billiard_get_particles(ps_billiard_t *billiard, size_t capacity,
                                              double *particles);
 
 /* Particles `first` to first + count - 1, leaving the clock and the others alone.  A particle that
- * is set flies again, and keeps its count of collisions. */
+ * is set becomes PS_FLYING, and keeps its collision count. */
 PS_API ps_status_t ps_billiard_set_range(ps_billiard_t *billiard, size_t first, size_t count,
                                          const double *particles);
 PS_API ps_status_t ps_billiard_get_range(ps_billiard_t *billiard, size_t first, size_t count,
@@ -162,25 +164,26 @@ PS_API ps_status_t ps_billiard_get_fates(ps_billiard_t *billiard, size_t first, 
 PS_API ps_status_t ps_billiard_get_counter(ps_billiard_t *billiard, ps_billiard_counter_t counter,
                                            uint64_t *value);
 
-/* Fly all particles to a time that is not in the past, through any collision at that very time.
- * PS_ELIMIT if the fastest could fly 2^44 mean free paths between time 0 and then.
+/* Advance all particles to `time`, which must not be in the past, including any collision at
+ * exactly that time.  PS_ELIMIT if the fastest could travel 2^44 mean free paths between time 0 and
+ * then.
  *
- * A call that is stopped, or whose callback fails, leaves the clock part of the way.  Particles
- * that lag behind it are brought up by the next call that needs them, so any call that takes a
- * handle which is not const may run callbacks and report progress. */
+ * A call that is stopped, or whose callback fails, leaves the clock at an intermediate time.
+ * Particles that have not yet reached that time are advanced by the next call that needs them, so
+ * any call on a non-const handle may run callbacks and report progress. */
 PS_API ps_status_t ps_billiard_advance(ps_billiard_t *billiard, double time);
 PS_API double ps_billiard_time(const ps_billiard_t *billiard);
 
 /* Set the clock, leaving every particle where it is now. */
 PS_API ps_status_t ps_billiard_set_time(ps_billiard_t *billiard, double time);
 
-/* One orbit from `start` at time 0, apart from the ensemble and its clock, with the random draws of
- * particle 0.  Row 0 is the start, and each later row a collision: (t, x, y, vx, vy) with the
- * outgoing velocity, the wall, and ps_collision_flag_t bits.  `walls` and `flags` may be NULL.
+/* One orbit from `start` at time 0, independent of the ensemble and its clock, with the random
+ * draws of particle 0.  Row 0 is the start, and each later row a collision: (t, x, y, vx, vy) with
+ * the outgoing velocity, the wall, and ps_collision_flag_t bits.  `walls` and `flags` may be NULL.
  *
  * Returns PS_OK once the orbit has no more collisions up to `duration`, which may be INFINITY, and
  * PS_FULL once `capacity` rows (1 to 2^40) are written.  *count is set even on failure.  With a
- * NULL `start` the last orbit goes on from where it was left, to `duration` since its start. */
+ * NULL `start` the previous orbit is continued; `duration` still counts from its start. */
 PS_API ps_status_t ps_billiard_trace(ps_billiard_t *billiard, const double *start, double duration,
                                      size_t capacity, double *rows, int64_t *walls, uint8_t *flags,
                                      size_t *count);
@@ -193,13 +196,13 @@ PS_API ps_status_t ps_billiard_trace_detailed(ps_billiard_t *billiard, const dou
                                               size_t *count);
 
 /* The same orbit as `capacity` rows of (x, y, vx, vy) at times 0, interval, 2 interval and so on.
- * *count is less than `capacity` only after a stop or failure.  With a NULL `start` it goes on
+ * *count is less than `capacity` only after a stop or failure.  With a NULL `start` it continues
  * with the next frame, at the same interval. */
 PS_API ps_status_t ps_billiard_trace_frames(ps_billiard_t *billiard, const double *start,
                                             double interval, size_t capacity, double *frames,
                                             size_t *count);
 
-/* As far as it was traced, the last orbit's fate, and when it stopped (INFINITY if it has not). */
+/* The fate so far of the last traced orbit, and when it stopped (INFINITY if it has not). */
 PS_API ps_status_t ps_billiard_get_orbit_fate(const ps_billiard_t *billiard, ps_fate_t *fate,
                                               double *time);
 
@@ -218,7 +221,7 @@ PS_API size_t ps_billiard_threads(const ps_billiard_t *billiard);
 PS_API ps_status_t ps_billiard_set_progress(ps_billiard_t *billiard, ps_progress_fn progress,
                                             void *user);
 
-/* The clock, the seed and the particles.  With no capacity and NULL, only *size is set.  A handle
+/* The clock, the seed and the particles.  With capacity 0 and NULL, only *size is set.  A handle
  * that restores them needs the same table, field, gravity, wall laws and holes. */
 PS_API ps_status_t ps_billiard_save(const ps_billiard_t *billiard, size_t capacity, void *buffer,
                                     size_t *size);

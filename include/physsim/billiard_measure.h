@@ -1,8 +1,9 @@
-/* Measurements on a billiard: starts, Birkhoff coordinates and surveys.  See physsim-billiard(7).
+/* Measurements on a billiard: initial conditions, Birkhoff coordinates and surveys.  See
+ * physsim-billiard(7).
  *
  * With n the inward normal, the tangent T = (n_y, -n_x) has the table on its left.  The Birkhoff
- * coordinates of a particle on a wall are the arc length s along T, from the origin that shape.h
- * names, and p = v.T / |v|. */
+ * coordinates of a particle on a wall are the arc length s along T, from the shape's origin (see
+ * shape.h), and p = v.T / |v|. */
 #ifndef PHYSSIM_BILLIARD_MEASURE_H
 #define PHYSSIM_BILLIARD_MEASURE_H
 
@@ -12,9 +13,9 @@
 extern "C" {
 #endif
 
-/* Replace the ensemble, as ps_billiard_scatter() does, by particles that leave the boundary uniform
- * in p, and in s from arc_start to arc_start + arc_length.  That length is at most the perimeter,
- * and s wraps around it. */
+/* Replace the ensemble, as ps_billiard_scatter() does, by particles that leave the boundary,
+ * uniformly distributed in p and in s from arc_start to arc_start + arc_length.  arc_length is at
+ * most the perimeter, and s is taken modulo the perimeter. */
 PS_API ps_status_t ps_billiard_scatter_on_boundary(ps_billiard_t *billiard, size_t count,
                                                    double speed, double arc_start,
                                                    double arc_length);
@@ -25,7 +26,8 @@ PS_API ps_status_t ps_billiard_scatter_beam(ps_billiard_t *billiard, size_t coun
                                             const double axis[4], double width, double spread);
 
 /* These convert `count` rows, at most 2^40, and leave the ensemble alone.  `done` may be NULL; it
- * gets the number of leading rows that are finished, so that a stopped call can go on from there.
+ * gets the number of leading rows that are finished, so that a stopped call can be resumed from
+ * there.
  *
  * A particle must be within rounding of a wall.  s is taken modulo the perimeter. */
 PS_API ps_status_t ps_billiard_to_birkhoff(ps_billiard_t *billiard, size_t count,
@@ -37,35 +39,36 @@ PS_API ps_status_t ps_billiard_from_birkhoff(ps_billiard_t *billiard, size_t cou
 
 /* For each particle that leaves a wall, the derivative of the next collision's (s', p') at fixed
  * energy: (ds'/ds, ds'/dp, dp'/ds, dp'/dp).  It is NaN if there is no such collision, if that is at
- * a corner, or if its wall neither is a mirror nor absorbs. */
+ * a corner, or if its wall is neither a mirror nor absorbing. */
 PS_API ps_status_t ps_billiard_tangent_maps(ps_billiard_t *billiard, size_t count,
                                             const double *particles, double *matrices,
                                             size_t *done);
 
-/* The arc lengths at which a wall begins or has a corner, ascending.  With no capacity and NULL,
+/* The arc lengths at which a wall begins or has a corner, ascending.  With capacity 0 and NULL,
  * only *count is set. */
 PS_API ps_status_t ps_billiard_get_joints(const ps_billiard_t *billiard, size_t capacity,
                                           double *lengths, size_t *count);
 
 /* Refine the particle `guess`, which nearly repeats after `period` collisions (1 to 2^16), into a
- * periodic orbit of the same energy between mirrors.  `particles` gets `period` rows that leave the
- * walls.  The monodromy matrix is the product of their tangent maps, and the orbit is stable if its
+ * periodic orbit of the same energy between mirrors.  `particles` gets `period` rows, one just
+ * after each collision.  *length and *duration get the orbit's path length and period in time.  The
+ * monodromy matrix is the product of the collisions' tangent maps, and the orbit is stable if its
  * trace is between -2 and 2.  PS_ECONVERGE if Newton's method finds no orbit near the guess. */
 PS_API ps_status_t ps_billiard_find_periodic_orbit(ps_billiard_t *billiard, const double guess[4],
                                                    size_t period, double *particles, double *length,
                                                    double *duration, double monodromy[4]);
 
-/* A survey follows a copy of an ensemble, each particle at its own pace, and gathers numbers in
- * memory that does not grow.  Its times and collisions count from its creation. */
+/* A survey advances a copy of an ensemble, with a separate clock for each particle, and accumulates
+ * statistics in constant memory.  Its times and collisions count from its creation. */
 typedef struct ps_survey ps_survey_t;
 
 typedef enum ps_survey_option {
     PS_SURVEY_TANGENTS = 1 /* follow the tangent map too; all walls must be mirrors or absorb */
 } ps_survey_option_t;
 
-/* What a survey knows about each particle. */
+/* What a survey accumulates for each particle. */
 typedef enum ps_quantity {
-    PS_QUANTITY_TIME = 0,       /* for how long it has been followed */
+    PS_QUANTITY_TIME = 0,       /* the time for which it has been followed */
     PS_QUANTITY_COLLISIONS = 1, /* how many, an absorption included */
     PS_QUANTITY_CORNERS = 2,    /* how many of those were at a corner */
     PS_QUANTITY_DISTANCE = 3,   /* the length of its path */
@@ -83,8 +86,8 @@ PS_API ps_status_t ps_survey_destroy(ps_survey_t *survey);
 
 /* Follow each particle until its time is `duration` or it has made `collisions` collisions in all.
  * Either may be unlimited, as INFINITY or UINT64_MAX, but not both.  With no time limit, a particle
- * that will never collide again waits where it is.  This and the four calls below go on from where
- * the survey is, so after a stop or a failed callback the same call resumes. */
+ * that will never collide again is left where it is.  This and the calls below continue from the
+ * survey's current state, so after a stop or a failed callback the same call resumes. */
 PS_API ps_status_t ps_survey_run(ps_survey_t *survey, double duration, uint64_t collisions);
 
 /* Run, and add each collision to a histogram over 0 <= s < perimeter and -1 <= p <= 1.  `counts`
@@ -103,7 +106,8 @@ PS_API ps_status_t ps_survey_count_positions(ps_survey_t *survey, double duratio
 
 /* Run, and list each collision as a row of (t, s, p).  `count` is the number of particles, and each
  * has `depth` rows of `records`, at most 2^40 in all.  Particle i appends at row filled[i], which
- * the caller starts at 0, and waits once that reaches `depth`.  PS_FULL if any has. */
+ * the caller initialises to 0, and pauses when that reaches `depth`.  Returns PS_FULL if any
+ * particle has filled its rows. */
 PS_API ps_status_t ps_survey_list_collisions(ps_survey_t *survey, double duration,
                                              uint64_t collisions, size_t count, size_t depth,
                                              double *records, size_t *filled);
@@ -115,8 +119,9 @@ PS_API ps_status_t ps_survey_list_collisions_detailed(ps_survey_t *survey, doubl
                                                       size_t *filled);
 
 /* The same for a Poincare section through the line (x, y, direction_x, direction_y).  A row is the
- * time of a crossing, the distance along the line from (x, y), and the velocity along the line and
- * towards its left.  Touching the line is not crossing it.  `duration` must be finite. */
+ * time of a crossing, the distance along the line from (x, y), and the velocity's components along
+ * the line and along its left normal.  Touching the line is not crossing it.  `duration` must be
+ * finite. */
 PS_API ps_status_t ps_survey_list_crossings(ps_survey_t *survey, double duration,
                                             const double line[4], size_t count, size_t depth,
                                             double *records, size_t *filled);

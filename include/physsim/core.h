@@ -1,4 +1,4 @@
-/* What all of libphyssim shares: statuses, messages, the version and progress reports. */
+/* Status codes, error messages, the version and progress callbacks. */
 #ifndef PHYSSIM_CORE_H
 #define PHYSSIM_CORE_H
 
@@ -15,14 +15,14 @@
 extern "C" {
 #endif
 
-/* Zero is success, a negative value a failure, and a positive one an early return, after which
- * the same call may be made again.  A refused call changes nothing, and a failed run keeps its last
- * good state. */
+/* Zero is success, a negative value a failure, and a positive value an early return, after which
+ * the call may be repeated.  A rejected call changes nothing, and a failed run keeps its last good
+ * state. */
 typedef enum ps_status {
     PS_OK = 0,
     PS_STOPPED = 1,      /* the progress callback asked to stop */
     PS_EVENT = 2,        /* an event stopped the run */
-    PS_FULL = 3,         /* the caller's buffer is full, and there is more */
+    PS_FULL = 3,         /* the caller's buffer is full, and more results remain */
     PS_EINVAL = -1,      /* an argument is wrong, or the handle is not set up for the call */
     PS_ENOMEM = -2,      /* memory ran out */
     PS_ELIMIT = -3,      /* a size is beyond a documented limit */
@@ -31,21 +31,21 @@ typedef enum ps_status {
     PS_ETHREAD = -6,     /* a thread could not be started */
     PS_ECALLBACK = -7,   /* a callback failed, or returned NaN */
     PS_ECHECKPOINT = -8, /* a checkpoint is damaged, too new, or from another set-up */
-    PS_EOVERFLOW = -9,   /* the solution blew up */
+    PS_EOVERFLOW = -9,   /* the solution is no longer finite */
     PS_ESINGULAR = -10,  /* a matrix is singular */
     PS_ECONVERGE = -11,  /* an iteration did not converge */
-    PS_ESTEPSIZE = -12,  /* the step shrank to the rounding of the time */
-    PS_ESTEPLIMIT = -13, /* the allowed number of steps is used up */
-    PS_ETOLERANCE = -14  /* a tolerance is below the rounding of the solution */
+    PS_ESTEPSIZE = -12,  /* the step size is too small to advance the time */
+    PS_ESTEPLIMIT = -13, /* the step limit was reached */
+    PS_ETOLERANCE = -14  /* a tolerance is too small for double precision */
 } ps_status_t;
 
-/* Called on the caller's thread during long work, with the share of the call that is done, in
- * [0, 1].  Return 0 to go on, a positive value for PS_STOPPED, a negative one for PS_ECALLBACK. */
+/* Called on the caller's thread during long work, with the fraction completed, in [0, 1].  Return 0
+ * to continue, a positive value for PS_STOPPED, a negative one for PS_ECALLBACK. */
 typedef int (*ps_progress_fn)(double fraction, void *user);
 
-/* Report to `progress` during this thread's long calls on shapes, its constructors of billiards and
- * membranes, and its saves and restores.  The fraction is 0, as their work cannot be foreseen.  One
- * that is stopped keeps nothing.  NULL removes the callback. */
+/* Set this thread's progress callback for the calls that do not use a handle's own: constructors,
+ * queries of shapes, saves and restores.  The fraction is always 0, since their duration is not
+ * known in advance.  A stopped call discards its work.  NULL removes the callback. */
 PS_API ps_status_t ps_set_thread_progress(ps_progress_fn progress, void *user);
 
 /* The message of this thread's latest failure, valid until its next one.  Never NULL. */
@@ -60,8 +60,8 @@ PS_API const char *ps_version(void);
 /* The same as a number: 10000 major + 100 minor + patch. */
 PS_API int ps_version_number(void);
 
-/* The kernels that a handle created now would use: "generic", "avx2" or "avx512".  It is the best
- * that the processor has, capped by the environment variable PHYSSIM_ISA. */
+/* The instruction set that a handle created now would use: "generic", "avx2" or "avx512".  It is
+ * the best that the processor has, capped by the environment variable PHYSSIM_ISA. */
 PS_API const char *ps_instruction_set(void);
 
 /* 1 if this build has the optional package "klu" or "lapack", otherwise 0. */

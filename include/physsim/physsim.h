@@ -1,4 +1,4 @@
-/* libphyssim: billiards, stiff ODEs and membranes.  See physsim(7). */
+/* libphyssim: billiards, stiff ODEs, membranes and spectra.  See physsim(7). */
 #ifndef PHYSSIM_PHYSSIM_H
 #define PHYSSIM_PHYSSIM_H
 

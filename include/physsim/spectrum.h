@@ -1,7 +1,7 @@
-/* The levels of a shape with a fixed rim, with no grid.  See physsim-spectrum(7).
+/* Dirichlet eigenvalues of the Laplacian on a shape, without a grid.  See physsim-spectrum(7).
  *
- * A level is a wavenumber k at which -Laplacian u = k^2 u has a solution that is zero on the rim.
- * They are found by the scaling method of Vergini and Saraceno. */
+ * A level is a wavenumber k at which -Laplacian u = k^2 u has a solution that is zero on the
+ * boundary.  Levels are found by the scaling method of Vergini and Saraceno. */
 #ifndef PHYSSIM_SPECTRUM_H
 #define PHYSSIM_SPECTRUM_H
 
@@ -13,20 +13,21 @@ extern "C" {
 
 typedef struct ps_spectrum ps_spectrum_t;
 
-/* What a reflection does to an eigenfunction. */
+/* The symmetry of an eigenfunction under a reflection. */
 typedef enum ps_parity {
     PS_PARITY_EVEN = 0,
     PS_PARITY_ODD = 1
 } ps_parity_t;
 
-/* The shape must be star-shaped, with no holes and no re-entrant corners.  Any other is refused
- * with PS_EINVAL, and is left to ps_membrane_get_modes(). */
+/* The shape must be star-shaped, with no holes and no re-entrant corners.  Any other gives
+ * PS_EINVAL; use ps_membrane_get_modes for it. */
 PS_API ps_status_t ps_spectrum_create(ps_spectrum_t **spectrum, const ps_shape_t *shape);
 PS_API ps_status_t ps_spectrum_destroy(ps_spectrum_t *spectrum);
 
-/* Keep to the eigenfunctions that have this parity in the mirror line through the shape's centroid,
- * at `angle` radians to the x axis.  A second mirror must meet the first at pi / n, for a whole n
- * up to 64; if n is odd, their parities must agree.  It drops the levels found so far. */
+/* Restrict searches to the eigenfunctions with this parity under reflection in the line through the
+ * shape's centroid, at `angle` radians to the x axis.  A second mirror must meet the first at pi /
+ * n, for an integer n from 2 to 64; if n is odd, their parities must agree.  The levels found so
+ * far are discarded. */
 PS_API ps_status_t ps_spectrum_add_mirror(ps_spectrum_t *spectrum, double angle,
                                           ps_parity_t parity);
 
@@ -37,16 +38,16 @@ PS_API ps_status_t ps_spectrum_set_progress(ps_spectrum_t *spectrum, ps_progress
                                             void *user);
 
 /* Find the lowest `count` levels, or all those with low <= k <= high, in place of any found before.
- * PS_ECONVERGE means that they cannot be made accurate, or that their count does not fit Weyl's
- * law.  A failure or a stop keeps the earlier levels, and none of the work. */
+ * PS_ECONVERGE means that they are not accurate enough, or that their number disagrees with Weyl's
+ * law.  A failed or stopped search discards its work and keeps the earlier levels. */
 PS_API ps_status_t ps_spectrum_find_lowest(ps_spectrum_t *spectrum, size_t count);
 PS_API ps_status_t ps_spectrum_find_between(ps_spectrum_t *spectrum, double low, double high);
 
 /* The number of levels found. */
-PS_API size_t ps_spectrum_count(const ps_spectrum_t *spectrum);
+PS_API size_t ps_spectrum_level_count(const ps_spectrum_t *spectrum);
 
-/* Their wavenumbers, ascending and each as often as it repeats, and estimates of the sizes of the
- * errors in those.  `errors` may be NULL. */
+/* Their wavenumbers, ascending and repeated by multiplicity, and estimates of their absolute
+ * errors.  `errors` may be NULL. */
 PS_API ps_status_t ps_spectrum_get_levels(const ps_spectrum_t *spectrum, size_t capacity,
                                           double *wavenumbers, double *errors);
 
@@ -57,12 +58,13 @@ PS_API ps_status_t ps_spectrum_get_eigenfunction(ps_spectrum_t *spectrum, size_t
                                                  double *values);
 
 /* Weyl's law, with its terms for the perimeter, curvature and corners: the mean number of levels of
- * the symmetry class below each of `count` wavenumbers.  It unfolds the levels to unit spacing. */
+ * the symmetry class below each of `count` wavenumbers.  Applied to the levels, it unfolds them to
+ * a mean spacing of 1. */
 PS_API ps_status_t ps_spectrum_get_weyl_counts(const ps_spectrum_t *spectrum, size_t count,
                                                const double *wavenumbers, double *counts);
 
-/* How many more levels the latest search found than Weyl's law expects, as a smoothly weighted sum,
- * and the largest size of that which would have passed. */
+/* The latest search's check against Weyl's law: the smoothed number of levels found minus the
+ * number expected, and the largest magnitude of that excess which the check allows. */
 PS_API ps_status_t ps_spectrum_get_weyl_excess(const ps_spectrum_t *spectrum, double *excess,
                                                double *allowed);
 

@@ -48,7 +48,7 @@ typedef struct {
     /* Makes the direct solvers of a system with a structure of its own; or NULL. */
     ps_status_t (*create_solver)(psi_linear_solver_t **solver,
                                  const struct psi_integrator *integrator, bool is_complex);
-    ps_ode_product_fn jacobian_product;
+    ps_ode_jacobian_product_fn jacobian_product;
     ps_ode_preconditioner_setup_fn preconditioner_setup;
     ps_ode_preconditioner_fn preconditioner;
 

@@ -49,7 +49,7 @@ static ps_status_t use_model(ps_ode_t *ode, bool is_formula)
     PSI_TRY(sweep(ode));
     PSI_TRY(ps_ode_set_state(ode, 0, 1, &(double){1}));
     ps_ode_t *extended;
-    PSI_TRY(ps_ode_create_sensitivity(&extended, ode, 1, NULL, NULL, 1));
+    PSI_TRY(ps_ode_create_sensitivity(&extended, ode, 1, NULL, 0, NULL, 1));
     ps_status_t status = ps_ode_advance(extended, 1);
     ps_ode_destroy(extended);
     return status;

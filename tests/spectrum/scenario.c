@@ -10,7 +10,7 @@ static ps_status_t search(ps_shape_t **shape, ps_spectrum_t **spectrum)
     PSI_TRY(ps_shape_create_path(shape, 4, vertices, turns));
     PSI_TRY(ps_spectrum_create(spectrum, *shape));
     PSI_TRY(ps_spectrum_find_between(*spectrum, 6.746, 6.747));
-    assert_that(ps_spectrum_count(*spectrum) == 2, "the range missed the repeated level");
+    assert_that(ps_spectrum_level_count(*spectrum) == 2, "the range missed the repeated level");
     return ps_spectrum_set_threads(*spectrum, 2);
 }
 

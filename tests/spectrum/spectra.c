@@ -42,7 +42,7 @@ ps_shape_t *bunimovich_stadium(void)
 const levels_t *read_levels(const ps_spectrum_t *spectrum)
 {
     static levels_t levels;
-    levels.count = ps_spectrum_count(spectrum);
+    levels.count = ps_spectrum_level_count(spectrum);
     assert_ok(ps_spectrum_get_levels(spectrum, MOST_LEVELS, levels.k, levels.errors));
     return &levels;
 }

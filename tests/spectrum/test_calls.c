@@ -48,7 +48,7 @@ START_TEST(a_refused_or_stopped_search_keeps_the_earlier_levels)
     assert_ok(ps_spectrum_set_progress(spectrum, always_fail, NULL));
     assert_ok(ps_spectrum_set_threads(spectrum, 2));
     assert_fails(ps_spectrum_find_lowest(spectrum, 50000), PS_ECALLBACK, "returned -7");
-    ck_assert_uint_eq(ps_spectrum_count(spectrum), 3);
+    ck_assert_uint_eq(ps_spectrum_level_count(spectrum), 3);
     assert_near(read_levels(spectrum)->k[2], disc_levels(5)->k[2], 1e-6);
     ps_spectrum_destroy(spectrum);
 }

@@ -21,7 +21,7 @@ START_TEST(a_range_holds_the_levels_between_its_ends)
     ck_assert_uint_gt(count, 10);
     ck_assert_uint_eq(found->count, count);
     assert_ok(ps_spectrum_find_between(spectrum, 0, 2.4));
-    ck_assert_uint_eq(ps_spectrum_count(spectrum), 0);
+    ck_assert_uint_eq(ps_spectrum_level_count(spectrum), 0);
     ps_spectrum_destroy(spectrum);
 }
 END_TEST

@@ -46,9 +46,9 @@ START_TEST(a_false_mirror_is_refused_and_changes_nothing)
     assert_fails(ps_spectrum_add_mirror(spectrum, M_PI / 4, PS_PARITY_ODD), PS_EINVAL,
                  "not symmetric");
     assert_fails(ps_spectrum_add_mirror(spectrum, 0, (ps_parity_t)2), PS_EINVAL, "parity");
-    ck_assert_uint_eq(ps_spectrum_count(spectrum), 1);
+    ck_assert_uint_eq(ps_spectrum_level_count(spectrum), 1);
     assert_ok(ps_spectrum_add_mirror(spectrum, 0, PS_PARITY_ODD));
-    ck_assert_uint_eq(ps_spectrum_count(spectrum), 0);
+    ck_assert_uint_eq(ps_spectrum_level_count(spectrum), 0);
     assert_fails(ps_spectrum_add_mirror(spectrum, M_PI, PS_PARITY_ODD), PS_EINVAL, "pi / n");
     assert_fails(ps_spectrum_add_mirror(spectrum, 1.3, PS_PARITY_ODD), PS_EINVAL, "pi / n");
     assert_fails(ps_spectrum_add_mirror(spectrum, M_PI / 3, PS_PARITY_EVEN), PS_EINVAL,

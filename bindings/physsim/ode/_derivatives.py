@@ -31,7 +31,10 @@ FUNCTIONS: dict[tuple[str, ...], tuple[Any, ...]] = {
         "ps_ode_set_time_derivative",
         ("ps_ode_rhs_fn", adapters.time_derivative),
     ),
-    ("jac_product",): ("ps_ode_set_jacobian_product", ("ps_ode_product_fn", adapters.product)),
+    ("jac_product",): (
+        "ps_ode_set_jacobian_product",
+        ("ps_ode_jacobian_product_fn", adapters.product),
+    ),
     ("preconditioner_setup", "preconditioner"): (
         "ps_ode_set_preconditioner",
         ("ps_ode_preconditioner_setup_fn", adapters.preconditioner_setup),

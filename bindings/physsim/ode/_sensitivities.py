@@ -91,5 +91,6 @@ def extension(ode: "ODE", by: Any) -> Iterator[Extension]:
     with _parameters(ode) if by_args else nullcontext((0, None)) as (count, memory):
         if by_args and not count:
             raise ArgumentError("sensitivities by args need at least one number in args")
-        with _extended(ode, count, None, memory, int(by_start)) as extended:
+        length = 0 if memory is None else len(memory)
+        with _extended(ode, count, None, length, memory, int(by_start)) as extended:
             yield Extension(extended, ode._size, count, by_start)

@@ -58,7 +58,7 @@ class Search(Simulator):
         self._run(*request.find, progress=progress)
 
     def levels(self) -> tuple[FloatArray, FloatArray]:
-        k, error = np.empty((2, self._value("ps_spectrum_count")))
+        k, error = np.empty((2, self._value("ps_spectrum_level_count")))
         self._call("ps_spectrum_get_levels", len(k), k, error)
         return k, error
 

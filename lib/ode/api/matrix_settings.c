@@ -118,7 +118,7 @@ static ps_status_t require_first_order(const ps_ode_t *ode)
     return PS_OK;
 }
 
-ps_status_t ps_ode_set_jacobian_product(ps_ode_t *ode, ps_ode_product_fn product)
+ps_status_t ps_ode_set_jacobian_product(ps_ode_t *ode, ps_ode_jacobian_product_fn product)
 {
     PSI_ENTER(ode);
     if (product)

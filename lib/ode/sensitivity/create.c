@@ -198,10 +198,10 @@ static int compare_indices(const void *first, const void *second)
 
 /* The list is followed by a sorted copy, which shows repeats. */
 static ps_status_t choose_parameters(psi_sensitivity_t *sensitivity, const ps_ode_t *ode,
-                                     const size_t *chosen)
+                                     const size_t *chosen, size_t parameter_count)
 {
     size_t count = sensitivity->count;
-    size_t known = ode->model ? ode->model->parameter_count : PSI_MAX_EQUATIONS;
+    size_t known = ode->model ? ode->model->parameter_count : parameter_count;
     size_t *list = sensitivity->chosen = psi_allocate(2 * count, sizeof *list);
     if (!list)
         return PS_ENOMEM;
@@ -220,7 +220,8 @@ static ps_status_t choose_parameters(psi_sensitivity_t *sensitivity, const ps_od
     return PS_OK;
 }
 
-static ps_status_t check_system(const ps_ode_t *ode, size_t count, const double *parameters)
+static ps_status_t check_system(const ps_ode_t *ode, size_t count, size_t parameter_count,
+                                const double *parameters)
 {
     const psi_problem_t *problem = &ode->problem;
     PSI_TRY(psi_require_state(ode));
@@ -236,15 +237,18 @@ static ps_status_t check_system(const ps_ode_t *ode, size_t count, const double 
                                    "clear the list of nonnegative ones");
     if (problem->solver == PS_ODE_SOLVER_KRYLOV)
         return psi_fail(PS_EINVAL, "sensitivities need a direct linear solver");
-    if (ode->model && parameters)
-        return psi_fail(PS_EINVAL, "a model has its own parameters, so `parameters` must be NULL");
+    if (ode->model && (parameters || parameter_count > 0))
+        return psi_fail(
+            PS_EINVAL,
+            "a model has its own parameters, so `parameter_count` must be 0 and `parameters` NULL");
     if (!ode->model && count > 0)
         PSI_REQUIRE_POINTER(parameters);
-    return psi_check_limit("the number of parameters", count, PSI_MAX_EQUATIONS);
+    PSI_TRY(psi_check_limit("the number of parameters", parameter_count, PSI_MAX_EQUATIONS));
+    return psi_check_limit("the number of chosen parameters", count, PSI_MAX_EQUATIONS);
 }
 
 static ps_status_t extend(ps_ode_t *extended, const ps_ode_t *ode, psi_sensitivity_t seed,
-                          const size_t *chosen)
+                          const size_t *chosen, size_t parameter_count)
 {
     seed.extended = &extended->problem;
     extended->sensitivity = psi_duplicate(&seed, 1, sizeof seed);
@@ -252,20 +256,20 @@ static ps_status_t extend(ps_ode_t *extended, const ps_ode_t *ode, psi_sensitivi
         return PS_ENOMEM;
     extended->destroy_sensitivity = destroy;
     extended->problem.user = extended->sensitivity;
-    PSI_TRY(choose_parameters(extended->sensitivity, ode, chosen));
+    PSI_TRY(choose_parameters(extended->sensitivity, ode, chosen, parameter_count));
     PSI_TRY(set_equations(extended, ode));
     return copy_settings(extended, ode);
 }
 
 ps_status_t ps_ode_create_sensitivity(ps_ode_t **extended, const ps_ode_t *ode, size_t count,
-                                      const size_t *chosen, double *parameters,
-                                      int by_initial_state)
+                                      const size_t *chosen, size_t parameter_count,
+                                      double *parameters, int by_initial_state)
 {
     PSI_REQUIRE_POINTER(extended);
     *extended = NULL;
     PSI_ENTER(ode);
     PSI_WATCH_THREAD();
-    PSI_TRY(check_system(ode, count, parameters));
+    PSI_TRY(check_system(ode, count, parameter_count, parameters));
     const psi_problem_t *problem = &ode->problem;
     psi_sensitivity_t seed = {.n = problem->size,
                               .m = count + (by_initial_state ? problem->size : 0),
@@ -282,7 +286,7 @@ ps_status_t ps_ode_create_sensitivity(ps_ode_t **extended, const ps_ode_t *ode, 
     PSI_TRY(psi_check_limit("the size with the sensitivities", (uint64_t)seed.n * (1 + seed.m),
                             PSI_MAX_EQUATIONS));
     PSI_TRY(ps_ode_create(extended, seed.n * (1 + seed.m), psi_differenced_rhs, NULL));
-    ps_status_t status = extend(*extended, ode, seed, chosen);
+    ps_status_t status = extend(*extended, ode, seed, chosen, parameter_count);
     if (status != PS_OK) {
         ps_ode_destroy(*extended);
         *extended = NULL;

@@ -36,7 +36,7 @@ ps_status_t ps_spectrum_find_between(ps_spectrum_t *spectrum, double low, double
     return find(spectrum, 0, low, high);
 }
 
-size_t ps_spectrum_count(const ps_spectrum_t *spectrum)
+size_t ps_spectrum_level_count(const ps_spectrum_t *spectrum)
 {
     return spectrum ? psi_spectrum_count(spectrum) : 0;
 }

@@ -51,7 +51,7 @@ START_TEST(logistic_growth_has_its_exact_derivatives_at_every_output)
         assert_ok(ps_ode_set_parameters(ode, 3, parameters));
     assert_ok(ps_ode_set_method(ode, methods[_i / 3]));
     assert_ok(ps_ode_set_state(ode, 0, 2, (double[]){start, 0}));
-    assert_ok(ps_ode_create_sensitivity(&extended, ode, 2, (size_t[]){1, 0},
+    assert_ok(ps_ode_create_sensitivity(&extended, ode, 2, (size_t[]){1, 0}, _i % 3 == 0 ? 0 : 3,
                                         _i % 3 == 0 ? NULL : parameters, 1));
     ps_ode_destroy(ode);
     assert_ok(ps_ode_solve(extended, COUNT_OF(times), times, *states, NULL));
@@ -96,7 +96,7 @@ START_TEST(stiff_kinetics_match_differences_of_solutions)
     assert_ok(ps_ode_set_parameters(ode, 3, rates));
     assert_ok(ps_ode_set_tolerances(ode, tolerance, 1e-6 * tolerance));
     assert_ok(ps_ode_set_state(ode, 0, 3, plain));
-    assert_ok(ps_ode_create_sensitivity(&extended, ode, 3, NULL, NULL, 0));
+    assert_ok(ps_ode_create_sensitivity(&extended, ode, 3, NULL, 0, NULL, 0));
     assert_ok(ps_ode_advance(extended, 40));
     assert_ok(ps_ode_get_state(extended, 12, state));
     for (size_t k = 0; k < 3; k++) {
@@ -128,7 +128,7 @@ START_TEST(a_long_chain_has_its_transition_matrix)
     for (int i = 0; i < N; i++)
         state[i] = 1;
     assert_ok(ps_ode_set_state(ode, 0, N, state));
-    assert_ok(ps_ode_create_sensitivity(&extended, ode, 0, NULL, NULL, 1));
+    assert_ok(ps_ode_create_sensitivity(&extended, ode, 0, NULL, 0, NULL, 1));
     assert_ok(ps_ode_advance(extended, 2));
     assert_ok(ps_ode_get_state(extended, COUNT_OF(state), state));
     for (int i = 0; i < N; i++)
@@ -150,7 +150,7 @@ START_TEST(events_breaks_and_a_diagonal_mass_carry_over)
     assert_ok(ps_ode_set_breaks(ode, 1, &(double){1}));
     assert_ok(ps_ode_add_formula_event(ode, "z - a", PS_ODE_EITHER, 1));
     assert_ok(ps_ode_set_state(ode, 0, 2, (double[]){0, 0}));
-    assert_ok(ps_ode_create_sensitivity(&extended, ode, 1, NULL, NULL, 0));
+    assert_ok(ps_ode_create_sensitivity(&extended, ode, 1, NULL, 0, NULL, 0));
     assert_ok(ps_ode_set_parameters(extended, 1, &(double){4}));
     assert_status(ps_ode_advance(extended, 9), PS_EVENT);
     assert_ok(ps_ode_get_state(extended, 4, state));
@@ -171,7 +171,7 @@ START_TEST(a_tank_may_start_empty)
     double state[2];
     assert_ok(ps_ode_set_method(ode, _i ? PS_ODE_STIFF : PS_ODE_AUTOMATIC));
     assert_ok(ps_ode_set_state(ode, 0, 1, &(double){0}));
-    assert_ok(ps_ode_create_sensitivity(&extended, ode, 1, NULL, NULL, 0));
+    assert_ok(ps_ode_create_sensitivity(&extended, ode, 1, NULL, 0, NULL, 0));
     assert_ok(ps_ode_advance(extended, 40));
     assert_ok(ps_ode_get_state(extended, 2, state));
     assert_near(state[1], 1, 1e-5);
@@ -180,22 +180,36 @@ START_TEST(a_tank_may_start_empty)
 }
 END_TEST
 
+START_TEST(index_beyond_the_callbacks_parameters_is_refused)
+{
+    double parameters[] = {2, 3e4, 5};
+    ps_ode_t *extended, *ode = logistic_system(1, parameters);
+    assert_ok(ps_ode_set_state(ode, 0, 2, (double[]){100, 0}));
+    assert_fails(ps_ode_create_sensitivity(&extended, ode, 1, &(size_t){3}, 3, parameters, 0),
+                 PS_EINVAL, "only 3");
+    ps_ode_destroy(ode);
+}
+END_TEST
+
 START_TEST(what_has_no_such_derivatives_is_refused_with_the_reason)
 {
     ps_ode_t *extended, *ode = model_of("param k = 1, T = 2; y' = where(t < T, k, 0)", 1e-6, 1e-9);
-    assert_fails(ps_ode_create_sensitivity(&extended, ode, 1, NULL, NULL, 0), PS_EINVAL,
+    assert_fails(ps_ode_create_sensitivity(&extended, ode, 1, NULL, 0, NULL, 0), PS_EINVAL,
                  "no state");
     assert_ok(ps_ode_set_state(ode, 0, 1, &(double){1}));
-    assert_fails(ps_ode_create_sensitivity(&extended, ode, 2, NULL, NULL, 0), PS_EINVAL,
+    assert_fails(ps_ode_create_sensitivity(&extended, ode, 2, NULL, 0, NULL, 0), PS_EINVAL,
                  "may jump");
-    assert_fails(ps_ode_create_sensitivity(&extended, ode, 3, NULL, NULL, 0), PS_EINVAL, "only 2");
-    assert_fails(ps_ode_create_sensitivity(&extended, ode, 0, NULL, NULL, 0), PS_EINVAL, "neither");
-    assert_fails(ps_ode_create_sensitivity(&extended, ode, 2, (size_t[]){0, 0}, NULL, 0), PS_EINVAL,
-                 "twice");
+    assert_fails(ps_ode_create_sensitivity(&extended, ode, 3, NULL, 0, NULL, 0), PS_EINVAL,
+                 "only 2");
+    assert_fails(ps_ode_create_sensitivity(&extended, ode, 0, NULL, 0, NULL, 0), PS_EINVAL,
+                 "neither");
+    assert_fails(ps_ode_create_sensitivity(&extended, ode, 2, (size_t[]){0, 0}, 0, NULL, 0),
+                 PS_EINVAL, "twice");
     assert_ok(ps_ode_set_nonnegative(ode, 1, &(size_t){0}));
-    assert_fails(ps_ode_create_sensitivity(&extended, ode, 1, NULL, NULL, 0), PS_EINVAL, "at zero");
+    assert_fails(ps_ode_create_sensitivity(&extended, ode, 1, NULL, 0, NULL, 0), PS_EINVAL,
+                 "at zero");
     assert_ok(ps_ode_set_diagonal_mass(ode, 1, &(double){0}));
-    assert_fails(ps_ode_create_sensitivity(&extended, ode, 1, NULL, NULL, 0), PS_EINVAL, "DAE");
+    assert_fails(ps_ode_create_sensitivity(&extended, ode, 1, NULL, 0, NULL, 0), PS_EINVAL, "DAE");
     ck_assert_ptr_null(extended);
     ps_ode_destroy(ode);
 }
@@ -206,4 +220,5 @@ REGISTER_LOOPS(stiff_sensitivities, 6, stiff_kinetics_match_differences_of_solut
 REGISTER_LOOPS(sensitivity_methods, 2, a_long_chain_has_its_transition_matrix,
                a_tank_may_start_empty)
 REGISTER_TESTS(sensitivity_settings, events_breaks_and_a_diagonal_mass_carry_over,
+               index_beyond_the_callbacks_parameters_is_refused,
                what_has_no_such_derivatives_is_refused_with_the_reason)
