@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tools.headers import ROOT, Prototype, parse_prototype, read_headers
 
-REQUIRED_SECTIONS = ["SYNOPSIS", "DESCRIPTION", "THREAD SAFETY", "EXAMPLES", "ERRORS"]
+REQUIRED_SECTIONS = ["SYNOPSIS", "DESCRIPTION", "THREAD SAFETY", "EXAMPLES", "ERRORS", "HISTORY"]
 ESCAPES = {r"\&": "", r"\-": "-", r"\(aq": "'", r"\(dq": '"', r"\e": "\\"}
 
 
@@ -37,6 +37,40 @@ def synopsis(page: Path) -> Iterator[Prototype]:
             yield parse_prototype(result, words[0], ",".join(words[1:]))
 
 
+def releases() -> dict[str, str]:
+    """The release that first exported each function, from the nodes of the version script."""
+    script = (ROOT / "lib/libphyssim.map").read_text()
+    return {
+        name: f"{version}.0"
+        for version, body in re.findall(
+            r"^PHYSSIM_([\d.]+) \{(.*?)\}", script, re.DOTALL | re.MULTILINE
+        )
+        for name in re.findall(r"\bps_\w+", body)
+    }
+
+
+def history(page: Path) -> dict[str, str]:
+    """The release that HISTORY gives each function: by name, or in a sentence about the rest."""
+    text = sections(page).get("HISTORY", "")
+    named: dict[str, str] = {}
+    rest: dict[str, str] = {}
+    for subject, version in re.findall(
+        r"(.*?)first appeared in libphyssim (\S+)\.\n", text, re.DOTALL
+    ):
+        named |= dict.fromkeys(re.findall(r"^\.Fn (\w+)", subject, re.MULTILINE), version)
+        if "function" in subject:
+            rest = dict.fromkeys(names(page), version)
+    return rest | named
+
+
+def formula_problems() -> Iterator[str]:
+    table = (ROOT / "lib/formula/text/functions.c").read_text()
+    listed = re.findall(r"\w+", sections(ROOT / "man/physsim-formula.7")["DESCRIPTION"])
+    for name in re.findall(r'\{"(\w+)", \d', table):
+        if name not in listed:
+            yield f"physsim-formula.7 lacks the function {name}"
+
+
 def page_problems(page: Path, declared: dict[str, Prototype]) -> Iterator[str]:
     yield from (
         f"has no {name} section" for name in REQUIRED_SECTIONS if name not in sections(page)
@@ -47,6 +81,9 @@ def page_problems(page: Path, declared: dict[str, Prototype]) -> Iterator[str]:
             yield f"must have {name} in both NAME and SYNOPSIS"
         elif shown[name] != declared.get(name):
             yield f"declares {name} differently from the headers"
+    for name, version in releases().items():
+        if name in shown and history(page).get(name) != version:
+            yield f"must say in HISTORY that {name} first appeared in libphyssim {version}"
     if not any(programs(page)):
         yield "has no example program"
 
@@ -62,6 +99,7 @@ def problems() -> Iterator[str]:
     text = "".join(page.read_text() for page in pages)
     for members in (members for header in headers for members in header.enums.values()):
         yield from (f"{name} is in no page" for name in members if name not in text)
+    yield from formula_problems()
     for page in pages:
         if page.stem not in names(page):
             yield f"{page.name} lacks its own name in NAME"
