@@ -257,7 +257,7 @@ ps_status_t psi_checkpoint_open(psi_reader_t *checkpoint, const char *kind, cons
     const unsigned char *bytes = buffer;
     PSI_TRY(check_envelope(size, bytes));
     if (memcmp(bytes + KIND_OFFSET, kind, TAG_SIZE) != 0)
-        return psi_fail(PS_ECHECKPOINT, "the checkpoint is of another simulator: %.4s, not %s",
+        return psi_fail(PS_ECHECKPOINT, "the checkpoint is from another simulator: %.4s, not %s",
                         (const char *)bytes + KIND_OFFSET, kind);
     *checkpoint = (psi_reader_t){.next = bytes + HEADER_SIZE,
                                  .remaining = size - HEADER_SIZE - CHECKSUM_SIZE};

@@ -3,7 +3,7 @@
 ps_status_t psi_check_coordinate(const char *name, double value)
 {
     if (!(fabs(value) <= PSI_LARGEST))
-        return psi_fail(PS_EINVAL, "%s is %g, but must be finite and at most %g in size", name,
+        return psi_fail(PS_EINVAL, "%s is %g, but must be finite and at most %g in magnitude", name,
                         value, PSI_LARGEST);
     return PS_OK;
 }
@@ -28,7 +28,7 @@ ps_status_t psi_check_extent(psi_box_t bounds, double least_share)
     PSI_TRY(psi_check_coordinate("the shape's largest coordinate", magnitude));
     if (!(size >= PSI_SMALLEST && size >= least_share * magnitude))
         return psi_fail(PS_EINVAL,
-                        "the shape is too small: it measures %g at a distance of %g from (0, 0)",
+                        "the shape is too small: its size is %g at a distance of %g from (0, 0)",
                         size, magnitude);
     return PS_OK;
 }

@@ -60,8 +60,8 @@ static ps_status_t check_size(const psi_request_t *request, const psi_sector_t *
     double wavelengths = high * request->rim->perimeter / (double)sector->copies / PSI_TURN;
     if (!(wavelengths <= MAX_WAVELENGTHS))
         return psi_fail(PS_ELIMIT,
-                        "at k = %.6g the rim between its mirrors is %.4g wavelengths long, and the "
-                        "limit is %d",
+                        "at k = %.6g the boundary between its mirrors is %.4g wavelengths long, "
+                        "and the limit is %d",
                         high / request->rim->unit, wavelengths, MAX_WAVELENGTHS);
     double low = psi_max(request->low, psi_weyl_wavenumber(request->weyl, 0));
     double count = psi_weyl_count(request->weyl, high) - psi_weyl_count(request->weyl, low);

@@ -54,7 +54,7 @@ START_TEST(a_search_tells_how_well_it_fits)
 {
     double excess, allowed;
     ps_spectrum_t *disc = spectrum_of(unit_disc());
-    assert_fails(ps_spectrum_get_weyl_excess(disc, &excess, &allowed), PS_EINVAL, "no levels");
+    assert_fails(ps_spectrum_get_weyl_excess(disc, &excess, &allowed), PS_EINVAL, "no search");
     assert_ok(ps_spectrum_find_lowest(disc, 30));
     assert_ok(ps_spectrum_get_weyl_excess(disc, &excess, &allowed));
     assert_near(excess, 0, 0.05);

@@ -146,7 +146,7 @@ static ps_status_t check_table(const psi_reader_t *checkpoint, const psi_table_t
         double found = psi_read_double(&section);
         if (!(fabs(found - values[i]) <= allowed_error(shape, from_grid, i)))
             return psi_fail(PS_ECHECKPOINT,
-                            "the checkpoint is of another table: its %s is %.17g, not %.17g",
+                            "the checkpoint is from another table: its %s is %.17g, not %.17g",
                             names[i], found, values[i]);
     }
     return psi_finish_section(&section, "TABL");

@@ -39,8 +39,8 @@ static ps_status_t check_force(const char *name, double value)
 {
     PSI_TRY(psi_check_coordinate(name, value));
     if (value != 0 && fabs(value) < PSI_SMALLEST * PSI_SMALLEST)
-        return psi_fail(PS_EINVAL, "%s is %g, but must be 0 or at least %g in size", name, value,
-                        PSI_SMALLEST * PSI_SMALLEST);
+        return psi_fail(PS_EINVAL, "%s is %g, but must be 0 or at least %g in magnitude", name,
+                        value, PSI_SMALLEST * PSI_SMALLEST);
     return PS_OK;
 }
 

@@ -95,8 +95,8 @@ static ps_status_t follow_guess(orbit_t *orbit, psi_particle_t particle)
         }
         if (!is_smooth_mirror(orbit->table, &hit))
             return psi_fail(
-                PS_EINVAL, "flight %zu of the guess does not end on a mirror, clear of its corners",
-                k);
+                PS_EINVAL,
+                "flight %zu of the guess does not end on a mirror wall, or ends at a corner", k);
         bounce_t *bounce = &orbit->bounces[k % orbit->period];
         bounce->place = place_of(orbit->table, &hit);
         find_loop(orbit->table, hit.site.piece, bounce);
@@ -216,8 +216,8 @@ static ps_status_t refine(const orbit_t *orbit)
     const psi_shape_summary_t *shape = &orbit->table->summary;
     if (!(error <= 0x1p-33 + 0x1p10 * shape->tolerance / shape->size))
         return psi_fail(PS_ECONVERGE,
-                        "no orbit of period %zu was found near the guess, whose flights still miss "
-                        "by %.2g of the table; give a closer guess",
+                        "no orbit of period %zu was found near the guess: the orbit still fails to "
+                        "close by %.2g of the table's size; give a closer guess",
                         orbit->period, error);
     return PS_OK;
 }
@@ -230,8 +230,8 @@ static ps_status_t check_flights(const orbit_t *orbit)
         if (force->flight->length(force, bounce->start.velocity, 0, bounce->duration) <
             0x1p-24 * orbit->table->summary.size)
             return psi_fail(PS_ECONVERGE,
-                            "no orbit of period %zu was found near the guess, whose collisions ran "
-                            "together at (%g, %g)",
+                            "no orbit of period %zu was found near the guess: two collisions "
+                            "merged at (%g, %g)",
                             orbit->period, bounce->start.position.x, bounce->start.position.y);
     return PS_OK;
 }
@@ -271,7 +271,7 @@ ps_status_t ps_billiard_find_periodic_orbit(ps_billiard_t *billiard, const doubl
     const psi_table_t *table = &billiard->table;
     if (table->summary.is_periodic && table->force.flight->changes_speed)
         return psi_fail(PS_EINVAL, "under gravity the cells of a periodic table differ in energy, "
-                                   "so its periodic orbits cannot be sought");
+                                   "so periodic orbits cannot be computed");
     PSI_WATCH(&billiard->progress, PSI_ALL_OR_NOTHING);
     psi_particle_t particle;
     PSI_TRY(psi_particle_start(table, guess, 0, &particle));

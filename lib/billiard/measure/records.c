@@ -149,9 +149,10 @@ static ps_status_t watch_flight(const void *context, const psi_leg_t *leg, psi_t
         if (flown > leg->flown)
             break;
         if (!(flown > tracer->flown))
-            return psi_fail(PS_ELIMIT,
-                            "particle %zu turns in %g, within the rounding of the time %g",
-                            leg->index, crossings.period, flown);
+            return psi_fail(
+                PS_ELIMIT,
+                "particle %zu completes a circle in %g, which is too short to resolve at time %g",
+                leg->index, crossings.period, flown);
         tracer->flown = flown;
         tracer->now = psi_max(tracer->now, psi_min(tracer->particle.time + flown, leg->now));
         list_crossing(list, leg);

@@ -93,9 +93,9 @@ ps_status_t ps_survey_get_quantity(const ps_survey_t *survey, ps_quantity_t quan
     if (quantity == PS_QUANTITY_STRETCH && !survey->tangents)
         return psi_fail(PS_EINVAL, "the stretch needs a survey created with PS_SURVEY_TANGENTS");
     if (first > survey->count || count > survey->count - first)
-        return psi_fail(PS_EINVAL,
-                        "%zu particles from number %zu reach beyond the %zu that there are", count,
-                        first, survey->count);
+        return psi_fail(
+            PS_EINVAL, "%zu particles starting at index %zu were requested, but there are only %zu",
+            count, first, survey->count);
     for (size_t i = 0; i < count; i++)
         values[i] = psi_tracer_quantity(&survey->table, &survey->tracers[first + i], survey->epoch,
                                         quantity);

@@ -106,9 +106,10 @@ ps_status_t psi_check_clock(const psi_table_t *table, double speed, double time)
     double limit =
         psi_min(most_flights * mean_path(&table->summary) / top_speed(table, speed), 1e100);
     if (!(fabs(time) <= limit))
-        return psi_fail(PS_ELIMIT,
-                        "the time %g is beyond %g, where the clock is too coarse for one flight",
-                        time, limit);
+        return psi_fail(
+            PS_ELIMIT,
+            "the time %g is beyond %g, where double precision cannot resolve a single flight", time,
+            limit);
     return PS_OK;
 }
 

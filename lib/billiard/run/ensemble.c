@@ -119,8 +119,8 @@ static ps_status_t draw_start(const psi_table_t *table, const void *speed, size_
         PSI_TRY(psi_poll_round(attempt));
     }
     return psi_fail(PS_ELIMIT,
-                    "none of %d random points of the bounds was in the table, which fills "
-                    "too little of them",
+                    "none of %d random points of the bounds was inside the table; it fills too "
+                    "little of its bounding box",
                     MOST_TRIES);
 }
 
@@ -139,9 +139,9 @@ size_t ps_billiard_particle_count(const ps_billiard_t *billiard)
 static ps_status_t open_range(ps_billiard_t *billiard, size_t first, size_t count)
 {
     if (first > billiard->count || count > billiard->count - first)
-        return psi_fail(PS_EINVAL,
-                        "%zu particles from number %zu reach beyond the %zu that there are", count,
-                        first, billiard->count);
+        return psi_fail(
+            PS_EINVAL, "%zu particles starting at index %zu were requested, but there are only %zu",
+            count, first, billiard->count);
     return psi_billiard_catch_up(billiard);
 }
 

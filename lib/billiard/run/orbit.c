@@ -23,7 +23,7 @@ static ps_status_t open_orbit(ps_billiard_t *billiard, const double *start, doub
         return psi_fail(PS_EINVAL, "capacity is 0, which leaves no room for a row");
     PSI_TRY(psi_check_limit("capacity", capacity, most_rows));
     if (!start && !(orbit->started && orbit->interval == interval))
-        return psi_fail(PS_EINVAL, "start is NULL, but there is no such orbit to go on with");
+        return psi_fail(PS_EINVAL, "start is NULL, but there is no such orbit to continue");
     psi_orbit_t opened = *orbit;
     if (start) {
         opened = (psi_orbit_t){.started = true, .interval = interval};
@@ -199,7 +199,7 @@ ps_status_t ps_billiard_next_collision(ps_billiard_t *billiard, const double par
     PSI_TRY(psi_particle_start(table, particle, 0, &ray));
     PSI_TRY(psi_find_hit(table, &ray, INFINITY, &hit));
     if (hit.lost)
-        return psi_fail(PS_ECONVERGE, "the flight could not be followed to a wall");
+        return psi_fail(PS_ECONVERGE, "the flight could not be followed to its next collision");
     psi_point_t where =
         psi_add(hit.site.point, psi_lattice_shift(&table->summary.lattice, hit.cell));
     if (hit.duration == INFINITY)

@@ -39,8 +39,8 @@ static ps_status_t give_name(psi_formula_t *formula, const char *name, psi_symbo
     psi_lexer_t lexer = psi_start_lexer(name, name);
     psi_span_t span = lexer.token;
     if (!psi_accept_token(&lexer, PSI_TOKEN_NAME) || *lexer.token.start)
-        return psi_fail(PS_EINVAL,
-                        "a parameter's name must be a letter and then letters or digits");
+        return psi_fail(PS_EINVAL, "a parameter's name must be a letter or underscore, followed by "
+                                   "letters, underscores or digits");
     if (psi_find_symbol(&formula->symbols, span))
         return psi_fail(PS_EINVAL, "'%.*s' is already a variable or a parameter", PSI_QUOTE(span));
     return psi_add_symbol(&formula->symbols,

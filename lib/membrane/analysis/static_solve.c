@@ -181,7 +181,8 @@ static ps_status_t converge(ps_membrane_t *membrane)
             return write_solution(statics, &membrane->grid);
         if (++statics->iterations == MAX_ITERATIONS)
             return psi_fail(PS_ECONVERGE,
-                            "the static shape still moved by %.2g of its size after %d iterations",
+                            "the static shape did not converge: it still changed by %.2g of its "
+                            "size after %d iterations",
                             change, MAX_ITERATIONS);
         statics->fraction = fmax(statics->fraction, log(change) / log(tolerance));
         PSI_TRY(psi_progress_report(&membrane->progress, statics->fraction));

@@ -131,7 +131,7 @@ static ps_status_t iterate(psi_subspace_t *space)
         if (++space->passes == MAX_PASSES)
             return psi_fail(PS_ECONVERGE,
                             "the modes' residuals stayed %.2g times too large; ask for more modes, "
-                            "so that a cluster of nearly equal frequencies is taken whole",
+                            "so that a cluster of nearly equal frequencies is included completely",
                             worst);
         space->filter.fraction = fmax(space->filter.fraction, 1 - log(worst) / -log(tolerance));
 

@@ -16,8 +16,8 @@ static ps_status_t prepare(const ps_membrane_t *membrane, double time, double *o
         !(time >= now - step && time <= psi_time_after(membrane, 1)))
         return psi_fail(
             PS_EINVAL,
-            "time %.10g is more than a step from the membrane's, %.10g; advance to it first", time,
-            now);
+            "time %.10g is more than a step from the membrane's time, %.10g; advance to it first",
+            time, now);
     return psi_prepare_reading(membrane, PS_FIELD_PREVIOUS_HEIGHT);
 }
 

@@ -192,7 +192,7 @@ ps_status_t ps_membrane_advance(ps_membrane_t *membrane, double time)
     const psi_clock_t *clock = &membrane->clock;
     double step = membrane->parameters.step, now = psi_time_after(membrane, 0);
     if (time < now - PSI_TIME_SLACK * step)
-        return psi_fail(PS_EINVAL, "time %.10g is before the membrane's, %.10g", time, now);
+        return psi_fail(PS_EINVAL, "time %.10g is before the membrane's time, %.10g", time, now);
     double ticks = floor((time - clock->origin) / step + PSI_TIME_SLACK);
     if (ticks > (double)PSI_MAX_STEPS)
         return psi_fail(PS_ELIMIT, "time %g is %g steps away; the limit is 2^53", time, ticks);

@@ -109,5 +109,5 @@ ps_status_t psi_check_grid(const ps_membrane_t *membrane, const psi_reader_t *ch
     }
     return psi_fail(
         PS_ECHECKPOINT,
-        "the checkpoint is of a membrane of another shape, or with another kind of rim");
+        "the checkpoint is from a membrane of another shape, or with another kind of rim");
 }

@@ -128,8 +128,9 @@ ps_status_t ps_membrane_set_decay_times(ps_membrane_t *membrane, double low_freq
                                    "frequency alone; set the drag and the viscosity instead");
     double share = low_frequency / high_frequency * (low_frequency / high_frequency);
     if (high_time > low_time || high_time < share * low_time * (1 - 4 * DBL_EPSILON))
-        return psi_fail(PS_EINVAL, "high_time is %g, but loss alone can only make it from %g to %g",
-                        high_time, share * low_time, low_time);
+        return psi_fail(
+            PS_EINVAL, "high_time is %g, but drag and viscosity can only give values from %g to %g",
+            high_time, share * low_time, low_time);
     double omega = two_pi * high_frequency;
     double rise = log_1000 * (1 / high_time - 1 / low_time) / (1 - share);
     double drag = 2 * membrane->parameters.density * fmax(log_1000 / low_time - share * rise, 0);

@@ -30,9 +30,9 @@ static ps_status_t change_step(ps_membrane_t *membrane, psi_parameters_t wanted)
     }
     if (changes >= FEW_CHANGES && gain > max_gain)
         return psi_fail(PS_EINVAL,
-                        "changing the time step again and again is unstable, and would by now have "
-                        "multiplied the energy by %.3g; keep one step, and interpolate the "
-                        "heights to the time of each frame",
+                        "changing the time step repeatedly is unstable, and the recent changes "
+                        "could multiply the energy by %.3g; keep the step constant, and "
+                        "interpolate the heights to the time of each frame",
                         gain);
     clock->step_changes = changes + (held > 0);
     clock->changed_at = clock->steps;
@@ -71,7 +71,7 @@ ps_status_t ps_membrane_set_sample_rate(ps_membrane_t *membrane, double rate,
     double limit = psi_stability_limit(&membrane->parameters, membrane->grid.spacing);
     double steps = fmax(ceil(1 / rate / limit), 1);
     if (steps > max_steps_per_sample)
-        return psi_fail(PS_ELIMIT, "rate %g needs %g steps a sample; the limit is 2^30", rate,
+        return psi_fail(PS_ELIMIT, "rate %g needs %g steps per sample; the limit is 2^30", rate,
                         steps);
     PSI_TRY(fix_step(membrane, 1 / (rate * steps)));
     *steps_per_sample = (size_t)steps;

@@ -120,8 +120,8 @@ ps_status_t psi_weights_rod(const psi_grid_t *grid, double x, double y, double r
     disc.radius = least_bump;
     if (find_nearest(&disc, weights))
         return PS_OK;
-    return psi_fail(PS_EINVAL, "a rod at (%g, %g) finds no node clear of the rim; refine the grid",
-                    x, y);
+    return psi_fail(PS_EINVAL,
+                    "a rod at (%g, %g) has no node far enough from the rim; refine the grid", x, y);
 }
 
 psi_point_weights_t psi_weights_everywhere(const psi_grid_t *grid)

@@ -25,7 +25,7 @@ ps_status_t psi_grid_measure(psi_grid_t *grid, const ps_shape_t *shape, double s
                              bool has_free_rim)
 {
     if (ps_shape_is_periodic(shape))
-        return psi_fail(PS_EINVAL, "the shape is periodic, but a membrane needs a rim all round");
+        return psi_fail(PS_EINVAL, "the shape is periodic, but a membrane needs a bounded shape");
     double bounds[4], reach = 0;
     PSI_TRY(ps_shape_get_bounds(shape, bounds));
     for (int i = 0; i < 4; i++)
@@ -44,7 +44,7 @@ ps_status_t psi_grid_measure(psi_grid_t *grid, const ps_shape_t *shape, double s
         return psi_fail(PS_EINVAL, "spacing %g is too coarse for a shape %g wide and %g high",
                         spacing, bounds[2] - bounds[0], bounds[3] - bounds[1]);
     if (tolerance > 0.01)
-        return psi_fail(PS_EINVAL, "spacing %g is lost in the rounding of coordinates near %g",
+        return psi_fail(PS_EINVAL, "spacing %g is below the rounding error of coordinates near %g",
                         spacing, reach);
     *grid = (psi_grid_t){.x = bounds[0] - margin * spacing,
                          .y = bounds[1] - margin * spacing,

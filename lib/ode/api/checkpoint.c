@@ -345,7 +345,7 @@ static ps_status_t read_choice(psi_reader_t *reader, psi_integrator_t *integrato
                                &account->spent,  &account->excess,   &account->recent,
                                &account->covered};
     for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++)
-        PSI_TRY(psi_read_finite(reader, 1, numbers[k], "account of costs"));
+        PSI_TRY(psi_read_finite(reader, 1, numbers[k], "cost estimates"));
     return psi_require_valid(history->radius >= 0, "spectral radius");
 }
 

@@ -109,8 +109,11 @@ static ps_status_t check_all(check_t *check, psi_progress_t *progress)
     const double *y = integrator->state;
     ps_status_t status = psi_call_jacobian(integrator, integrator->time, y, check->values);
     if (status != PS_OK)
-        return status == PS_ESTEPSIZE ? psi_fail(PS_ECALLBACK, "the Jacobian refuses the state")
-                                      : status;
+        return status == PS_ESTEPSIZE
+                   ? psi_fail(
+                         PS_ECALLBACK,
+                         "the Jacobian callback returned a positive value (retry) at this state")
+                   : status;
     entry_t bad = {.given = NAN, .found = NAN, .error = 1};
     if (psi_find_bad_entry(problem, check->values, &bad.row, &bad.column)) {
         check->worst = bad;

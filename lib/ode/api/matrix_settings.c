@@ -114,7 +114,7 @@ ps_status_t ps_ode_set_linear_solver(ps_ode_t *ode, ps_ode_linear_solver_t solve
 static ps_status_t require_first_order(const ps_ode_t *ode)
 {
     if (ode->problem.force)
-        return psi_fail(PS_EINVAL, "Krylov solves need a system of first order");
+        return psi_fail(PS_EINVAL, "Krylov solves need a first-order system");
     return PS_OK;
 }
 

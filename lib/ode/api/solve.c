@@ -119,8 +119,8 @@ ps_status_t ps_ode_change_state(ps_ode_t *ode, size_t size, const double *y)
     PSI_TRY(psi_require_state(ode));
     PSI_TRY(check_state(ode, size, y));
     if (ode->sensitivity)
-        return psi_fail(PS_EINVAL, "sensitivities cannot follow a jump of the state; set the whole "
-                                   "state instead");
+        return psi_fail(PS_EINVAL, "sensitivities cannot be continued across a jump of the state; "
+                                   "set the whole state instead");
     psi_change_state(ode->integrator, y);
     return PS_OK;
 }

@@ -10,8 +10,9 @@ ps_status_t psi_explain_start(const psi_integrator_t *integrator, ps_status_t st
 {
     const psi_problem_t *problem = integrator->problem;
     if (status == PS_ESTEPSIZE)
-        return psi_fail(PS_ECALLBACK, "the right-hand side refuses the present state, which no "
-                                      "shorter step can avoid");
+        return psi_fail(PS_ECALLBACK,
+                        "the right-hand side refuses the current state by returning a positive "
+                        "value, and a shorter step cannot avoid that state");
     if (status != PS_OK)
         return status;
     const double *f = integrator->derivative + psi_first_equation(problem);
@@ -61,7 +62,7 @@ ps_status_t psi_explain_singular(const psi_integrator_t *integrator)
     if (integrator->problem->may_be_algebraic)
         return psi_fail(PS_ESINGULAR, "the matrix M / h - J is singular; the algebraic equations "
                                       "must determine the algebraic components (index 1)");
-    return psi_fail(PS_ESINGULAR, "the matrix M / h - J is singular at this length of step");
+    return psi_fail(PS_ESINGULAR, "the matrix M / h - J is singular at this step size");
 }
 
 static const char *advice_for(const psi_problem_t *problem)
@@ -70,8 +71,8 @@ static const char *advice_for(const psi_problem_t *problem)
         return "; check the declared indices, and that the start satisfies the constraints and "
                "their derivatives";
     if (problem->may_be_algebraic)
-        return "; the algebraic equations may be singular here, or an absolute tolerance below "
-               "their rounding";
+        return "; the algebraic equations may be singular here, or an absolute tolerance may be "
+               "below their rounding error";
     return "; the solution may be singular here";
 }
 
@@ -88,11 +89,12 @@ ps_status_t psi_explain_adaptive(const psi_integrator_t *integrator, ps_status_t
     if (blame_jacobian(integrator))
         return PS_ECALLBACK;
     const char *reason = cause == PS_EOVERFLOW   ? "the right-hand side still gives NaN or Inf"
-                         : cause == PS_ESTEPSIZE ? "a callback still asks for a shorter one"
+                         : cause == PS_ESTEPSIZE ? "a callback still asks for a shorter step"
                          : cause == PS_ECONVERGE ? "Newton's method still does not converge"
                                                  : "the error is still too large";
     const char *advice = advice_for(integrator->problem);
-    return psi_fail(PS_ESTEPSIZE, "the step has shrunk to %.3g, the rounding of the time, and %s%s",
+    return psi_fail(PS_ESTEPSIZE,
+                    "the step has shrunk to %.3g, the smallest that can advance the time, and %s%s",
                     fabs(step), reason, cause == PS_OK || cause == PS_ECONVERGE ? advice : "");
 }
 
@@ -122,11 +124,12 @@ ps_status_t psi_explain_step_limit(const psi_integrator_t *integrator)
     const psi_problem_t *problem = integrator->problem;
     bool may_be_stiff = problem->fixed_step == 0 && problem->method != PS_ODE_AUTOMATIC &&
                         !psi_is_implicit(integrator);
-    return psi_fail(PS_ESTEPLIMIT,
-                    "the limit of %" PRIu64 " steps is used up, the last of length %.3g; raise the "
-                    "step limit or call again%s",
-                    problem->step_limit, fabs(integrator->last_step),
-                    may_be_stiff ? ", or use the automatic method if the problem is stiff" : "");
+    return psi_fail(
+        PS_ESTEPLIMIT,
+        "the limit of %" PRIu64
+        " steps was reached, at a step size of %.3g; raise the step limit or call again%s",
+        problem->step_limit, fabs(integrator->last_step),
+        may_be_stiff ? ", or use the automatic method if the problem is stiff" : "");
 }
 
 ps_status_t psi_check_rounding(const psi_integrator_t *integrator)
@@ -137,8 +140,8 @@ ps_status_t psi_check_rounding(const psi_integrator_t *integrator)
         double tolerance = problem->absolute[i] + problem->relative[i] * size;
         if (tolerance < PSI_FINEST_TOLERANCE * size)
             return psi_fail(PS_ETOLERANCE,
-                            "the tolerance of component %zu, %.3g, is below the rounding of its "
-                            "value %g; raise the relative tolerance to at least 2.3e-15",
+                            "the tolerance of component %zu, %.3g, is below the rounding error of "
+                            "its value %g; raise the relative tolerance to at least 2.3e-15",
                             i, tolerance, integrator->state[i]);
     }
     return PS_OK;

@@ -21,8 +21,8 @@ ps_status_t psi_check_times(double start, double end, size_t count, const double
         double before = k > 0 ? times[k - 1] : start;
         if (forward ? times[k] < before || times[k] > end : times[k] > before || times[k] < end)
             return psi_fail(PS_EINVAL,
-                            "times[%zu] is %.17g, but the times must be in order from the present "
-                            "one, %.17g, to the end, %.17g",
+                            "times[%zu] is %.17g, but the times must be in order from the current "
+                            "time, %.17g, to the end, %.17g",
                             k, times[k], start, end);
     }
     return PS_OK;

@@ -155,7 +155,7 @@ ps_status_t psi_find_fixed_step(psi_integrator_t *integrator, psi_integration_t 
     double step = run->direction * integrator->problem->fixed_step;
     double end = level_time(integrator, integrator->level + (int64_t)run->direction);
     if (fabs(step) < psi_shortest_step(integrator->time))
-        return psi_fail(PS_ESTEPSIZE, "the fixed step of %g is below the rounding of the time",
+        return psi_fail(PS_ESTEPSIZE, "the fixed step of %g is too small to advance the time",
                         fabs(step));
     if (!isfinite(end))
         return psi_fail(PS_EOVERFLOW, "another step of %g would make the time overflow", step);
@@ -221,7 +221,7 @@ static ps_status_t check_limits(psi_integrator_t *integrator)
 {
     const psi_problem_t *problem = integrator->problem;
     if (problem->largest_step < psi_shortest_step(integrator->time))
-        return psi_fail(PS_ESTEPSIZE, "the largest step, %g, is below the rounding of the time",
+        return psi_fail(PS_ESTEPSIZE, "the largest step, %g, is too small to advance the time",
                         problem->largest_step);
     return problem->may_exceed_rounding ? psi_check_rounding(integrator) : PS_OK;
 }

@@ -129,7 +129,7 @@ ps_status_t ps_ode_sweep(ps_ode_t *ode, double start, size_t members, const doub
     PSI_REQUIRE_POINTER(states);
     PSI_REQUIRE_POINTER(statuses);
     if (users && ode->model)
-        return psi_fail(PS_EINVAL, "a model has no users; call ps_ode_sweep_parameters");
+        return psi_fail(PS_EINVAL, "a model does not take `users`; call ps_ode_sweep_parameters");
     return run_sweep(ode,
                      (psi_sweep_t){NULL, NULL, start, members, time_count, initial_states, times,
                                    users, NULL, states, ends, statuses},

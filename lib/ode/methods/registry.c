@@ -60,8 +60,8 @@ static ps_status_t check_krylov(const psi_problem_t *problem)
         return psi_fail(PS_EINVAL, "the Krylov solver needs BDF or an automatic choice, not %s",
                         stepper ? stepper->name : "Radau");
     if (problem->force || problem->may_be_algebraic)
-        return psi_fail(PS_EINVAL, "the Krylov solver needs a system of first order, whose mass "
-                                   "matrix is diagonal and not singular");
+        return psi_fail(PS_EINVAL, "the Krylov solver needs a first-order system whose mass matrix "
+                                   "is diagonal and not singular");
     return PS_OK;
 }
 
@@ -77,11 +77,12 @@ ps_status_t psi_check_method(const psi_problem_t *problem)
         return psi_fail(PS_EINVAL, "%s cannot take fixed steps", stepper->name);
     PSI_TRY(check_krylov(problem));
     if (problem->break_count > 0 && problem->fixed_step > 0)
-        return psi_fail(PS_EINVAL, "fixed steps cannot land on breaks; clear one or the other");
+        return psi_fail(PS_EINVAL,
+                        "fixed steps cannot be combined with breaks; clear one or the other");
     if (problem->indices && !problem->may_be_algebraic)
         return psi_fail(PS_EINVAL,
                         "an index above 1 is declared, but the mass matrix is not singular");
     if (problem->indices && stepper && stepper->family != PS_ODE_RADAU)
-        return psi_fail(PS_EINVAL, "an index above 1 needs Radau's method, not %s", stepper->name);
+        return psi_fail(PS_EINVAL, "an index above 1 needs a Radau method, not %s", stepper->name);
     return PS_OK;
 }

@@ -228,13 +228,13 @@ static ps_status_t check_system(const ps_ode_t *ode, size_t count, size_t parame
     if (ode->sensitivity)
         return psi_fail(PS_EINVAL, "the handle has sensitivities already");
     if (problem->force)
-        return psi_fail(PS_EINVAL, "sensitivities need a system of first order");
+        return psi_fail(PS_EINVAL, "sensitivities need a first-order system");
     if (problem->may_be_algebraic || problem->indices)
         return psi_fail(PS_EINVAL, "sensitivities need a diagonal mass matrix without zeros, since "
                                    "those of a DAE would have to be made consistent");
     if (problem->nonnegative_count > 0)
-        return psi_fail(PS_EINVAL, "sensitivities cannot follow components that are held at zero; "
-                                   "clear the list of nonnegative ones");
+        return psi_fail(PS_EINVAL, "sensitivities do not support nonnegative components, which are "
+                                   "held at zero; clear that list");
     if (problem->solver == PS_ODE_SOLVER_KRYLOV)
         return psi_fail(PS_EINVAL, "sensitivities need a direct linear solver");
     if (ode->model && (parameters || parameter_count > 0))

@@ -40,7 +40,7 @@ ps_status_t psi_check_continuity(const psi_sensitivity_t *sensitivity)
     if (status == PS_OK && has_moving_step(&formula->graph, uses, moves))
         status = psi_fail(PS_EINVAL,
                           "f may jump, since a comparison, sign or floor depends on the state or "
-                          "on a chosen parameter, and sensitivities cannot follow that; write a "
+                          "on a chosen parameter, and sensitivities would be wrong there; write a "
                           "kink with min, max or abs, and smooth a step with tanh");
     free(uses);
     free(moves);

@@ -98,8 +98,8 @@ static bool find_next_leniently(const joiner_t *joiner, size_t first, choice_t *
 static ps_status_t refuse(const psi_piece_t *piece)
 {
     return psi_fail(PS_EINVAL,
-                    "walls almost coincide near (%.17g, %.17g), and rounding hides which is "
-                    "inside; move them together or apart",
+                    "walls almost coincide near (%.17g, %.17g), so that rounding error decides "
+                    "which is inside; make them coincide, or move them apart",
                     piece->end.x, piece->end.y);
 }
 

@@ -13,7 +13,8 @@ ps_status_t psi_check_operand(const ps_shape_t *operand, size_t number)
     if (!operand)
         return psi_fail(PS_EINVAL, "operand %zu is NULL", number);
     if (psi_shape_is_periodic(operand))
-        return psi_fail(PS_EINVAL, "a periodic shape cannot be intersected, united or cut");
+        return psi_fail(PS_EINVAL,
+                        "a periodic shape cannot be intersected, united or cut with another shape");
     return PS_OK;
 }
 

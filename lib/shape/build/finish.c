@@ -83,7 +83,8 @@ static ps_status_t derive(ps_shape_t *shape)
     PSI_TRY(psi_check_extent(shape->bounds, 1e-11));
     PSI_TRY(measure_boundary(shape));
     if (!(shape->area > PSI_LEAST_WIDTH * shape->tolerance * shape->perimeter))
-        return psi_fail(PS_EINVAL, "the shape is empty, or too thin to tell from rounding");
+        return psi_fail(PS_EINVAL,
+                        "the shape is empty, or too thin to distinguish from rounding error");
     PSI_TRY(psi_shape_find_corners(shape));
     PSI_TRY(list_walls_behind(shape));
     PSI_TRY(psi_hull_tree_build(&shape->index, shape->piece_count, piece_hull, shape));

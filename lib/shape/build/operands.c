@@ -37,8 +37,9 @@ ps_status_t psi_operands_prepare(psi_operands_t *operands)
         operands->tolerance = psi_max(operands->tolerance, operands->items[i].shape->tolerance);
     for (size_t i = 0; i < operands->count; i++)
         if (operands->items[i].shape->size < PSI_LEAST_OPERAND * operands->tolerance)
-            return psi_fail(PS_EINVAL, "operand %zu is too small beside the others: it measures %g",
-                            i, operands->items[i].shape->size);
+            return psi_fail(PS_EINVAL,
+                            "operand %zu is too small compared with the others: its size is %g", i,
+                            operands->items[i].shape->size);
     return psi_hull_tree_build(&operands->index, operands->count, hull_of_operand, operands);
 }
 

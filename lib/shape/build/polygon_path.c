@@ -36,7 +36,7 @@ static ps_status_t check_path(const psi_path_t *path, psi_box_t *box)
             *box = psi_box_with(*box, psi_row(path->controls, 2 * i + k));
         if (path->turns && !(fabs(path->turns[i]) <= largest_turn))
             return psi_fail(PS_EINVAL,
-                            "turns[%zu] is %g, but must be less than 2 pi - 1e-6 in size", i,
+                            "turns[%zu] is %g, but must be less than 2 pi - 1e-6 in magnitude", i,
                             path->turns[i]);
     }
     return psi_check_extent(*box, path->controls ? 1e-8 : 1e-11);

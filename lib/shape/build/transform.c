@@ -25,7 +25,8 @@ static ps_status_t map_pieces(ps_shape_t *shape, const ps_shape_t *original,
         const psi_piece_t *piece = &shape->pieces[i];
         double chord = psi_distance(piece->start, piece->end);
         if (psi_max(chord, piece->span > PSI_PI ? piece->radii[0] : 0) < piece->rounding)
-            return psi_fail(PS_EINVAL, "wall %d would be too small to tell from rounding",
+            return psi_fail(PS_EINVAL,
+                            "wall %d would be too small to distinguish from rounding error",
                             piece->wall);
     }
     return PS_OK;

@@ -15,7 +15,7 @@ static ps_status_t make_level_set(const psi_implicit_t *given, psi_level_set_t *
     PSI_TRY(psi_check_extent(bounds, 1e-8));
     double size = psi_box_size(bounds), rounding = psi_fitter(NULL, NULL, bounds).rounding;
     if (given->resolution > 0 && given->resolution < size * 0x1p-20)
-        return psi_fail(PS_ELIMIT, "the resolution is %g, but the least for these bounds is %g",
+        return psi_fail(PS_ELIMIT, "the resolution is %g, but the minimum for these bounds is %g",
                         given->resolution, size * 0x1p-20);
     psi_box_t frame = psi_box_grown(bounds, psi_max(size * 0x1p-20, 32 * rounding));
     *level_set = (psi_level_set_t){

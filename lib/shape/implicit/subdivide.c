@@ -62,7 +62,7 @@ static ps_status_t add_cell(cells_t *cells, cell_t cell)
     if (cells->count == MOST_CELLS)
         return psi_fail(PS_ELIMIT,
                         "a wall cannot be ruled out near (%g, %g): the function stays too close to "
-                        "zero for what is known of it, or hessian_bound is far too large",
+                        "zero over a whole area, or hessian_bound is far too large",
                         cell.box.low.x, cell.box.low.y);
     cell_t *items = psi_grow(cells->items, &cells->capacity, cells->count + 1, sizeof cell);
     if (!items)

@@ -292,8 +292,9 @@ static ps_status_t find_role(const psi_level_set_t *level_set, psi_piece_t *piec
 ps_status_t psi_tracer_finish(const psi_tracer_t *tracer, ps_shape_t *shape)
 {
     if (tracer->chain.count == 0)
-        return psi_fail(PS_EINVAL, "the shape is empty: its function was negative wherever it was "
-                                   "tried; check its sign and bounds, or give a finer resolution");
+        return psi_fail(PS_EINVAL,
+                        "the shape is empty: its function was negative at every point sampled; "
+                        "check its sign and bounds, or give a finer resolution");
     for (size_t i = 0; i < tracer->chain.count; i++) {
         psi_piece_t piece = tracer->chain.pieces[i];
         PSI_TRY(find_role(tracer->chain.level_set, &piece));

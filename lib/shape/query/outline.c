@@ -74,7 +74,7 @@ ps_status_t ps_shape_get_outline(const ps_shape_t *shape, double tolerance, size
     if (tolerance == 0)
         tolerance = 1e-4 * shape->size;
     if (tolerance < 1e-9 * shape->size)
-        return psi_fail(PS_ELIMIT, "the tolerance is %g, but the least for this shape is %g",
+        return psi_fail(PS_ELIMIT, "the tolerance is %g, but the minimum for this shape is %g",
                         tolerance, 1e-9 * shape->size);
     outline_t outline = {0};
     PSI_WATCH_THREAD();

@@ -86,7 +86,7 @@ ps_status_t ps_spectrum_get_weyl_excess(const ps_spectrum_t *spectrum, double *e
     PSI_REQUIRE_POINTER(excess);
     PSI_REQUIRE_POINTER(allowed);
     if (!spectrum->findings)
-        return psi_fail(PS_EINVAL, "no levels have been sought yet");
+        return psi_fail(PS_EINVAL, "no search for levels has been run yet");
     *excess = spectrum->findings->tally.excess;
     *allowed = spectrum->findings->tally.allowed;
     return PS_OK;

@@ -72,14 +72,15 @@ ps_status_t psi_find_center(const psi_rim_t *rim, psi_center_t *center)
     double merit = maximize(best_merit_at_x, &search);
     PSI_TRY(search.status);
     if (!(merit > 0))
-        return psi_fail(PS_EINVAL, "the shape is not star-shaped, as the scaling method needs: no "
-                                   "point sees all of its rim" PSI_USE_THE_GRID);
-    if (merit < least_merit)
         return psi_fail(PS_EINVAL,
-                        "the shape is too thin, or too barely star-shaped, for the scaling method: "
-                        "a tangent passes within %.2g of its radius from the best "
-                        "centre" PSI_USE_THE_GRID,
-                        merit);
+                        "the shape is not star-shaped, as the scaling method needs: its whole "
+                        "boundary is not visible from any one point" PSI_USE_THE_GRID);
+    if (merit < least_merit)
+        return psi_fail(
+            PS_EINVAL,
+            "the shape is too thin, or only barely star-shaped, for the scaling method: a tangent "
+            "passes within %.2g of its radius from the best centre" PSI_USE_THE_GRID,
+            merit);
     *center = psi_center_at(rim, search.point);
     return PS_OK;
 }

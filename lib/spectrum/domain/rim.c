@@ -113,8 +113,8 @@ static ps_status_t check_corners(const psi_rim_t *rim)
         psi_point_t point = psi_rim_to_shape(rim, sample->at.point);
         if (sample->turn < -largest_reentrant_turn)
             return psi_fail(PS_EINVAL,
-                            "the shape has a re-entrant corner at (%.4g, %.4g), which spoils the "
-                            "scaling method" PSI_USE_THE_GRID,
+                            "the shape has a re-entrant corner at (%.4g, %.4g), which the scaling "
+                            "method cannot handle" PSI_USE_THE_GRID,
                             point.x, point.y);
     }
     return PS_OK;
@@ -186,15 +186,16 @@ static psi_point_t find_centroid(const psi_rim_t *rim)
 static ps_status_t check_loop(const ps_shape_t *shape, psi_pieces_t pieces)
 {
     if (ps_shape_is_periodic(shape))
-        return psi_fail(PS_EINVAL, "a periodic shape has no rim, and so no levels");
+        return psi_fail(PS_EINVAL, "a periodic shape is unbounded, so it has no discrete levels");
     if (!ps_shape_is_closed(shape))
-        return psi_fail(PS_EINVAL, "the shape runs on beyond its bounds; enlarge them");
+        return psi_fail(PS_EINVAL, "the shape extends beyond its bounds; enlarge them");
     for (size_t i = 0; i < pieces.boundary_count; i++)
         if (pieces.items[i].two_sided ||
             (pieces.items[i].ends_loop && i + 1 < pieces.boundary_count))
             return psi_fail(PS_EINVAL, "the shape has holes, barriers or separate parts, which the "
-                                       "scaling method does not suit" PSI_USE_THE_GRID);
-    return psi_check_limit("the number of pieces of the rim", pieces.boundary_count, MAX_PIECES);
+                                       "scaling method cannot handle" PSI_USE_THE_GRID);
+    return psi_check_limit("the number of pieces of the boundary", pieces.boundary_count,
+                           MAX_PIECES);
 }
 
 ps_status_t psi_rim_create(psi_rim_t *rim, const ps_shape_t *shape)

@@ -103,14 +103,15 @@ static ps_status_t add_second_mirror(psi_sector_t *sector, psi_point_t direction
     double between = psi_angle((psi_point_t){fabs(turn.x), fabs(turn.y)});
     double order = round(PSI_PI / psi_max(between, 1e-3));
     if (order > MAX_ORDER || fabs(between - PSI_PI / order) > 1e-9)
-        return psi_fail(PS_EINVAL,
-                        "the mirrors meet at %.10g radians; that must be pi / n, for a whole n "
-                        "from 2 to %d",
-                        between, MAX_ORDER);
+        return psi_fail(
+            PS_EINVAL,
+            "the mirrors meet at %.10g radians; that must be pi / n, for an integer n from 2 to %d",
+            between, MAX_ORDER);
     if ((size_t)order % 2 == 1 && sign != sector->sides[0].sign)
-        return psi_fail(PS_EINVAL,
-                        "no function is even in one mirror and odd in another at pi / %g to it",
-                        order);
+        return psi_fail(
+            PS_EINVAL,
+            "no function is even in one mirror and odd in another at an angle of pi / %g to it",
+            order);
     *sector = narrowed(*sector, (size_t)order, turn.x * turn.y >= 0, sign);
     return PS_OK;
 }

@@ -131,7 +131,7 @@ ps_status_t psi_tally_check(const psi_tally_t *tally)
     if (fabs(tally->excess) <= tally->allowed)
         return PS_OK;
     return psi_fail(PS_ECONVERGE,
-                    "the count does not fit Weyl's law: there are %.2f levels too %s, and %.2f are "
-                    "allowed" PSI_USE_THE_GRID,
+                    "the number of levels does not fit Weyl's law: there are %.2f levels too %s, "
+                    "and %.2f are allowed" PSI_USE_THE_GRID,
                     fabs(tally->excess), tally->excess > 0 ? "many" : "few", tally->allowed);
 }

@@ -127,7 +127,7 @@ static ps_status_t solve_graded(const psi_eigenproblem_t *problem, const psi_gra
                                 psi_solution_t *solution)
 {
     const psi_sector_t *sector = problem->sector;
-    PSI_TRY(psi_check_limit("the number of sources that the rim needs",
+    PSI_TRY(psi_check_limit("the number of sources that the boundary needs",
                             psi_basis_size(grading, sector), problem->most_sources));
     solution->basis = (psi_basis_t){sector, &problem->scaling->bessel, .k = problem->k0};
     psi_quadrature_t quadrature;

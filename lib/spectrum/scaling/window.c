@@ -91,8 +91,8 @@ static ps_status_t polish(psi_window_t *window, psi_eigenproblem_t problem, size
     if (error <= allowed_error(&problem, required))
         return PS_OK;
     return psi_fail(PS_ECONVERGE,
-                    "the level near k = %.6g stays uncertain by %.2g: the shape's corners or tight "
-                    "bends spoil the scaling method" PSI_USE_THE_GRID,
+                    "the level near k = %.6g has an estimated error of %.2g: the shape's corners "
+                    "or tight bends are too sharp for the scaling method" PSI_USE_THE_GRID,
                     cluster->k / unit, error / unit);
 }
 

@@ -37,11 +37,11 @@ START_TEST(bad_settings_are_named)
     size_t count;
     assert_ok(ps_billiard_scatter(billiard, 2, 1));
     assert_fails(ps_billiard_advance(billiard, -1), PS_EINVAL, "past");
-    assert_fails(ps_billiard_advance(billiard, 1e308), PS_ELIMIT, "coarse");
+    assert_fails(ps_billiard_advance(billiard, 1e308), PS_ELIMIT, "cannot resolve");
     assert_fails(ps_billiard_scatter(billiard, SIZE_MAX, 1), PS_ELIMIT, "particles");
     assert_fails(ps_billiard_scatter(billiard, 1, 0), PS_EINVAL, "speed");
     assert_fails(ps_billiard_get_particles(billiard, 1, rows), PS_EINVAL, "particles");
-    assert_fails(ps_billiard_get_range(billiard, 1, SIZE_MAX, rows), PS_EINVAL, "beyond");
+    assert_fails(ps_billiard_get_range(billiard, 1, SIZE_MAX, rows), PS_EINVAL, "only");
     assert_fails(ps_billiard_set_wall_law(billiard, 5, PS_WALL_DIFFUSE), PS_EINVAL, "no wall 5");
     assert_fails(ps_billiard_set_wall_law(billiard, 0, (ps_wall_law_t)9), PS_EINVAL, "law");
     assert_fails(ps_billiard_set_gravity(billiard, NAN, 0), PS_EINVAL, "gravity_x");

@@ -31,7 +31,7 @@ START_TEST(a_bare_membrane_needs_only_the_callbacks)
     size_t size;
     void *bytes = checkpoint_of(drum, &size);
     assert_ok(ps_membrane_restore(copy, size, bytes));
-    assert_fails(ps_membrane_step(copy, 1), PS_EINVAL, "attachment 6 followed a callback");
+    assert_fails(ps_membrane_step(copy, 1), PS_EINVAL, "attachment 6 had a callback");
     assert_ok(ps_membrane_set_signal(copy, BUSY_FORCE, wobble, NULL));
     assert_ok(ps_membrane_step(drum, 30));
     assert_ok(ps_membrane_step(copy, 30));

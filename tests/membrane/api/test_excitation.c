@@ -174,7 +174,7 @@ START_TEST(the_step_can_match_a_sample_rate)
     ck_assert(steps == 1 && ps_membrane_time_step(drum) == 1.0 / 48000);
     assert_ok(ps_membrane_set_sample_rate(drum, 7000, &steps));
     ck_assert(steps == 3 && ps_membrane_time_step(drum) == 1.0 / 21000);
-    assert_fails(ps_membrane_set_sample_rate(drum, 1e-9, &steps), PS_ELIMIT, "steps a sample");
+    assert_fails(ps_membrane_set_sample_rate(drum, 1e-9, &steps), PS_ELIMIT, "steps per sample");
     ps_membrane_destroy(drum);
 }
 END_TEST

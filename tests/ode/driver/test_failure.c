@@ -143,7 +143,7 @@ START_TEST(matrix_failures_are_named)
     assert_ok(ps_ode_set_fixed_step(ode, 0.5));
     assert_fails(ps_ode_advance(ode, 2), PS_ESINGULAR, "singular");
     assert_ok(ps_ode_set_state(ode, 1e17, 1, (double[]){1}));
-    assert_fails(ps_ode_advance(ode, 2e17), PS_ESTEPSIZE, "rounding of the time");
+    assert_fails(ps_ode_advance(ode, 2e17), PS_ESTEPSIZE, "advance the time");
     ps_ode_destroy(ode);
 }
 END_TEST
