@@ -53,20 +53,38 @@ void psi_write_grid(psi_writer_t *writer, const ps_membrane_t *membrane)
     psi_write_doubles(writer, LINK_SUMS, fingerprint.links);
 }
 
-/* Another release or processor may place the rim differently within rounding.  For a callback that
- * computes in float, that is far more than the rounding of a double. */
+/* How far, in cells, another release or processor may place the rim.  For a callback that computes
+ * in float, that is far more than the rounding of a double. */
+static double rim_uncertainty(const psi_grid_t *grid, const ps_shape_t *shape)
+{
+    double side = (double)(grid->columns + grid->rows);
+    return fmax(16 * psi_grid_tolerance(grid),
+                psi_shape_summary(shape).is_fitted ? 1e-6 * side : 0);
+}
+
 static bool matches(const psi_grid_t *grid, const ps_shape_t *shape, const fingerprint_t *saved)
 {
     fingerprint_t own = take_fingerprint(grid);
-    double side = (double)(grid->columns + grid->rows);
-    double allowed =
-        fmax(16 * psi_grid_tolerance(grid), psi_shape_summary(shape).is_fitted ? 1e-6 * side : 0) *
-        side;
+    double allowed = rim_uncertainty(grid, shape) * (double)(grid->columns + grid->rows);
     bool same = own.count == saved->count && own.nodes == saved->nodes &&
                 fabs(own.cuts - saved->cuts) <= allowed;
     for (size_t k = 0; k < LINK_SUMS; k++)
         same &= fabs(own.links[k] - saved->links[k]) <= allowed;
     return same;
+}
+
+/* The origin is a corner of the shape's bounds, so it is as uncertain as the rim. */
+static ps_status_t expect_origin(psi_reader_t *section, const ps_membrane_t *membrane)
+{
+    const psi_grid_t *grid = &membrane->grid;
+    double x = psi_read_double(section), y = psi_read_double(section);
+    double allowed = rim_uncertainty(grid, membrane->shape) * grid->spacing;
+    if (fabs(x - grid->x) <= allowed && fabs(y - grid->y) <= allowed)
+        return PS_OK;
+    return psi_fail(
+        PS_ECHECKPOINT,
+        "the checkpoint's origin is (%.17g, %.17g), but this handle's is (%.17g, %.17g)", x, y,
+        grid->x, grid->y);
 }
 
 static ps_status_t read_fingerprint(const ps_membrane_t *membrane, const psi_reader_t *checkpoint,
@@ -77,8 +95,7 @@ static ps_status_t read_fingerprint(const ps_membrane_t *membrane, const psi_rea
     PSI_TRY(psi_require_section(checkpoint, "GRID", &section));
     PSI_TRY(psi_expect_integer(&section, "precision", 8 * psi_engine_item_size(&membrane->engine)));
     PSI_TRY(psi_expect_double(&section, "spacing", grid->spacing));
-    PSI_TRY(psi_expect_double(&section, "origin's x", grid->x));
-    PSI_TRY(psi_expect_double(&section, "origin's y", grid->y));
+    PSI_TRY(expect_origin(&section, membrane));
     PSI_TRY(psi_expect_integer(&section, "number of columns", grid->columns));
     PSI_TRY(psi_expect_integer(&section, "number of rows", grid->rows));
     saved->count = psi_read_integer(&section);

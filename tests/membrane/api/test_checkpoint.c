@@ -69,6 +69,28 @@ START_TEST(another_set_up_is_refused)
 }
 END_TEST
 
+static ps_membrane_t *trefoil_drum(double center_x)
+{
+    ps_shape_t *shape;
+    assert_ok(
+        ps_shape_create_polar_formula(&shape, "1 + cos(3*phi + 1)/9", center_x, 0, 0, NULL, NULL));
+    return drum_of(shape, 0.125, PS_FLOAT64);
+}
+
+/* A fitted rim's bounds differ in their last bits from one libm to another. */
+START_TEST(the_origin_need_only_match_to_rounding)
+{
+    ps_membrane_t *drum = trefoil_drum(0), *nudged = trefoil_drum(1e-14);
+    size_t size;
+    void *bytes = checkpoint_of(drum, &size);
+    assert_ok(ps_membrane_restore(nudged, size, bytes));
+    assert_refuses(trefoil_drum(1e-3), size, bytes, "origin");
+    ps_membrane_destroy(drum);
+    ps_membrane_destroy(nudged);
+    free(bytes);
+}
+END_TEST
+
 static ps_membrane_t *pond(ps_rim_t bottom, ps_rim_t top)
 {
     ps_shape_t *shape;
@@ -180,6 +202,7 @@ END_TEST
 
 REGISTER_LOOPS(restore, 16, a_restored_membrane_continues_with_the_same_bits)
 REGISTER_TESTS(checkpoint, a_bare_membrane_needs_only_the_callbacks, another_set_up_is_refused,
-               another_rim_is_refused, a_forged_checkpoint_is_refused_whole_or_is_usable,
+               the_origin_need_only_match_to_rounding, another_rim_is_refused,
+               a_forged_checkpoint_is_refused_whole_or_is_usable,
                the_version_1_fixture_continues_to_the_exact_value,
                a_version_1_checkpoint_opens_without_the_nodes_on_a_thin_wall)
