@@ -102,10 +102,19 @@ def as_length(name: str, value: int) -> int:
     return length
 
 
-def as_text(name: str, text: str) -> bytes:
-    """C would take a zero for the end."""
+def as_instance(name: str, value: object, kind: type[_Value]) -> _Value:
+    if not isinstance(value, kind):
+        article = "an" if kind.__name__[0] in "AEIOU" else "a"
+        raise ArgumentError(f"{name} must be {article} {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def as_text(name: str, text: object) -> bytes:
+    """UTF-8 for C, which would take a NUL character for the end."""
+    if not isinstance(text, str):
+        raise ArgumentError(f"{name} must be a string, not {type(text).__name__}")
     if "\0" in text:
-        raise ArgumentError(f"{name} holds a null character")
+        raise ArgumentError(f"{name} holds a NUL character")
     return text.encode(errors="replace")
 
 

@@ -1,11 +1,15 @@
 """Writing a file so that a crash or a full disk keeps the old one."""
 
-import fcntl
 import hashlib
 import os
 import stat
+import sys
+import tempfile
 from pathlib import Path
 from typing import BinaryIO
+
+if sys.platform != "win32":
+    import fcntl
 
 
 def _open_or_create(path: str, flags: int) -> int:
@@ -28,12 +32,11 @@ def _fill(file: BinaryIO, data: bytes, mode: int) -> None:
     os.fchmod(file.fileno(), mode)
 
 
-def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+def _write_under_lock(target: Path, data: bytes) -> None:
     """Each target has one temporary file, so the next write takes over what a killed one left.
 
     Writers take turns by a lock on it, which ends with its process.
     """
-    target = Path(path).resolve()
     digest = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]
     temporary = target.with_name(f".physsim-{digest}.tmp")
     while True:
@@ -49,3 +52,19 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
             finally:
                 if _is_at(file, temporary):
                     temporary.unlink()
+
+
+def _write_without_lock(target: Path, data: bytes) -> None:
+    """Windows has no flock and cannot rename an open file, so each write has its own temporary."""
+    with tempfile.TemporaryDirectory(prefix=".physsim-", dir=target.parent) as folder:
+        temporary = Path(folder, target.name)
+        with open(temporary, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    write = _write_without_lock if sys.platform == "win32" else _write_under_lock
+    write(Path(path).resolve(), data)

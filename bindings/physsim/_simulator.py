@@ -1,5 +1,7 @@
 """What the three simulators share: the handle's life, long calls, threads and checkpoints."""
 
+from __future__ import annotations
+
 import ctypes
 import os
 from collections.abc import Callable, Hashable, Sequence
@@ -164,7 +166,7 @@ class Simulator:
 
     @property
     def threads(self) -> int:
-        """The number of threads. Setting 0 asks for all usable cores."""
+        """The number of threads. Assign 0 to use all available cores."""
         return int(self._value(f"{self._prefix}_threads"))
 
     @threads.setter
@@ -176,7 +178,7 @@ class Simulator:
         self._exclusively(run_on_thread, self._callbacks(), name, self._handle, *arguments)
 
     def checkpoint(self) -> bytes:
-        """The state, in the format of physsim-checkpoint(5)."""
+        """The state as bytes, for `restore`. physsim-checkpoint(5) gives the format."""
         size = ctypes.c_size_t()
         self._transfer(f"{self._prefix}_save", 0, None, ctypes.byref(size))
         data = bytes(size.value)  # nothing else has seen it yet, so C may fill it in
@@ -184,11 +186,11 @@ class Simulator:
         return data[: size.value]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a checkpoint. A crash or a full disk keeps the file that was there."""
+        """Write a checkpoint. After a crash or on a full disk, the previous file is intact."""
         write_atomically(path, self.checkpoint())
 
     def restore(self, source: str | os.PathLike[str] | bytes) -> None:
-        """Continue from a checkpoint of the same set-up, given as a path or as bytes."""
+        """Load a checkpoint of a simulator with the same set-up, from a path or from bytes."""
         data = Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source
         if not isinstance(data, bytes | bytearray | memoryview):
             raise ArgumentError(f"source must be a path or bytes, not {type(source).__name__}")

@@ -17,7 +17,11 @@ __all__ = [
 
 
 class Error(Exception):
-    """The base of every failure. `status` names the C status, if C reported it."""
+    """The base class of every exception of the package.
+
+    Attributes:
+        status: The name of the C status, such as "PS_EINVAL", or None if C did not report it.
+    """
 
     status: str | None = None
 
@@ -47,15 +51,15 @@ class BusyError(Error, RuntimeError):
 
 
 class CallbackError(Error):
-    """A callback returned NaN or a failure. An exception that it raises is passed on as it is."""
+    """A callback returned NaN or a failure. Its own exceptions reach the caller unchanged."""
 
 
 class CheckpointError(Error, ValueError):
-    """A checkpoint is truncated, damaged, too new, or from another set-up."""
+    """A checkpoint is truncated, damaged, from a later release, or from another set-up."""
 
 
 class NumericalError(Error, ArithmeticError):
-    """The computation could not go on."""
+    """The computation overflowed, did not converge, or reached its limit on steps."""
 
 
 class LibraryError(Error, ImportError):
@@ -63,7 +67,7 @@ class LibraryError(Error, ImportError):
 
 
 class ODEintWarning(Warning):
-    """`odeint` has failed, which it reports as scipy's does."""
+    """The integration in `odeint` failed. Like scipy's, it warns instead of raising."""
 
 
 _CLASSES: dict[str, type[Error]] = {

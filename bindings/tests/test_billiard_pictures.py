@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from physsim import Billiard, Shape, plot
+from physsim import ArgumentError, Billiard, Dielectric, Shape, plot
 
 plt.switch_backend("Agg")
 
@@ -54,6 +54,16 @@ def test_an_orbit_that_meets_no_wall_is_drawn_as_its_circle(ax):
     assert y.min() == pytest.approx(-0.5)
 
 
+@pytest.mark.parametrize("face", [4, 5])
+def test_neither_face_of_a_lens_is_drawn_as_absorbing(ax, face):
+    billiard = Billiard(Shape.rectangle(-2, -2, 2, 2).with_interface(Shape.ellipse(1, 0.5)))
+    billiard.set_wall_law("absorbing")
+    billiard.set_wall_law(Dielectric(1.5), face)
+    plot.orbit(billiard, billiard.trace((-1.5, 0), (1, 0), collisions=5), ax)
+    (marks,) = ax.collections
+    assert (np.abs(marks.get_segments()).max(axis=2) == 2).all()  # the box alone
+
+
 def test_a_phase_portrait_leaves_out_the_padding(ax):
     billiard = Billiard(Shape.circle())
     billiard.particles = [(0, 0.6, -1, 0), (0, 0, 0.1, 0)]
@@ -71,3 +81,19 @@ def test_an_animation_flies_a_copy(ax, tmp_path):
         assert image.n_frames == 3
     assert ax.collections[0].get_offsets().tolist() == [[0.75, 0]]
     assert billiard.time == 0
+
+
+@pytest.mark.parametrize(
+    ("draw", "words"),
+    [
+        (lambda table: plot.orbit(table.trace((0, 0), (1, 0), 1), table), "must be a Billiard"),
+        (lambda table: plot.orbit(table, table.particles), "must be an Orbit"),
+        (lambda table: plot.phase_portrait(table), "must be a Portrait"),
+        (lambda table: plot.ensemble(table.shape, [1]), "must be a Billiard"),
+        (lambda table: plot.ensemble(table, [1], fps=0), "fps"),
+        (lambda table: plot.solution(table.particles), "solve_ivp"),
+    ],
+)
+def test_a_wrong_argument_is_named(draw, words):
+    with pytest.raises(ArgumentError, match=words):
+        draw(Billiard(Shape.circle(1)))

@@ -1,5 +1,6 @@
 """The package agrees with the headers, and loads only a library that suits it."""
 
+import ast
 import os
 import re
 import subprocess
@@ -30,6 +31,14 @@ def test_every_public_function_has_a_binding():
     used.update([name.removesuffix("_detailed") for name in used])  # which does all the other does
     declared = {function.name for header in HEADERS for function in header.functions}
     assert declared - used == set()
+
+
+def test_no_getattr_makes_a_type_checker_accept_any_attribute():
+    for path in PACKAGE.rglob("*.py"):
+        if path.parent.name != "_tracing":  # whose classes users never see
+            classes = [n for n in ast.parse(path.read_text()).body if isinstance(n, ast.ClassDef)]
+            names = [getattr(member, "name", "") for node in classes for member in node.body]
+            assert "__getattr__" not in names, f"put it under `if not TYPE_CHECKING` in {path}"
 
 
 def test_package_and_library_have_one_version():

@@ -37,6 +37,8 @@ def test_a_mallet_rebounds_and_can_be_thrown_again():
     stick.throw(-2, height=0.3, position=(0.7, 0.2))
     assert (stick.velocity, stick.height, stick.position) == (-2, 0.3, (0.7, 0.2))
     assert drum.attachments == [stick]
+    with pytest.raises(AttributeError):
+        stick.speed = 1
 
 
 def test_walls_that_are_not_named_stay_fixed():
@@ -45,6 +47,8 @@ def test_walls_that_are_not_named_stay_fixed():
     assert drum.sample(0.25, [0, 0.5, 1]) == pytest.approx(-0.25 * 0.75 / 2)
     assert drum.sag() == pytest.approx(drum.height)
     assert drum.rim == {0: "free", 2: "free"}
+    with pytest.raises(TypeError):  # it would change only a copy
+        drum.rim[1] = "free"
 
 
 def test_a_free_disc_has_modes_and_no_sag():

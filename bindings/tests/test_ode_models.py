@@ -49,6 +49,8 @@ def test_a_text_has_names():
     assert ode.parameters == {"omega": 3, "zeta": 0.5}
     ode.configure(args=None)
     assert ode.parameters == {"omega": 2, "zeta": 0}
+    with pytest.raises(TypeError):  # it would change only a copy
+        ode.parameters["omega"] = 1
 
 
 def test_the_interpreter_can_be_chosen_and_gives_the_same_bits(monkeypatch):
@@ -63,8 +65,8 @@ def test_the_interpreter_can_be_chosen_and_gives_the_same_bits(monkeypatch):
     ("text", "y0", "options", "words"),
     [
         ("x' = -k*x", [1], {}, "column"),
-        ("x' = -x\0 + 1", [1], {}, "null"),
-        (SPRING, [1], {}, "has x, v"),
+        ("x' = -x\0 + 1", [1], {}, "NUL"),
+        (SPRING, [1], {}, r"state is \(x, v\)"),
         (SPRING, [1, 0], {"args": (1,)}, "takes 2: omega, zeta"),
         (SPRING, [1, 0], {"args": {"w": 1}}, "no parameter 'w'"),
         (SPRING, [1j, 0], {}, "real"),
@@ -83,6 +85,11 @@ def test_an_event_may_be_text_or_a_function():
     assert result.status == 1
     for found, phases in zip(result.t_events, [[1 / 2], [7 / 6], [0, 1]], strict=True):
         assert_allclose(2 * found, np.pi * np.array(phases), atol=1e-7)
+
+
+def test_evaluate_names_what_it_needs():
+    with pytest.raises(ps.ArgumentError, match="compile=True"):
+        ps.ODE(spring, [1, 0], args=(1, 0)).evaluate(0, [1, 0])
 
 
 def test_a_model_evaluates_its_function_with_the_present_args(model):
@@ -114,7 +121,7 @@ def test_a_text_sweeps_by_name_on_a_cluster(dask_executor):
 
 def test_a_python_event_is_not_swept_with_the_wrong_args():
     ode = ps.ODE(SPRING, [1, 0], args=(1, 0), events=lambda t, y, omega, zeta: t - omega)
-    with pytest.raises(ps.ArgumentError, match="their own args"):
+    with pytest.raises(ps.ArgumentError, match="each member's args"):
         ode.sweep([1], args={"omega": [1, 2]})
 
 

@@ -98,5 +98,7 @@ def test_bad_arguments_and_exceptions_are_raised():
         ps.odeint(spring, [1, 0], [0, 2, 1], (1,))
     with pytest.raises(ValueError, match="y0"):
         ps.odeint(spring, [[1, 0]], TIMES, (1,))
+    with pytest.raises(ValueError, match="use solve_ivp"):
+        ps.odeint(spring, [1, 0], TIMES, (1,), events=lambda t, y, k: y[0])
     with pytest.raises(ZeroDivisionError):
         ps.odeint(lambda y, t: 1 / 0, 1, TIMES)

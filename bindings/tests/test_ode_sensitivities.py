@@ -62,7 +62,7 @@ def test_events_and_dense_output_are_those_of_the_state_alone(form):
     result = ps.solve_ivp(
         fun, (0, 9), START, events=event, dense_output=True, sensitivities="y0", **options, **TIGHT
     )
-    assert "dy_dargs" not in result
+    assert result.dy_dargs is None
     assert result.t[-1] == pytest.approx(np.log(2) / K)
     assert_allclose(result.dy_dy0, exact(result.t)[2], atol=1e-6)
     assert_allclose(result.y_events[0], result.y[:, -1:].T)
@@ -80,7 +80,7 @@ def test_a_solver_gives_them_and_stays_as_it_is():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"args": (K, S), "sensitivities": True}, '"args", by "y0"'),
+        ({"args": (K, S), "sensitivities": True}, '"args", "y0" or'),
         ({"args": (), "sensitivities": "args"}, "at least one number"),
         ({"args": (K, "s"), "sensitivities": "args"}, r"args\[1\] does not hold"),
         ({"args": (K, S), "sensitivities": "args", "mass": [1, 0]}, "DAE"),

@@ -85,11 +85,11 @@ def test_an_argument_that_steers_the_function_cannot_change():
     ode = ps.ODE(lambda t, y, k, on: -k * y if on > 0 else y, 1, args=(1, 1), compile=True)
     sweep = ode.sweep([1], args=[(1, 1), (2, 1)])
     assert_allclose(sweep.end_states[:, 0], np.exp([-1, -2]), rtol=1e-5)
-    with pytest.raises(ps.ArgumentError, match=r"args\[1\] is frozen"):
+    with pytest.raises(ps.ArgumentError, match=r"args\[1\] is a constant"):
         ode.configure(args=(2, 0))
-    with pytest.raises(ps.ArgumentError, match=r"args\[1\] is frozen"):
+    with pytest.raises(ps.ArgumentError, match=r"args\[1\] is a constant"):
         ode.sweep([1], args=np.array([[1, 1], [1, 0]]))
-    with pytest.raises(ps.ArgumentError, match=r"args\[1\] is frozen"):
+    with pytest.raises(ps.ArgumentError, match=r"args\[1\] is a constant"):
         ode.sensitivities([1])
     assert_array_equal(ode.evaluate(0, 1), [-1])
 

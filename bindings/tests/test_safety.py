@@ -6,10 +6,12 @@ import os
 import pickle
 import resource
 import signal
+import sys
 import threading
 import traceback
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -207,7 +209,9 @@ def test_a_checkpoint_file_has_the_documented_envelope_and_restores(make, tmp_pa
     np.testing.assert_array_equal(state_at(twin, 2), state_at(simulator, 2))
 
 
-def test_a_full_disk_keeps_the_old_checkpoint(tmp_path):
+@pytest.mark.parametrize("platform", [sys.platform, "win32"])
+def test_a_full_disk_keeps_the_old_checkpoint(tmp_path, monkeypatch, platform):
+    monkeypatch.setattr("physsim._files.sys", SimpleNamespace(platform=platform))
     path = tmp_path / "run.ckpt"
     path.write_bytes(b"old")
     simulator = membrane()
@@ -220,6 +224,8 @@ def test_a_full_disk_keeps_the_old_checkpoint(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_bytes() == b"old"
+    simulator.save(path)
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], simulator.checkpoint())
 
 
 def test_killed_saves_leave_one_temporary_file_which_the_next_save_takes_over(tmp_path):

@@ -58,6 +58,8 @@ def test_each_kind_is_measured_and_pickles(make, area, walls):
     ("make", "words"),
     [
         (lambda: Shape.formula(3, (0, 0, 1, 1)), "must be a string"),
+        (lambda: Shape.formula(math.hypot, (0, 0, 1, 1)), "Shape.implicit"),
+        (lambda: Shape.implicit("x", (0, 0, 1, 1)), "Shape.formula"),
         (lambda: Shape.formula("x\0y", (0, 0, 1, 1)), "NUL"),
         (lambda: Shape.formula("a", (0, 0, 1, 1), [1]), "must be a dict"),
         (lambda: Shape.polar(quadrupole, parameters={"a": 1}), "for a formula"),
@@ -80,6 +82,11 @@ class Table:
 
     def wall(self, x, y):
         return self.radius**2 - x * x - y * y
+
+
+def test_a_wall_number_in_controls_may_be_a_whole_float():
+    by_float, by_int = (Shape.path(SQUARE, controls={wall: ARCH}) for wall in (2.0, 2))
+    assert by_float.area == by_int.area
 
 
 def test_an_object_may_own_simulators_on_the_shape_of_its_method():

@@ -92,6 +92,11 @@ def test_a_bad_request_is_refused(shape: Any, keywords: dict[str, Any], words: s
         ps.spectrum(shape, **keywords)
 
 
+def test_the_class_names_the_function_that_makes_it() -> None:
+    with pytest.raises(ps.ArgumentError, match=r"physsim\.spectrum"):
+        ps.Spectrum(RECTANGLE, 5)
+
+
 def test_the_pictures_are_normalised(lowest: ps.Spectrum) -> None:
     figure, (left, right) = plt.subplots(1, 2)
     image = plot.eigenfunction(lowest, 3, left, squared=True)

@@ -44,4 +44,6 @@ def allocate(name: str, shape: tuple[int, ...], dtype: Any = np.float64) -> NDAr
     try:
         return np.zeros(shape, dtype)
     except (MemoryError, ValueError):
-        raise OutOfMemoryError(f"an array of shape {shape} does not fit; reduce {name}") from None
+        raise OutOfMemoryError(
+            f"an array of shape {shape} does not fit in memory; reduce {name}"
+        ) from None

@@ -1,5 +1,7 @@
 """Averages along orbits: free paths, Lyapunov exponents and histograms."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -22,23 +24,34 @@ _BATCHES = 32
 
 
 class Lyapunov(NamedTuple):
-    """The largest Lyapunov exponent."""
+    """The largest Lyapunov exponent.
+
+    Attributes:
+        per_time: The exponent per unit time.
+        per_collision: The exponent per collision.
+        each: Each particle's own exponent per unit time, which tells chaotic orbits from regular
+            ones.
+    """
 
     per_time: Estimate
     per_collision: Estimate
     each: FloatArray
-    """Each particle's own exponent per unit time, which tells chaotic orbits from regular ones."""
 
 
 class Histogram(NamedTuple):
-    """A probability density: density.value[j, i] is for the cell from (x[i], y[j])."""
+    """A two-dimensional histogram. Entry [j, i] is the cell whose lower left is (x[i], y[j]).
+
+    Attributes:
+        density: The probability density, whose integral is 1.
+        counts: The number of samples in each cell.
+        x: The edges of the columns.
+        y: The edges of the rows.
+    """
 
     density: Estimate
     counts: NDArray[np.int64]
     x: FloatArray
-    """The edges of the columns."""
     y: FloatArray
-    """The edges of the rows."""
 
 
 def _positive_limits(duration: float | None, collisions: int | None) -> Limits:
@@ -90,7 +103,7 @@ def _histogram(
 
 
 def mean_per_flight(
-    billiard: "Billiard",
+    billiard: Billiard,
     name: str,
     duration: float | None,
     collisions: int | None,
@@ -110,7 +123,7 @@ def mean_per_flight(
 
 
 def lyapunov(
-    billiard: "Billiard", duration: float | None, collisions: int | None, progress: Progress
+    billiard: Billiard, duration: float | None, collisions: int | None, progress: Progress
 ) -> Lyapunov:
     limits = _positive_limits(duration, collisions)
     with surveying(billiard, progress, tangents=True) as survey:
@@ -118,13 +131,15 @@ def lyapunov(
         stretch, time, hits = _gains(survey, skipped, limits, "stretch", "time", "collisions")
         totals = (values.reshape(survey.count, -1).sum(axis=1) for values in (stretch, time))
     if not time.any():
-        raise ArgumentError("every particle stopped, or ceased to collide, before the run")
+        raise ArgumentError(
+            "every particle stopped, or ceased to collide, before the measurement began"
+        )
     with np.errstate(invalid="ignore", divide="ignore"):
         return Lyapunov(ratio(stretch, time), ratio(stretch, hits), np.divide(*totals))
 
 
 def occupancy(
-    billiard: "Billiard",
+    billiard: Billiard,
     duration: float,
     bins: ArrayLike,
     interval: float | None,
@@ -147,7 +162,7 @@ def occupancy(
         return _histogram(survey, bins, box.tolist(), limits, add)
 
 
-def default_interval(billiard: "Billiard", duration: float) -> float:
+def default_interval(billiard: Billiard, duration: float) -> float:
     """Irrational in the table's size, so as not to keep step with a periodic orbit."""
     xmin, ymin, xmax, ymax = billiard.shape.bounds
     size = max(xmax - xmin, ymax - ymin)
@@ -157,7 +172,7 @@ def default_interval(billiard: "Billiard", duration: float) -> float:
 
 
 def collision_density(
-    billiard: "Billiard",
+    billiard: Billiard,
     duration: float | None,
     bins: ArrayLike,
     collisions: int | None,

@@ -1,5 +1,7 @@
 """The class Billiard. Its longer methods call functions in the modules beside it."""
 
+from __future__ import annotations
+
 import ctypes
 from functools import partial
 from typing import Any
@@ -36,18 +38,24 @@ from ._transport import Escape
 class Billiard(Simulator):
     """Point particles that fly from wall to wall of a closed shape. See physsim-billiard(7).
 
-    Set-up: `magnetic_field`, `gravity`, `set_wall_law`, `add_hole`, `seed`, `threads`.
-    One orbit: `trace`, `trace_frames`, `next_collision`, `periodic_orbit`.
-    The ensemble: `particles`, `scatter`, `scatter_on_boundary`, `scatter_beam`, `advance`,
-    `collisions`, `fates`.
-    Coordinates: `to_birkhoff`, `from_birkhoff`, `tangent_maps`, `phase_portrait`, `section`,
-    `joints`.
-    Estimates: `lyapunov`, `mean_free_path`, `mean_free_time`, `escape`, `diffusion`,
-    `mean_square_displacement`, `occupancy`, `collision_density`.
+    - Set-up: `magnetic_field`, `gravity`, `set_wall_law`, `add_hole`, `seed`, `threads`.
+    - One orbit: `trace`, `trace_frames`, `next_collision`, `periodic_orbit`.
+    - The ensemble: `particles`, `scatter`, `scatter_on_boundary`, `scatter_beam`, `advance`,
+      `collisions`, `fates`.
+    - Phase space: `to_birkhoff`, `from_birkhoff`, `tangent_maps`, `phase_portrait`, `section`,
+      `joints`.
+    - Measurements: `lyapunov`, `mean_free_path`, `mean_free_time`, `escape`, `diffusion`,
+      `mean_square_displacement`, `occupancy`, `collision_density`.
 
-    A measurement follows a copy of the ensemble, so the particles and the clock stay as they are.
-    Its standard error comes from the scatter among particles or, if there is only one, among 32
-    legs of its orbit.
+    Measurements, phase portraits and sections run on a copy of the ensemble, so the particles and
+    the time stay as they are. A standard error comes from the variance among the particles or, if
+    there is only one, among 32 consecutive parts of its orbit.
+
+    >>> billiard = ps.Billiard(ps.Shape.rectangle(0, 0, 1, 1))
+    >>> billiard.particles = [(0.5, 0.5, 1, 0), (0.5, 0.5, 0, 2)]
+    >>> billiard.advance(3.0)
+    >>> billiard.collisions
+    array([3, 6])
     """
 
     _prefix = "ps_billiard"
@@ -79,7 +87,7 @@ class Billiard(Simulator):
 
     @property
     def magnetic_field(self) -> float:
-        """omega in dv/dt = omega (-vy, vx): flights turn anticlockwise if it is positive."""
+        """The cyclotron frequency omega in dv/dt = omega (-vy, vx). Positive is anticlockwise."""
         return self._magnetic_field
 
     @magnetic_field.setter
@@ -99,12 +107,18 @@ class Billiard(Simulator):
         self._run("ps_billiard_set_gravity", *pair, then=partial(setattr, self, "_gravity", pair))
 
     def set_wall_law(self, law: Law, wall: int | None = None) -> None:
-        """Say what one wall, or every wall, does to a particle.
+        """Set what one wall, or every wall, does to a particle that hits it.
 
-        `law` is "mirror", "absorbing", "diffuse" (the cosine law), a `Restitution`, a `Dielectric`,
-        or a function that takes an `Impact` and returns the outgoing velocity or `Fate.ABSORBED`.
-        A compiled one has the signature of ps_reflection_fn in ps_billiard_set_reflection(3). To
-        let a function transmit, give `RaySplitting(function)`.
+        `law` is "mirror", "absorbing", "diffuse" (Lambert's cosine law), a `Restitution`, a
+        `Dielectric`, or a function that takes an `Impact` and returns the outgoing velocity or
+        `Fate.ABSORBED`. A compiled function has the signature of ps_reflection_fn in
+        ps_billiard_set_reflection(3). To let a function send particles through the wall, give
+        `RaySplitting(function)`.
+
+        >>> billiard = ps.Billiard(ps.Shape.rectangle(0, 0, 1, 1))
+        >>> billiard.set_wall_law("absorbing", wall=3)  # the left one
+        >>> billiard.trace((0.5, 0.5), (1, 0), collisions=10)
+        <Orbit: 2 collisions to t = 1.5, absorbed>
         """
         _setup.set_wall_law(self, law, wall)
 
@@ -125,7 +139,7 @@ class Billiard(Simulator):
 
     @property
     def seed(self) -> int:
-        """With `first_index` + i, it alone decides the random draws of particle i."""
+        """The random seed. The draws of particle i depend only on it and on `first_index + i`."""
         return self._get_seed()[0]
 
     @seed.setter
@@ -134,7 +148,7 @@ class Billiard(Simulator):
 
     @property
     def first_index(self) -> int:
-        """Where this ensemble starts within a larger one that was split."""
+        """The index of particle 0 in a larger ensemble, of which this one is a part."""
         return self._get_seed()[1]
 
     @first_index.setter
@@ -191,7 +205,7 @@ class Billiard(Simulator):
         return _ensemble.get_range(self, first, count)
 
     def set_range(self, first: int, particles: ArrayLike) -> None:
-        """Replace the particles from `first` on, leaving the clock and the others alone."""
+        """Replace the particles from `first` on. The time and the others do not change."""
         rows = as_particles(particles)
         self._run("ps_billiard_set_range", as_count("first", first), len(rows), rows)
 
@@ -214,7 +228,7 @@ class Billiard(Simulator):
     def counters(self) -> dict[str, int]:
         """The total of "collisions", and how many are "flying", "absorbed", "stuck" or "lost".
 
-        Where walls transmit or have done so, it also has how many have "escaped".
+        It also has the number "escaped" if a wall can transmit, or if any particle has escaped.
         """
         names = ("collisions", "flying", "absorbed", "stuck", "lost", "escaped")
         counts = {name: _ensemble.read_counter(self, name) for name in names}
@@ -263,17 +277,17 @@ class Billiard(Simulator):
         seed: int | None = None,
         progress: Progress = False,
     ) -> None:
-        """Like `scatter`, but as a beam `width` across, in a fan that is `spread` radians wide."""
+        """Like `scatter`, but as a beam of this `width`, whose directions span `spread` radians."""
         sizes = as_float("width", width), as_float("spread", spread)
         axis = as_start(position, velocity)
         _ensemble.draw_starts(self, "ps_billiard_scatter_beam", count, seed, progress, axis, *sizes)
 
     def advance(self, time: float, *, progress: Progress = False) -> None:
-        """Fly all particles to an absolute time. After Ctrl-C, the same call goes on."""
+        """Move all particles to an absolute time. After Ctrl-C, call it again to continue."""
         _ensemble.advance(self, time, progress)
 
     def set_time(self, time: float) -> None:
-        """Set the clock, leaving every particle where it is now."""
+        """Set the time, leaving every particle where it is now."""
         self._run("ps_billiard_set_time", as_float("time", time))
 
     def trace(
@@ -285,9 +299,15 @@ class Billiard(Simulator):
         duration: float | None = None,
         progress: Progress = False,
     ) -> Orbit:
-        """One orbit from time 0, for so many collisions or so long, whichever ends first.
+        """One orbit from time 0, for a number of `collisions` or a `duration`.
 
-        It is shorter if the particle stops, or never collides again.
+        Given both, it ends at whichever comes first. It also ends if the particle stops, or never
+        collides again. The ensemble is not used or changed.
+
+        >>> billiard = ps.Billiard(ps.Shape.rectangle(0, 0, 2, 1))
+        >>> orbit = billiard.trace((0.25, 0.5), (1, 1), collisions=3)
+        >>> orbit.t.tolist(), orbit.wall.tolist()
+        ([0.0, 0.5, 1.5, 1.75], [-1, 2, 0, 1])
         """
         return _orbits.trace(self, position, velocity, collisions, duration, progress)
 
@@ -307,16 +327,21 @@ class Billiard(Simulator):
         return _orbits.trace_frames(self, position, velocity, interval, frames, progress)
 
     def next_collision(self, position: ArrayLike, velocity: ArrayLike) -> Collision | None:
-        """The end of a particle's flight, or None if it never collides. Nothing is changed."""
+        """Where a particle next hits a wall, or None if it never does. Nothing is changed."""
         return _orbits.next_collision(self, position, velocity)
 
     def periodic_orbit(
         self, position: ArrayLike, velocity: ArrayLike, period: int
     ) -> PeriodicOrbit:
-        """Refine a start that nearly repeats after `period` collisions, by Newton's method.
+        """Find a periodic orbit of `period` collisions near a start, by Newton's method.
 
-        The orbit has the same energy, and its walls must be mirrors. To draw it, trace it from its
-        first position and velocity.
+        The orbit has the energy of the start, and the walls that it hits must be mirrors. To draw
+        it, `trace` it from its first position and velocity.
+
+        >>> billiard = ps.Billiard(ps.Shape.ellipse(2, 1))
+        >>> minor_axis = billiard.periodic_orbit((0.1, 0), (0, 1), period=2)
+        >>> round(minor_axis.length, 9), minor_axis.stability
+        (4.0, 'stable')
         """
         return _periodic_orbits.find_periodic_orbit(self, position, velocity, period)
 
@@ -326,10 +351,11 @@ class Billiard(Simulator):
         return _phase_space.joints(self)
 
     def to_birkhoff(self, particles: ArrayLike, *, progress: Progress = False) -> FloatArray:
-        """(s, p) for each (x, y, vx, vy) on a wall, such as `orbit.particles[1:]`.
+        """The Birkhoff coordinates (s, p) of each row (x, y, vx, vy) that is on a wall.
 
-        s is the arc length from the shape's origin, with the table on the left, and p is the
-        component of the direction of motion along it.
+        s is the arc length along the boundary, which runs with the table on its left, and p is the
+        sine of the angle of incidence, positive towards growing s. For an orbit, pass
+        `orbit.particles[1:]`.
         """
         return _phase_space.convert(
             self, "ps_billiard_to_birkhoff", "particles", particles, (4, 2), progress
@@ -347,8 +373,8 @@ class Billiard(Simulator):
     def tangent_maps(self, particles: ArrayLike, *, progress: Progress = False) -> FloatArray:
         """The 2 x 2 matrix d(s', p') / d(s, p) to the next collision of each particle on a wall.
 
-        Along an orbit, pass `orbit.particles[1:]`. A matrix is NaN if no collision follows, if
-        that is at a corner, or if its wall neither is a mirror nor absorbs.
+        Along an orbit, pass `orbit.particles[1:]`. A matrix is NaN if no collision follows, if the
+        collision is at a corner, or if its wall is neither a mirror nor absorbing.
         """
         rows = _phase_space.convert(
             self, "ps_billiard_tangent_maps", "particles", particles, (4, 4), progress
@@ -358,7 +384,7 @@ class Billiard(Simulator):
     def phase_portrait(
         self, collisions: int, *, duration: float | None = None, progress: Progress = False
     ) -> Portrait:
-        """The Birkhoff coordinates of each particle's next collisions. The ensemble stays put."""
+        """The Birkhoff coordinates of each particle's next `collisions`, within `duration`."""
         limits = as_limits(duration, as_length("collisions", collisions))
         return _phase_space.portrait(self, limits, progress)
 
@@ -371,9 +397,9 @@ class Billiard(Simulator):
         *,
         progress: Progress = False,
     ) -> Section:
-        """A Poincare section through a line: each particle's next crossings within `duration`.
+        """A Poincare section: each particle's next `crossings` of a line, within `duration`.
 
-        The ensemble stays put.
+        The line passes through `point` along `direction`.
         """
         line = np.array([*as_pair("point", point), *as_pair("direction", direction)])
         depth, duration = as_length("crossings", crossings), as_duration(duration)
@@ -392,8 +418,15 @@ class Billiard(Simulator):
     ) -> Estimate:
         """The mean length of a flight, leaving out particles that never collide.
 
-        For the invariant measure of any table, give `duration` after `scatter`, or `collisions`
-        after `scatter_on_boundary`. Other pairings agree with those only in an ergodic table.
+        To average over the invariant measure, give `duration` after `scatter`, or `collisions`
+        after `scatter_on_boundary`. The other combinations give that average only in an ergodic
+        table.
+
+        >>> billiard = ps.Billiard(ps.Shape.circle(1))
+        >>> billiard.scatter(2000)
+        >>> value, error = billiard.mean_free_path(duration=100)
+        >>> abs(value - np.pi / 2) < 3 * error  # pi area / perimeter
+        True
         """
         return _averages.mean_per_flight(self, "distance", duration, collisions, progress)
 
@@ -416,13 +449,19 @@ class Billiard(Simulator):
     ) -> Lyapunov:
         """The largest Lyapunov exponent, from the tangent map. Walls must be mirrors or absorb.
 
-        The measured run follows one a tenth as long, in which the tangent vector turns into the
-        unstable direction. On a regular orbit the result falls to zero like 1 / duration.
+        A transient a tenth as long as the run comes first and is discarded, so that the tangent
+        vector can align with the unstable direction. On a regular orbit the result falls to zero
+        like 1 / duration.
 
-        An orbit that never collides, such as a small circle in a magnetic field, is counted as a
-        regular one when `duration` is given: it adds its time, no collisions and next to no
-        growth, so it lowers `per_time`. With `collisions` alone it adds nothing, and its entry in
-        `each` is NaN.
+        An orbit that never collides, such as a small circle in a magnetic field, counts as a
+        regular one when `duration` is given: it adds its time, no collisions and almost no growth,
+        so it lowers `per_time`. With `collisions` alone it adds nothing, and its entry in `each` is
+        NaN.
+
+        >>> billiard = ps.Billiard(ps.Shape.stadium(radius=1, length=2))
+        >>> billiard.scatter(200)
+        >>> round(billiard.lyapunov(duration=1000).per_time.value, 1)
+        0.4
         """
         return _averages.lyapunov(self, duration, collisions, progress)
 
@@ -435,10 +474,11 @@ class Billiard(Simulator):
         bounds: ArrayLike | None = None,
         progress: Progress = False,
     ) -> Histogram:
-        """Where the particles spend their time, as a density within `bounds` (the shape's own).
+        """The density of the particles' positions, averaged over `duration`.
 
-        `bins` is one number or (columns, rows). Positions are sampled every `interval`, by default
-        about ten times while the fastest particle crosses the table.
+        The histogram covers `bounds`, by default the shape's, and `bins` is one number or (columns,
+        rows). Positions are sampled every `interval`, by default about ten times while the fastest
+        particle crosses the table.
         """
         return _averages.occupancy(self, duration, bins, interval, bounds, progress)
 
@@ -456,19 +496,24 @@ class Billiard(Simulator):
     def escape(self, duration: float, *, progress: Progress = False) -> Escape:
         """When, where and how particles leave through holes, absorbing walls and dielectrics.
 
-        The ensemble stays put.
+        >>> billiard = ps.Billiard(ps.Shape.rectangle(0, 0, 1, 1))
+        >>> billiard.add_hole((1, 0.5), width=0.1)
+        >>> billiard.particles = [(0.5, 0.5, 1, 0), (0.5, 0.5, 0, 1)]
+        >>> billiard.escape(duration=10).times.tolist()
+        [0.5, inf]
         """
         return _transport.escape(self, duration, progress)
 
     def mean_square_displacement(self, times: ArrayLike, *, progress: Progress = False) -> Estimate:
-        """The mean of |r(t) - r(0)|^2 at ascending times from now. The ensemble stays put."""
+        """The mean square displacement (MSD) after each of these ascending lengths of time."""
         return _transport.mean_square_displacement(self, times, progress)
 
     def diffusion(self, early: float, late: float, *, progress: Progress = False) -> Estimate:
         """The diffusion coefficient (MSD(late) - MSD(early)) / (4 (late - early)).
 
-        Choose `early` well beyond the time between collisions. Where flights have no bound the
-        result grows like log(late), and there is no coefficient. The ensemble stays put.
+        Choose `early` much longer than the time between collisions. In a lattice with an infinite
+        horizon, where flights can be of any length, the result grows like log(late) and no
+        coefficient exists.
         """
         return _transport.diffusion(self, early, late, progress)
 

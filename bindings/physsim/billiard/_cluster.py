@@ -1,5 +1,7 @@
 """Spreads an ensemble over the workers of an executor, with the same bits for each particle."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import partial
@@ -8,10 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_count, as_float
+from .._arrays import FloatArray, as_count, as_float, as_instance
 from .._executors import run_tasks, split
 from .._progress import Progress
-from ..errors import ArgumentError
 from ._arguments import as_particles
 from ._billiard import Billiard
 from ._ensemble import Fates
@@ -21,7 +22,13 @@ Scatter = Callable[[Billiard, int], object]
 
 
 class Snapshot(NamedTuple):
-    """An ensemble at one time, with the fields of a `Billiard`."""
+    """The result of `advance_ensemble`: an ensemble at one time.
+
+    Attributes:
+        particles: Rows of (x, y, vx, vy).
+        collisions: How many collisions each particle has made.
+        fates: What has become of each, as `Fates`.
+    """
 
     particles: FloatArray
     collisions: NDArray[np.int64]
@@ -65,14 +72,13 @@ def map_ensemble(
 ) -> list[_Result]:
     """Split a new ensemble into parts, and return task(part) for each, in order.
 
-    Each part is a `Billiard` with the settings, clock and seed of `billiard`, which is left alone.
-    `starts` is an array of particles, or a number of them, which each worker draws for itself with
+    Each part is a `Billiard` with the settings, time and seed of `billiard`, which is not changed.
+    `starts` is an array of particles, or their number, in which case each worker draws its own with
     scatter(part, count). There are 64 parts unless `parts` is given.
 
     Any `concurrent.futures` executor will do; for Dask, pass `client.get_executor()`.
     """
-    if not isinstance(billiard, Billiard):
-        raise ArgumentError(f"billiard must be a Billiard, not {type(billiard).__name__}")
+    billiard = as_instance("billiard", billiard, Billiard)
     settings, time, (seed, offset) = billiard._settings(), billiard.time, billiard._get_seed()
     tasks = [
         partial(_run_part, settings, (time, seed, offset + first), share, scatter, task)
@@ -96,9 +102,16 @@ def advance_ensemble(
     parts: int | None = None,
     progress: Progress = False,
 ) -> Snapshot:
-    """Start an ensemble and fly it to `time` on an executor. See `map_ensemble`.
+    """Start an ensemble and advance it to `time` on an executor. See `map_ensemble`.
 
-    The result has the bits of `billiard.scatter(starts)` and `billiard.advance(time)`.
+    The result is identical, bit for bit, to that of `billiard.scatter(starts)` and
+    `billiard.advance(time)`.
+
+    >>> from concurrent.futures import ThreadPoolExecutor
+    >>> billiard = ps.Billiard(ps.Shape.sinai())
+    >>> with ThreadPoolExecutor(2) as executor:
+    ...     ps.advance_ensemble(executor, billiard, 1000, time=10).particles.shape
+    (1000, 4)
     """
     task = partial(_advance_part, as_float("time", time))
     results = map_ensemble(

@@ -1,5 +1,7 @@
 """The particles of a billiard: starting them, flying them and reading them."""
 
+from __future__ import annotations
+
 import ctypes
 import warnings
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,14 +19,17 @@ if TYPE_CHECKING:
 
 
 class Fates(NamedTuple):
-    """What has become of each particle."""
+    """What has become of each particle.
+
+    Attributes:
+        fate: Values of `Fate`.
+        time: When it stopped, or infinity.
+        wall: Where it stopped, or -1.
+    """
 
     fate: NDArray[np.uint8]
-    """Values of `Fate`."""
     time: FloatArray
-    """When it stopped, or infinity."""
     wall: NDArray[np.int64]
-    """Where it stopped, or -1."""
 
 
 def warn_of_lost(count: int, stacklevel: int) -> None:
@@ -36,23 +41,25 @@ def warn_of_lost(count: int, stacklevel: int) -> None:
         )
 
 
-def get_range(billiard: "Billiard", first: int, count: int) -> FloatArray:
+def get_range(billiard: Billiard, first: int, count: int) -> FloatArray:
     first, count = as_count("first", first), as_count("count", count)
     if first + count > billiard.count:
-        raise ArgumentError(f"first + count is {first + count}, of {billiard.count} particles")
+        raise ArgumentError(
+            f"first + count is {first + count}, beyond the ensemble of {billiard.count} particles"
+        )
     rows = np.empty((count, 4))
     billiard._run("ps_billiard_get_range", first, count, rows)
     return rows
 
 
-def read_counter(billiard: "Billiard", name: str) -> int:
+def read_counter(billiard: Billiard, name: str) -> int:
     value, counter = ctypes.c_uint64(), CONSTANTS[f"PS_BILLIARD_{name.upper()}"]
     billiard._run("ps_billiard_get_counter", counter, ctypes.byref(value))
     return value.value
 
 
 def draw_starts(
-    billiard: "Billiard",
+    billiard: Billiard,
     name: str,
     count: int,
     seed: int | None,
@@ -69,7 +76,7 @@ def draw_starts(
         raise
 
 
-def advance(billiard: "Billiard", time: float, progress: Progress) -> None:
+def advance(billiard: Billiard, time: float, progress: Progress) -> None:
     lost = read_counter(billiard, "lost")
     billiard._run("ps_billiard_advance", as_float("time", time), progress=progress)
     warn_of_lost(read_counter(billiard, "lost") - lost, stacklevel=2)

@@ -1,5 +1,7 @@
 """Estimates with standard errors, from independent samples along the first axis."""
 
+from __future__ import annotations
+
 import math
 from typing import Any, NamedTuple
 
@@ -10,7 +12,12 @@ from .._arrays import blocks
 
 
 class Estimate(NamedTuple):
-    """A number or an array, and one standard error. One sample gives an error of NaN."""
+    """A measured value and its standard error.
+
+    Attributes:
+        value: A number or an array.
+        error: One standard error, or NaN if there was only one sample.
+    """
 
     value: Any
     error: Any

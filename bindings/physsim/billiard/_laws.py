@@ -1,5 +1,7 @@
 """The wall laws that have parameters."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,29 +12,41 @@ from ._reflection import Impact
 
 @dataclass(frozen=True)
 class Restitution:
-    """A wall that keeps this share, from 0 to 1, of the normal velocity, and all of the rest."""
+    """An inelastic wall, which multiplies the normal velocity by -coefficient.
+
+    Attributes:
+        coefficient: From 0 to 1. The tangential velocity does not change.
+    """
 
     coefficient: float
 
 
 @dataclass(frozen=True)
 class Dielectric:
-    """A wall that reflects light with Fresnel's probability, and otherwise refracts it.
+    """A wall that reflects a light ray with Fresnel's probability, and otherwise refracts it.
 
-    A ray that goes through changes its speed. It flies on beyond an interface or a barrier, and
-    escapes through any other wall.
+    A refracted ray changes its speed. It continues on the other side of an interface or a barrier,
+    and escapes from the table through any other wall.
+
+    Attributes:
+        index: The refractive index inside divided by that outside. Inside means within an
+            interface, to the left of a barrier, or otherwise in the table. Both faces of an
+            interface or a barrier are set together.
+        polarization: Which field is perpendicular to the plane: the electric ("TM") or the magnetic
+            ("TE").
     """
 
     index: float
-    """Inside over outside. Inside is within an interface or to the left of a barrier, whose two
-    faces are set together, and for any other wall it is the table."""
     polarization: str = "TM"
-    """The field across the plane is the electric one for "TM", and the magnetic one for "TE"."""
 
 
 @dataclass(frozen=True)
 class RaySplitting:
-    """A reflection function whose velocity may point into the wall, and then goes through it."""
+    """A wall law that may transmit: a velocity that points into the wall goes through it.
+
+    Attributes:
+        function: It takes an `Impact`, and returns the outgoing velocity or `Fate.ABSORBED`.
+    """
 
     function: Callable[[Impact], Any]
 

@@ -1,5 +1,7 @@
 """Single orbits, apart from the ensemble and its clock."""
 
+from __future__ import annotations
+
 import ctypes
 import math
 from dataclasses import dataclass
@@ -27,23 +29,29 @@ _MOST_ROWS = usable_memory() // 260
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Orbit:
-    """Row 0 is the start, and each later row a collision."""
+    """The result of `Billiard.trace`. Row 0 is the start, and each later row is a collision.
+
+    Attributes:
+        t: The time of each row.
+        position: Rows of (x, y).
+        velocity: The outgoing velocity, or the incoming one where the particle is absorbed.
+        wall: The wall that was hit; -1 in row 0.
+        corner: Whether the collision was at a corner.
+        fate: What had become of the particle at the last row.
+        normal: The unit normal, which points into the table; NaN in row 0.
+        transmitted: Whether the particle went through the wall.
+        duration: How long it was followed. This exceeds t[-1] if it ended between two collisions.
+    """
 
     t: FloatArray
     position: FloatArray
     velocity: FloatArray
-    """The outgoing velocity, or the incoming one where the particle is absorbed."""
     wall: NDArray[np.int64]
-    """The wall that was hit; -1 in row 0."""
     corner: NDArray[np.bool_]
     fate: Fate
-    """What had become of the particle at the last row."""
     normal: FloatArray = ABSENT
-    """The unit normal, which points into the table; NaN in row 0."""
     transmitted: NDArray[np.bool_] = ABSENT
-    """Whether the particle went through the wall."""
     duration: float = 0.0
-    """For how long it was followed. A last flight without a row makes this more than t[-1]."""
 
     @property
     def particles(self) -> FloatArray:
@@ -60,12 +68,19 @@ class Orbit:
 
 
 class Collision(NamedTuple):
-    """Where a flight ends."""
+    """The result of `Billiard.next_collision`.
+
+    Attributes:
+        time: The time of flight.
+        position: The point (x, y) that is hit.
+        normal: The unit normal, which points into the table.
+        wall: The number of the wall.
+        corner: Whether the point is a corner.
+    """
 
     time: float
     position: FloatArray
     normal: FloatArray
-    """The unit normal, which points into the table."""
     wall: int
     corner: bool
 
@@ -85,7 +100,7 @@ def _assemble(pieces: list[tuple[NDArray[Any], ...]], duration: float, collision
 
 
 def trace(
-    billiard: "Billiard",
+    billiard: Billiard,
     position: ArrayLike,
     velocity: ArrayLike,
     collisions: int | None,
@@ -102,7 +117,7 @@ def trace(
 
 
 def trace_pieces(
-    billiard: "Billiard", start: FloatArray, duration: float, collisions: int, report: Any
+    billiard: Billiard, start: FloatArray, duration: float, collisions: int, report: Any
 ) -> list[tuple[NDArray[Any], ...]]:
     pieces: list[tuple[NDArray[Any], ...]] = []
     count, written, status = ctypes.c_size_t(), 0, CONSTANTS["PS_FULL"]
@@ -124,7 +139,7 @@ def trace_pieces(
 
 
 def trace_frames(
-    billiard: "Billiard",
+    billiard: Billiard,
     position: ArrayLike,
     velocity: ArrayLike,
     interval: float,
@@ -154,7 +169,7 @@ def trace_frames(
 
 
 def next_collision(
-    billiard: "Billiard", position: ArrayLike, velocity: ArrayLike
+    billiard: Billiard, position: ArrayLike, velocity: ArrayLike
 ) -> Collision | None:
     time, wall, corner = ctypes.c_double(), ctypes.c_int64(), ctypes.c_int()
     point, normal = np.empty(2), np.empty(2)

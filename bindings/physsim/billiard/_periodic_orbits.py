@@ -1,5 +1,7 @@
 """Periodic orbits and their stability."""
 
+from __future__ import annotations
+
 import ctypes
 import math
 from dataclasses import dataclass
@@ -20,15 +22,21 @@ _MARGINAL = 1e-9
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PeriodicOrbit:
-    """An orbit that repeats, with a row for each of its collisions."""
+    """The result of `Billiard.periodic_orbit`, with a row for each collision.
+
+    Attributes:
+        position: Rows of (x, y).
+        velocity: The outgoing velocity.
+        length: The path length of one period.
+        duration: The time that one period takes.
+        monodromy: The 2 x 2 matrix d(s', p') / d(s, p) over one period, from the first collision.
+    """
 
     position: FloatArray
     velocity: FloatArray
-    """The outgoing velocity."""
     length: float
     duration: float
     monodromy: FloatArray
-    """The 2 x 2 matrix d(s', p') / d(s, p), once round from the first collision."""
 
     @property
     def period(self) -> int:
@@ -37,18 +45,18 @@ class PeriodicOrbit:
 
     @property
     def trace(self) -> float:
-        """Of the monodromy matrix."""
+        """The trace of the monodromy matrix."""
         return float(np.trace(self.monodromy))
 
     @property
     def stability(self) -> str:
-        """One of "stable" (|trace| < 2), "marginal" and "unstable"."""
+        """One of "stable" (-2 < trace < 2), "marginal" and "unstable"."""
         excess = abs(self.trace) - 2
         return "stable" if excess < -_MARGINAL else "marginal" if excess < _MARGINAL else "unstable"
 
     @property
     def lyapunov(self) -> float:
-        """The logarithm of the larger eigenvalue's size, per unit time."""
+        """The orbit's Lyapunov exponent per unit time, which is 0 unless it is unstable."""
         return math.acosh(max(abs(self.trace) / 2, 1)) / self.duration
 
     def __repr__(self) -> str:
@@ -57,7 +65,7 @@ class PeriodicOrbit:
 
 
 def find_periodic_orbit(
-    billiard: "Billiard", position: ArrayLike, velocity: ArrayLike, period: int
+    billiard: Billiard, position: ArrayLike, velocity: ArrayLike, period: int
 ) -> PeriodicOrbit:
     guess, rows = as_start(position, velocity), allocate("period", (as_length("period", period), 4))
     length, duration, monodromy = ctypes.c_double(), ctypes.c_double(), np.empty((2, 2))

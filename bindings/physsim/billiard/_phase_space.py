@@ -1,5 +1,7 @@
 """Birkhoff coordinates, the tangent map, phase portraits and Poincare sections."""
 
+from __future__ import annotations
+
 import ctypes
 import math
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,35 +24,46 @@ class _Coordinates(NamedTuple):
     s: FloatArray
     p: FloatArray
     perimeter: float
-    """The range of s."""
 
 
 class Portrait(_Coordinates):
-    """Arrays with a row for each particle and a column for each collision, padded with NaN.
+    """The result of `Billiard.phase_portrait`. It unpacks as (t, s, p, perimeter).
 
-    It unpacks as (t, s, p, perimeter).
+    Its arrays have a row for each particle and a column for each collision, padded with NaN.
+
+    Attributes:
+        t: The time of each collision.
+        s: The arc length along the boundary.
+        p: The sine of the angle of incidence.
+        perimeter: The range of s.
+        normal: The inward unit normal at each collision, with x and y along a third axis.
+        joints: The values of s at which a wall begins or has a corner.
     """
 
     normal: FloatArray = ABSENT
-    """The inward unit normal of each collision, with a last axis of two."""
     joints: FloatArray = ABSENT
-    """The values of s at which a wall begins or has a corner."""
 
 
 class Section(NamedTuple):
-    """Arrays with a row for each particle and a column for each crossing, padded with NaN."""
+    """The result of `Billiard.section`.
+
+    Its arrays have a row for each particle and a column for each crossing, padded with NaN.
+
+    Attributes:
+        t: The time of each crossing.
+        distance: The position along the line, measured from its given point.
+        along: The velocity along the line.
+        across: The velocity towards the line's left. Select one sign for a one-sided section.
+    """
 
     t: FloatArray
     distance: FloatArray
-    """Along the line, from its given point."""
     along: FloatArray
-    """The velocity along the line."""
     across: FloatArray
-    """The velocity towards the line's left. Select one sign for a one-sided section."""
 
 
 def convert(
-    billiard: "Billiard",
+    billiard: Billiard,
     function: str,
     name: str,
     value: ArrayLike,
@@ -68,7 +81,7 @@ def convert(
 
 
 def list_records(
-    billiard: "Billiard",
+    billiard: Billiard,
     function: str,
     depth: int,
     width: int,
@@ -83,7 +96,7 @@ def list_records(
     return np.moveaxis(records, -1, 0)
 
 
-def joints(billiard: "Billiard") -> FloatArray:
+def joints(billiard: Billiard) -> FloatArray:
     count = ctypes.c_size_t()
     billiard._call("ps_billiard_get_joints", 0, None, ctypes.byref(count))
     lengths = np.empty(count.value)
@@ -91,7 +104,7 @@ def joints(billiard: "Billiard") -> FloatArray:
     return lengths
 
 
-def portrait(billiard: "Billiard", limits: Limits, progress: Progress) -> Portrait:
+def portrait(billiard: Billiard, limits: Limits, progress: Progress) -> Portrait:
     function = "ps_survey_list_collisions_detailed"
     columns = list_records(billiard, function, limits[1], 5, progress, *limits)
     result = Portrait(columns[0], columns[1], columns[2], billiard.shape.perimeter)

@@ -1,5 +1,7 @@
 """What can become of a particle, and the user's own law of reflection."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -10,32 +12,43 @@ from .._declarations import CONSTANTS
 
 
 class Fate(IntEnum):
-    """A particle that is not flying stays where it stopped."""
+    """What has become of a particle. One that is not flying stays where it stopped.
+
+    Attributes:
+        FLYING: It is still moving.
+        ABSORBED: It hit a hole or an absorbing wall.
+        STUCK: It would collide infinitely often in a finite time, as an inelastic ball does.
+        LOST: Its flight could not be followed to a wall.
+        ESCAPED: It went out through a wall, and keeps the velocity with which it left.
+    """
 
     FLYING = CONSTANTS["PS_FLYING"]
     ABSORBED = CONSTANTS["PS_ABSORBED"]
     STUCK = CONSTANTS["PS_STUCK"]
-    """It collides endlessly in a finite time."""
     LOST = CONSTANTS["PS_LOST"]
-    """Its flight could not be followed to a wall."""
     ESCAPED = CONSTANTS["PS_ESCAPED"]
-    """It went out through a wall, and keeps the velocity with which it left."""
 
 
 class Impact(NamedTuple):
-    """What a reflection function is told about a collision."""
+    """The argument of a wall law that is a function: one collision.
+
+    Attributes:
+        particle: The particle's index, plus the billiard's `first_index`.
+        wall: The number of the wall.
+        time: The time of the collision.
+        position: The point (x, y) that is hit.
+        velocity: The incoming velocity.
+        normal: The unit normal, which points into the table.
+        random: Four independent draws, uniform on (0, 1), that depend on the seed and the particle.
+    """
 
     particle: int
-    """The particle's index, counted from the ensemble's first index."""
     wall: int
     time: float
     position: FloatArray
     velocity: FloatArray
-    """The incoming velocity."""
     normal: FloatArray
-    """The unit normal, which points into the table."""
     random: FloatArray
-    """Four independent draws, uniform on (0, 1), that depend on the seed and the particle."""
 
 
 def _adapt(reflect: Callable[[Impact], Any]) -> Callable[..., int]:

@@ -1,5 +1,7 @@
 """How particles leave a table or wander through it: escape and diffusion."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,30 +23,38 @@ if TYPE_CHECKING:
 
 
 class FarField(NamedTuple):
-    """A probability density over the direction of escape, anticlockwise from the x axis."""
+    """A probability density over the direction of escape, anticlockwise from the x axis.
+
+    Attributes:
+        density: The density per radian, with its binomial error.
+        counts: The number of particles in each bin.
+        angle: The edges of the bins, from -pi to pi.
+    """
 
     density: Estimate
-    """Per radian, with its binomial error."""
     counts: NDArray[np.int64]
     angle: FloatArray
-    """The edges of the bins, from -pi to pi."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Escape:
-    """When each particle that was flying left the table, counted from the start of the run."""
+    """The result of `Billiard.escape`, with an entry for each particle that was flying.
+
+    Attributes:
+        times: The time from the start of the run to the escape, or infinity if there was none.
+        collisions: The number of collisions, including the one at which it left.
+        wall: The wall through which it left, or -1.
+        duration: The length of the run.
+        position: The point at which it left, or NaN.
+        velocity: The velocity with which it left, after any refraction, or NaN.
+    """
 
     times: FloatArray
-    """Infinity for a particle that had not escaped by the end."""
     collisions: NDArray[np.int64]
-    """How many it made, the exit included."""
     wall: NDArray[np.int64]
-    """Where it left, or -1."""
     duration: float
     position: FloatArray = ABSENT
-    """Where it left, or NaN."""
     velocity: FloatArray = ABSENT
-    """With which it left, after any refraction, or NaN."""
 
     @property
     def remaining(self) -> int:
@@ -60,7 +70,7 @@ class Escape:
         return mean(values)
 
     def mean_time(self) -> Estimate:
-        """The mean stay. Every particle must have escaped."""
+        """The mean escape time. Every particle must have escaped."""
         return self._mean(self.times)
 
     def mean_collisions(self) -> Estimate:
@@ -68,7 +78,7 @@ class Escape:
         return self._mean(self.collisions)
 
     def survival(self, times: ArrayLike) -> Estimate:
-        """The share that had not escaped at each time, with its binomial error."""
+        """The fraction that had not escaped at each time, with its binomial error."""
         moments, count = as_array("times", times), len(self.times)
         if not np.all((moments >= 0) & (moments <= self.duration)):
             raise ArgumentError(f"times must be from 0 to the run's duration, {self.duration:g}")
@@ -77,9 +87,10 @@ class Escape:
         return Estimate(share, error) if moments.ndim else Estimate(float(share), float(error))
 
     def far_field(self, bins: int = 180, *, after: float = 0.0) -> FarField:
-        """The directions in which particles left from the time `after` on.
+        """A histogram of the directions in which particles left, from the time `after` on.
 
-        Those that leave first remember how they were started, so give a few lifetimes.
+        The earliest escapes depend on how the particles were started, so set `after` to a few mean
+        escape times.
         """
         late = np.isfinite(self.times) & (self.times >= as_float("after", after))
         vx, vy = self.velocity[late].T
@@ -95,7 +106,7 @@ class Escape:
         return f"<Escape: {left} of {len(self.times)} particles within {self.duration:g}>"
 
 
-def escape(billiard: "Billiard", duration: float, progress: Progress) -> Escape:
+def escape(billiard: Billiard, duration: float, progress: Progress) -> Escape:
     duration = as_duration(duration)
     require_particles(billiard)
     with copy.copy(billiard) as twin:
@@ -112,7 +123,7 @@ def escape(billiard: "Billiard", duration: float, progress: Progress) -> Escape:
 
 
 def square_displacements(
-    billiard: "Billiard", times: FloatArray, progress: Progress
+    billiard: Billiard, times: FloatArray, progress: Progress
 ) -> Iterator[FloatArray]:
     if not (len(times) and times[0] >= 0 and np.all(np.diff(times) >= 0)):
         raise ArgumentError("times must be one or more, in ascending order, and not negative")
@@ -129,9 +140,7 @@ def square_displacements(
             yield ((twin.particles[:, :2] - origins) ** 2).sum(axis=1)
 
 
-def mean_square_displacement(
-    billiard: "Billiard", times: ArrayLike, progress: Progress
-) -> Estimate:
+def mean_square_displacement(billiard: Billiard, times: ArrayLike, progress: Progress) -> Estimate:
     moments = as_array("times", times)
     if moments.ndim == 0:
         return mean(*square_displacements(billiard, moments[None], progress))
@@ -139,7 +148,7 @@ def mean_square_displacement(
     return Estimate(*np.transpose([mean(values) for values in squares]))
 
 
-def diffusion(billiard: "Billiard", early: float, late: float, progress: Progress) -> Estimate:
+def diffusion(billiard: Billiard, early: float, late: float, progress: Progress) -> Estimate:
     early, late = as_float("early", early), as_float("late", late)
     if not 0 <= early < late:
         raise ArgumentError(f"need 0 <= early < late, not {early} and {late}")

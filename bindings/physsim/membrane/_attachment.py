@@ -1,5 +1,7 @@
 """Rods, floors, ceilings, loads and probes."""
 
+from __future__ import annotations
+
 import ctypes
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -48,9 +50,14 @@ def _signal_call(number: int, signal: _Checked) -> Call:
 
 @dataclass(frozen=True, repr=False)
 class Attachment:
-    """Something attached to a membrane, as its `add_` methods return it."""
+    """A rod, floor, ceiling, load or probe, as the `add_` methods of `Membrane` return it.
 
-    membrane: "Membrane"
+    Attributes:
+        membrane: The membrane that it belongs to.
+        id: Its number in that membrane.
+    """
+
+    membrane: Membrane
     id: int
 
     def _property(self, name: str) -> float:
@@ -59,17 +66,21 @@ class Attachment:
 
     @property
     def kind(self) -> str:
-        """rod_below, rod_above, rod_holding, floor, ceiling, force, pressure, probe or mallet."""
+        """What it is, as a string.
+
+        One of "rod_below", "rod_above", "rod_holding", "floor", "ceiling", "force", "pressure",
+        "probe" and "mallet".
+        """
         return _KINDS[int(self._property("KIND"))]
 
     @property
     def position(self) -> tuple[float, float]:
-        """Of a rod, a force, a probe or a mallet."""
+        """The point (x, y) of a rod, a force, a probe or a mallet."""
         return self._property("X"), self._property("Y")
 
     @property
     def radius(self) -> float:
-        """Of a rod, a force or a mallet."""
+        """The radius of a rod, a force or a mallet."""
         return self._property("RADIUS")
 
     @property
@@ -79,7 +90,7 @@ class Attachment:
 
     @property
     def force(self) -> float:
-        """What a rod, floor, ceiling or mallet exerted on the membrane in the last step, upward."""
+        """The upward force of a rod, floor, ceiling or mallet on the membrane in the last step."""
         return self._property("FORCE")
 
     @property
@@ -110,13 +121,13 @@ class Attachment:
             return f"<Attachment {self.id}>"
 
 
-def hand_over_signal(membrane: "Membrane", number: int, signal: _Checked) -> None:
+def hand_over_signal(membrane: Membrane, number: int, signal: _Checked) -> None:
     callbacks = [signal] if isinstance(signal, Callback) else []
     membrane._hand_over(("signal", number), callbacks, _signal_call(number, signal))
 
 
 def add_driven(
-    membrane: "Membrane", name: str, before: tuple[Any, ...], signal: _Checked, *after: Any
+    membrane: Membrane, name: str, before: tuple[Any, ...], signal: _Checked, *after: Any
 ) -> Attachment:
     """Call an `add` function whose arguments have the signal's first value in their midst."""
     number, start = ctypes.c_uint64(), signal if isinstance(signal, float) else 0.0
@@ -130,7 +141,7 @@ def add_driven(
 
 
 def add_surface(
-    membrane: "Membrane", name: str, signal: _Checked, label: str, profile: Profile | None
+    membrane: Membrane, name: str, signal: _Checked, label: str, profile: Profile | None
 ) -> Attachment:
     if profile is None:
         return add_driven(membrane, name, (), signal, None, None)
@@ -138,7 +149,7 @@ def add_surface(
     return add_driven(membrane, name, (), signal, callback, callback.user)
 
 
-def signal_functions(membrane: "Membrane") -> dict[int, Any]:
+def signal_functions(membrane: Membrane) -> dict[int, Any]:
     """The functions in use, by id, for a pickle. A restore may have left others behind."""
     return {
         item.id: portable(membrane._slots["signal", item.id][0].function)

@@ -15,7 +15,14 @@ from ..errors import ArgumentError
 
 @dataclass(frozen=True)
 class Sinusoid:
-    """The signal offset + amplitude sin(omega t + phase), which C evaluates by itself."""
+    """The signal offset + amplitude sin(omega t + phase). It is evaluated in C, so it is fast.
+
+    Attributes:
+        amplitude: The largest distance from `offset`.
+        omega: The angular frequency.
+        phase: The phase at time 0, in radians.
+        offset: The mean value.
+    """
 
     amplitude: float
     omega: float

@@ -1,35 +1,40 @@
 """Mallets and balls."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass
+
 from numpy.typing import ArrayLike
 
 from .._arrays import as_float, as_pair
 from ._attachment import Attachment
 
 
+@dataclass(frozen=True, repr=False)
 class Mallet(Attachment):
     """A mass above the membrane, as `Membrane.add_mallet` returns it.
 
-    Its `force` is the one on the membrane, and so is negative.
+    Its `force` is the upward force that it exerts on the membrane, and so is negative in contact.
     """
 
     @property
     def height(self) -> float:
-        """Of its lowest point, were it not compressed."""
+        """The height that its lowest point would have if it were not compressed."""
         return self._property("VALUE")
 
     @property
     def velocity(self) -> float:
-        """Upward."""
+        """Its upward velocity. Use `throw` to change it."""
         return self._property("VELOCITY")
 
     @property
     def energy(self) -> float:
-        """Kinetic, gravitational and stored. With the membrane's, it is conserved."""
+        """Its kinetic, gravitational and elastic energy. `Membrane.energy` does not include it."""
         return self._property("ENERGY")
 
     @property
     def mass(self) -> float:
-        """As it was given."""
+        """Its mass."""
         return self._property("MASS")
 
     @property

@@ -1,8 +1,10 @@
 """The class Membrane."""
 
-import copy
+from __future__ import annotations
+
 import ctypes
 from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -32,18 +34,30 @@ _MAX_BLOCK = 2**32
 
 
 class Membrane(Simulator):
-    """A membrane: rho u_tt = Tx w_xx + Ty w_yy - rho g - k u_t + loads, with w = u + tau u_t.
+    """A membrane that is stretched over a shape, on a square grid. See physsim-membrane(7).
 
-    It starts flat and at rest. `tension` may be (Tx, Ty), `drag` is k and `viscosity` is tau.
-    `density` and `drag` may be arrays or f(x, y). `rim` is "fixed", "free", "absorbing", or a
-    mapping from some walls' numbers to those, the rest being fixed.
-    With dt=None the step is 0.99 of the stability limit, and follows later changes.
-    A setter acts at the present time, and keeps the height and the velocity. In every array of the
-    grid's shape, [j, i] is at (x[i], y[j]).
+    Its height u obeys rho u_tt = Tx w_xx + Ty w_yy - rho g - k u_t + loads, with w = u + tau u_t.
+    It starts flat and at rest. Changing a parameter takes effect at the present time, and keeps the
+    height and the velocity. In every array over the grid, entry [j, i] is at (x[i], y[j]).
 
-    >>> drum = Membrane(Shape.circle(1), spacing=1 / 32, gravity=1, drag=4)
+    Args:
+        shape: The region that it covers.
+        spacing: The distance between nodes.
+        tension: The force per length: one number, or (Tx, Ty).
+        density: The mass per area, rho: a number, an array or f(x, y).
+        drag: k, which damps all frequencies alike: a number, an array or f(x, y).
+        gravity: The downward acceleration, g.
+        dt: The time step. By default it is 0.99 of the stability limit, and follows later changes.
+        dtype: "float64" or "float32".
+        threads: The number of threads, or 0 for all available cores.
+        damping: The difference scheme for drag, "centered" or "backward".
+        viscosity: tau, which damps high frequencies more than low ones.
+        rim: "fixed", "free" or "absorbing", or a dict from wall numbers to those. Walls that it
+            leaves out are fixed.
+
+    >>> drum = ps.Membrane(ps.Shape.circle(1), spacing=1 / 32, gravity=1, drag=4)
     >>> drum.advance(10)
-    >>> round(drum.sample(0, 0), 3)
+    >>> round(drum.sample(0, 0), 3)  # -rho g R^2 / (4 T)
     -0.25
     """
 
@@ -94,9 +108,9 @@ class Membrane(Simulator):
         return self._shape
 
     @property
-    def rim(self) -> str | dict[int, str]:
-        """The kind of rim, as it was given."""
-        return copy.copy(self._rim)
+    def rim(self) -> str | Mapping[int, str]:
+        """The boundary condition, as it was given. It cannot be changed."""
+        return self._rim if isinstance(self._rim, str) else MappingProxyType(self._rim)
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -125,7 +139,7 @@ class Membrane(Simulator):
 
     @property
     def inside(self) -> NDArray[np.bool_]:
-        """Which nodes are free. The others hold 0."""
+        """Which nodes can move. The height of the others is 0."""
         return _grid.node_map(self) >= 0
 
     @property
@@ -166,16 +180,17 @@ class Membrane(Simulator):
         return _grid.window(self, rows, columns, field, dtype)
 
     def sample(self, x: ArrayLike, y: ArrayLike, time: float | None = None) -> Any:
-        """The interpolated height at a point inside the shape, or at arrays of points.
+        """The height at a point inside the shape, or at arrays of points, by interpolation.
 
-        It is the present one, or that at a `time` as for `height_at`.
+        `time` may be within one step of the present, as for `height_at`.
         """
         return _grid.sample(self, x, y, time)
 
     def height_at(self, time: float) -> FloatArray:
-        """The heights, interpolated to a time within one step of the membrane's.
+        """The heights, interpolated to a time within one step of the present.
 
-        To draw a frame, `advance` to its time and read this. Do not change `dt` to fit.
+        To draw a frame, `advance` to its time and call this, instead of changing `dt` to land on
+        it.
         """
         heights = np.empty(self._size)
         self._run("ps_membrane_get_height_at", as_float("time", time), heights.size, heights)
@@ -183,7 +198,7 @@ class Membrane(Simulator):
 
     @property
     def energy(self) -> float:
-        """The scheme's kinetic, elastic and gravitational energy, half a step ago."""
+        """The discrete kinetic, elastic and gravitational energy, half a step before `time`."""
         return self._number("ps_membrane_get_energy")
 
     @property
@@ -199,7 +214,7 @@ class Membrane(Simulator):
 
     @property
     def density(self) -> float:
-        """The least mass per area. Assign a number, or an array or f(x, y) to let it vary."""
+        """The mass per area, or its minimum if it varies. Assign a number, an array or f(x, y)."""
         return float(self._value("ps_membrane_density"))
 
     @density.setter
@@ -216,9 +231,9 @@ class Membrane(Simulator):
 
     @property
     def drag(self) -> float:
-        """The greatest k of the force -k u_t per area. Amplitudes decay as exp(-k t / (2 density)).
+        """k in the force -k u_t per area, or its maximum if it varies.
 
-        Assign a number, or an array or f(x, y) to let it vary.
+        Assign a number, an array or f(x, y). Amplitudes decay as exp(-k t / (2 density)).
         """
         return float(self._value("ps_membrane_drag"))
 
@@ -236,7 +251,7 @@ class Membrane(Simulator):
 
     @property
     def viscosity(self) -> float:
-        """The time tau of a loss that rises with frequency, at the rate tau omega^2 / 2."""
+        """The time constant tau of a loss that damps amplitudes at the rate tau omega^2 / 2."""
         return float(self._value("ps_membrane_viscosity"))
 
     @viscosity.setter
@@ -244,7 +259,11 @@ class Membrane(Simulator):
         self._run("ps_membrane_set_viscosity", as_float("viscosity", viscosity))
 
     def set_decay_times(self, low: ArrayLike, high: ArrayLike) -> None:
-        """Set the drag and the viscosity from two pairs (frequency, time to fall by 60 dB)."""
+        """Set the drag and the viscosity from the decay times at a low and a high frequency.
+
+        Each argument is a pair: a frequency in cycles per unit of time, and the time in which it
+        falls by 60 dB.
+        """
         self._run("ps_membrane_set_decay_times", *as_pair("low", low), *as_pair("high", high))
 
     @property
@@ -258,7 +277,7 @@ class Membrane(Simulator):
 
     @property
     def damping(self) -> str:
-        """How drag is stepped: "centered" (second order) or "backward" (first order)."""
+        """The scheme for drag: "centered" (second order) or "backward" (first order)."""
         found = ctypes.c_int()
         self._call("ps_membrane_get_damping", ctypes.byref(found))
         return next(name for name, value in _DAMPINGS.items() if value == found.value)
@@ -271,7 +290,8 @@ class Membrane(Simulator):
     def dt(self) -> float:
         """The time step. Assign None for the automatic one, 0.99 of the stability limit.
 
-        A step that keeps changing is unstable, and is refused before the energy runs away.
+        Changing the step again and again makes the scheme unstable, so such changes are refused
+        before the energy grows without bound.
         """
         return float(self._value("ps_membrane_time_step"))
 
@@ -288,7 +308,7 @@ class Membrane(Simulator):
         return float(self._value("ps_membrane_stability_limit"))
 
     def match_sample_rate(self, rate: float) -> int:
-        """Fix the step at 1 / (rate * n), with the least whole n that is stable, and return n."""
+        """Set `dt` to 1 / (rate * n), with the smallest whole n that is stable, and return n."""
         steps = ctypes.c_size_t()
         self._call("ps_membrane_set_sample_rate", as_float("rate", rate), ctypes.byref(steps))
         return steps.value
@@ -296,10 +316,10 @@ class Membrane(Simulator):
     def add_rod(
         self, position: ArrayLike, height: Signal = 0.0, radius: float = 0.0, pushes: str = "up"
     ) -> Attachment:
-        """A flat-ended rod that pushes "up", "down" or "both" ways, holding the membrane.
+        """A flat-ended rod that pushes the membrane "up" or "down", or holds it ("both").
 
-        `height` is a number, a Sinusoid or a function of time. Radius 0 gives a one-node rod,
-        whose effect depends on the spacing.
+        `height` is a number, a `Sinusoid` or a function of time. Radius 0 gives a rod that touches
+        one node, whose effect depends on the spacing.
         """
         kind = choose("pushes", pushes, RODS)
         place = kind, *as_pair("position", position), as_float("radius", radius)
@@ -347,9 +367,16 @@ class Membrane(Simulator):
         height: float = 0.0,
         velocity: float = 0.0,
     ) -> Mallet:
-        """A mallet or a ball above the membrane, which falls under its gravity.
+        """A mallet or a ball above the membrane, which falls under the membrane's gravity.
 
-        Pressed by e into a disc of this radius, it pushes with the force stiffness * e**exponent.
+        At a compression e it pushes with the force `stiffness * e**exponent`, spread over a disc of
+        this radius. `velocity` is upward, so a blow has a negative one.
+
+        >>> drum = ps.Membrane(ps.Shape.circle(1), spacing=1 / 32)
+        >>> ball = drum.add_mallet((0, 0), mass=1, stiffness=1e3, radius=0.1, velocity=-1)
+        >>> drum.advance(4)
+        >>> ball.velocity > 0, round(ball.energy + drum.energy, 2)  # it began with m v^2 / 2
+        (True, 0.5)
         """
         given = {"radius": radius, "mass": mass, "stiffness": stiffness, "exponent": exponent}
         given |= {"height": height, "velocity": velocity}
@@ -360,7 +387,7 @@ class Membrane(Simulator):
 
     @property
     def attachments(self) -> list[Attachment]:
-        """All of them, oldest first."""
+        """The rods, surfaces, loads, probes and mallets, oldest first."""
         count = ctypes.c_size_t()
         self._call("ps_membrane_get_attachments", 0, None, ctypes.byref(count))
         numbers = np.empty(count.value, np.uint64)
@@ -369,7 +396,7 @@ class Membrane(Simulator):
         return [Mallet(self, item.id) if item.kind == "mallet" else item for item in items]
 
     def advance(self, time: float, *, progress: Progress = False) -> None:
-        """Run to the last step that is not after `time`."""
+        """Take whole steps towards `time`, and stop at the last one that does not pass it."""
         self._run("ps_membrane_advance", as_float("time", time), progress=progress)
 
     def step(self, steps: int = 1, *, progress: Progress = False) -> None:
@@ -378,15 +405,18 @@ class Membrane(Simulator):
 
     @property
     def steps(self) -> int:
-        """The number of steps since the clock was last set."""
+        """The number of steps since the start, or since `set_time` or `reset`."""
         return _grid.read_counter(self, "PS_MEMBRANE_STEPS")
 
     def set_time(self, time: float) -> None:
-        """Set the clock, and zero the step count and the contacts' impulses."""
+        """Set the time, and zero the step count and the impulses of the attachments."""
         self._call("ps_membrane_set_time", as_float("time", time))
 
     def reset(self) -> None:
-        """Flat and at rest at time 0. Parameters and attachments stay, and mallets start again."""
+        """Return to flat and at rest at time 0, keeping the parameters and the attachments.
+
+        Each mallet is put back as it was added, or last thrown.
+        """
         self._call("ps_membrane_reset")
 
     def strike(self, position: ArrayLike, impulse: float, radius: float = 0.0) -> None:
@@ -416,11 +446,16 @@ class Membrane(Simulator):
         *,
         progress: Progress = False,
     ) -> NDArray[Any]:
-        """Take `steps` steps, and return the outputs' readings after each.
+        """Take `steps` steps, and return the reading of each output after each step.
 
         A probe reads the height, and a rod, floor, ceiling or mallet its force. The result has the
         shape (steps,) for one output and (steps, n) for a list. `inputs` maps attachments to one
         sample for each step, which is added to their signal.
+
+        >>> drum = ps.Membrane(ps.Shape.circle(1), spacing=1 / 32)
+        >>> drum.strike((0.5, 0), impulse=0.01, radius=0.1)
+        >>> drum.record([drum.add_probe((0, 0)), drum.add_probe((0, 0.5))], steps=100).shape
+        (100, 2)
         """
         steps, precision = as_count("steps", steps), as_precision(dtype)
         if steps > _MAX_BLOCK:
@@ -447,7 +482,12 @@ class Membrane(Simulator):
         return heights
 
     def modes(self, count: int, *, progress: Progress = False) -> Modes:
-        """The lowest `count` frequencies and their shapes, ignoring contacts."""
+        """The lowest `count` frequencies and their shapes, ignoring contacts.
+
+        >>> drum = ps.Membrane(ps.Shape.circle(1), spacing=1 / 32)
+        >>> drum.modes(3).omega.round(2)  # zeros of the Bessel functions J0 and J1
+        array([2.4 , 3.83, 3.83])
+        """
         count = as_count("count", count)
         room = count if count <= min(_MAX_MODES, self.free_nodes) else 1  # C refuses the rest
         omega, shapes = np.empty(room), np.empty((room, *self._size))

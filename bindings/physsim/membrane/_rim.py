@@ -23,7 +23,7 @@ def check_rim(shape: Shape, rim: Rim) -> str | dict[int, str]:
     kinds = {as_count("a wall in rim", wall): kind for wall, kind in rim.items()}
     for wall, kind in kinds.items():
         if wall >= shape.wall_count:
-            raise ArgumentError(f"rim names wall {wall}, but the shape has {shape.wall_count}")
+            raise ArgumentError(f"rim names wall {wall}, but there are {shape.wall_count} walls")
         choose(f"rim[{wall}]", kind, _RIMS)
     return kinds
 

@@ -1,5 +1,7 @@
 """The results of a membrane's eigenproblem, and the matrices that define it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +14,16 @@ from ..shape import Shape
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Modes:
-    """The lowest modes. shapes[k, j, i] is the height of mode k at (x[i], y[j]).
+    """The result of `Membrane.modes`.
 
-    `omega` holds the grid's undamped angular frequencies, ascending. The shapes are orthonormal in
-    the nodes' masses, and the first value above 0.6 of a shape's largest magnitude is positive.
+    Attributes:
+        omega: The undamped angular frequencies of the grid, ascending.
+        shapes: `shapes[k, j, i]` is the height of mode k at (x[i], y[j]). The modes are orthonormal
+            with the masses of the nodes as weights. The sign of each makes its first value above
+            0.6 of its largest magnitude positive.
+        x: The position of each column of nodes.
+        y: The position of each row of nodes.
+        region: The shape that the membrane covers.
     """
 
     omega: FloatArray
@@ -26,7 +34,7 @@ class Modes:
 
     @property
     def frequency(self) -> FloatArray:
-        """In cycles per unit of time."""
+        """The frequencies in cycles per unit of time."""
         return self.omega / (2 * np.pi)
 
     def __len__(self) -> int:
@@ -38,10 +46,14 @@ class Modes:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Matrices:
-    """K and M of K u = omega^2 M u, over the free nodes.
+    """K and M of the eigenproblem K u = omega^2 M u, over the nodes that can move.
 
-    K is in compressed sparse rows, and M is the diagonal `masses`. node_map[j, i] is the number of
-    the node at (x[i], y[j]), or -1 if it is fixed.
+    Attributes:
+        data: The entries of K, in compressed sparse row format.
+        indices: The column of each entry.
+        indptr: Where each row starts.
+        masses: The diagonal of M.
+        node_map: `node_map[j, i]` is the number of the node at (x[i], y[j]), or -1 if it is fixed.
     """
 
     data: FloatArray

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from .._arrays import FloatArray, as_array
 from .._callbacks import Callback
+from .._tracing._parameters import shape_of, shaped_like
 from ..errors import ArgumentError
-from ..tracing._parameters import shape_of, shaped_like
 
 # A compiled function that reads a few more values than it was given finds NaN, and fails cleanly.
 _PADDING = 64
@@ -113,8 +113,8 @@ class Arguments:
             memory = self._memory[:-_PADDING]
         elif None in (shapes := [*map(shape_of, args)]):
             raise ArgumentError(
-                f"args[{shapes.index(None)}] does not hold real numbers, so nothing has a "
-                "derivative by it; pass it in another way, such as functools.partial"
+                f"args[{shapes.index(None)}] does not hold real numbers, so there is no "
+                "derivative with respect to it; bind it with functools.partial instead"
             )
         else:
             memory = np.array(flatten(args), float)

@@ -12,11 +12,15 @@ from ..errors import ArgumentError
 
 @dataclass(frozen=True)
 class Batch:
-    """A function `fun(t, y, *args)` for several independent members at once, and its `jac`.
+    """A right-hand side that computes several members of a sweep in one call.
 
-    `t` and each of the args, which must be numbers, have a value for each member, and so has each
-    row of `y` and of the result. `jac` gives n rows of n such entries. A plain number in a result
-    stands for all members. A compiled function has the signature in ps_ode_create_batch(3).
+    It is called with arrays in place of numbers: `t`, each row of `y` and each of the args, which
+    must be numbers, has one value for each member. So has each row of the result, where a plain
+    number stands for all members. A compiled function has the signature in ps_ode_create_batch(3).
+
+    Attributes:
+        fun: `fun(t, y, *args)` gives n rows.
+        jac: `jac(t, y, *args)` gives n by n entries. The default is finite differences.
     """
 
     fun: Any

@@ -12,9 +12,9 @@ from .._calls import call
 from .._compiled import is_compiled
 from .._handles import new_handle
 from .._library import library
+from .._tracing._parameters import Parameters, usual_shape
+from .._tracing._trace import Trace, trace
 from ..errors import TraceError
-from ..tracing._parameters import Parameters, usual_shape
-from ..tracing._trace import Trace, trace
 from ._adapters import as_vector
 from ._models import Traced
 

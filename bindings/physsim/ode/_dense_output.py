@@ -1,5 +1,7 @@
 """The solution as a function of time."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,16 @@ from ..errors import ArgumentError
 
 
 class DenseOutput:
-    """A polynomial on each step, used like scipy's `OdeSolution`.
+    """The solution as a function of time, used like scipy's `OdeSolution`.
 
-    A call with one time gives shape (n,), and with k times (n, k). Outside `t_min` to `t_max` the
-    nearest polynomial is extrapolated, with no control of the error. `ts` holds the steps' ends.
+    Calling it with one time gives shape (n,), and with k times (n, k). Outside `t_min` to `t_max`
+    it extrapolates the polynomial of the nearest step, with no error control.
+
+    Attributes:
+        ts: The start and the end of every step.
+        n_segments: The number of steps.
+        t_min: The earliest time that it covers.
+        t_max: The latest.
     """
 
     _ends: FloatArray | None = None  # the state at each of `ts`
@@ -62,7 +70,7 @@ class DenseOutput:
             states[:, self._nonnegative] = np.maximum(states[:, self._nonnegative], 0)
         return states
 
-    def _of_first(self, count: int) -> "DenseOutput":
+    def _of_first(self, count: int) -> DenseOutput:
         """The same for the first components only."""
         ends = None if self._ends is None else self._ends[:, :count].copy()
         return DenseOutput(self.ts, self._coefficients[:, :, :count].copy(), ends=ends)

@@ -31,7 +31,7 @@ def _formula(ode: "ODE", function: Any) -> str | None:
     model = ode._function
     if isinstance(function, str):
         if not isinstance(model, str):
-            raise ArgumentError("an event can be text only if the model is")
+            raise ArgumentError("an event can be given as text only if the model is given as text")
         return function
     if type(model) is Traced and callable(function) and not is_compiled(function):
         return event_text(function, model, (ode.time, ode._get_state()), ode._options["args"])

@@ -1,5 +1,7 @@
 """Event functions, and the log of their occurrences."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -14,12 +16,20 @@ from ..errors import ArgumentError
 
 @dataclass(frozen=True)
 class Event:
-    """A function `g(t, y, *args)` whose zeros are events.
+    """A function whose zeros are located during a run.
 
-    A positive `direction` keeps only those where it rises along the run, and a negative one those
-    where it falls. `terminal=True` stops the run at each occurrence, and a count k at every k-th.
-    A plain function with attributes of these names does the same, as in scipy. For a model that is
-    given as text, g may be an expression in its names, such as "x - 1".
+    A plain function with the attributes `direction` and `terminal` works too, as in scipy.
+
+    Attributes:
+        function: `g(t, y, *args)` or, for a model given as text, an expression such as "x - 1".
+        direction: Positive keeps only zeros where g rises along the run, and negative those where
+            it falls.
+        terminal: True stops the run at each occurrence, and a count k at every k-th.
+
+    >>> landing = ps.Event(lambda t, y: y[0], direction=-1, terminal=True)
+    >>> result = ps.solve_ivp(lambda t, y: [y[1], -10], (0, 9), [20, 0], events=landing)
+    >>> result.t_events[0].round(6)
+    array([2.])
     """
 
     function: Any
@@ -31,7 +41,13 @@ class Event:
 
 
 class EventLog(NamedTuple):
-    """Occurrences in order: the number of the event, the time, and a row of `states`."""
+    """The result of `ODE.take_events`: the occurrences of events, oldest first.
+
+    Attributes:
+        event: The number of each one's event, in the order of the option `events`.
+        t: The time of each.
+        states: A row of the state for each.
+    """
 
     event: NDArray[np.intp]
     t: FloatArray

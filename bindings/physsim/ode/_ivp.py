@@ -1,5 +1,7 @@
 """A replacement for `scipy.integrate.solve_ivp`."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -34,18 +36,34 @@ def solve_ivp(
     sensitivities: Any = None,
     **options: Any,
 ) -> ODEResult:
-    """Solve M y' = fun(t, y, *args) over `t_span`, with the arguments and result of scipy's.
+    """Solve `M y' = fun(t, y, *args)` over `t_span`, as `scipy.integrate.solve_ivp` does.
 
-    With no `method` it detects stiffness and chooses its own. scipy's names give the nearest one:
-    "RK23" and "RK45" are Tsit5, "BDF" is "stiff" and "LSODA" is "auto". The methods and options of
-    `ODE` work too, such as `mass`, or `method="Euler", step=0.01`, and so do compiled functions,
-    text and `compile=True`. `rtol` and `atol` default to 1e-3 and 1e-6.
-
-    `sensitivities` may be "args", "y0" or a list of both. The result then has the derivatives of
-    the solution by those, as `dy_dargs` and `dy_dy0`.
-
-    Bad arguments raise ValueError, and an exception in a callback is passed on. A failed
+    Bad arguments raise ValueError, and an exception in a callback reaches the caller. A failed
     integration is reported through `success` and `message` in the `ODEResult`.
+
+    Args:
+        fun: A Python function, a compiled one, or a model given as text.
+        t_span: The initial and the final time.
+        y0: The initial state, which may be complex.
+        method: By default it detects stiffness and chooses for itself. It takes the methods of
+            `ODE`, and scipy's names: "RK23" and "RK45" mean "Tsit5", "BDF" means "stiff", and
+            "LSODA" means "auto".
+        t_eval: The times at which to return the state. The default is every step.
+        dense_output: Whether the result's `sol` gives the state at any time.
+        events: A function or an `Event`, or a list of them.
+        vectorized: Whether `fun` takes states as columns. It is given one at a time.
+        args: Further arguments of the functions, or the parameters of a text.
+        progress: True shows a bar, and a function is called with the fraction that is done.
+        sensitivities: "args", "y0" or a list of both. The result then has the derivatives of the
+            solution with respect to those, as `dy_dargs` and `dy_dy0`.
+        **options: Those of `ODE`, such as `jac`, `mass`, `breaks` and `compile`. `rtol` and `atol`
+            default to 1e-3 and 1e-6, as in scipy.
+
+    >>> result = ps.solve_ivp(lambda t, y: -y, (0, 2), [1], t_eval=[1, 2], rtol=1e-8)
+    >>> result.success, result.y.round(4).tolist()  # exp(-t)
+    (True, [[0.3679, 0.1353]])
+    >>> ps.solve_ivp("x' = v; v' = -x", (0, 2), [1, 0], events="x").t_events[0].round(2)
+    array([1.57])
     """
     start, end = scipy_arguments.as_span(t_span)
     state = scipy_arguments.as_initial_state(y0)
@@ -62,7 +80,7 @@ def solve_ivp(
     real_state = state
     if state.dtype.kind == "c":
         if is_model(fun) or options.get("compile") or sensitivities is not None:
-            raise ArgumentError("text, batches, compile and sensitivities need a real y0")
+            raise ArgumentError("text, a Batch, compile=True and sensitivities need a real y0")
         real_state = state.view(float)
         fun, options = real_function("fun", fun, len(state)), real_options(options, len(state))
 

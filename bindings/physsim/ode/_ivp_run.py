@@ -171,8 +171,7 @@ def _with_sensitivities(result: ODEResult, extended: Extension) -> ODEResult:
     states, *slopes = extended.split(result["y"].T)
     result["y"] = states.T
     for name, values in zip(("dy_dargs", "dy_dy0"), slopes, strict=True):
-        if values is not None:
-            result[name] = values.transpose(1, 2, 0)
+        result[name] = None if values is None else values.transpose(1, 2, 0)
     if result["sol"] is not None:
         result["sol"] = result["sol"]._of_first(extended.n)
     return result

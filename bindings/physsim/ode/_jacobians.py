@@ -21,7 +21,7 @@ def stated_layout(n: int, pattern: Any, lower: int | None, upper: int | None) ->
             None if pattern is None else Sparse.covering(n, entries_of("jac_sparsity", pattern, n))
         )
     if pattern is not None:
-        raise ArgumentError("give either jac_sparsity or lband and uband")
+        raise ArgumentError("give either jac_sparsity or lband and uband, but not both")
     return Banded(n, as_count("lband", lower or 0), as_count("uband", upper or 0))
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._arrays import FloatArray, as_array, as_text
+from .._tracing._parameters import Parameters
 from ..errors import ArgumentError
-from ..tracing._parameters import Parameters
 from ._arguments import as_arguments, flatten
 from ._batch import Batch, wrap_batch
 
@@ -37,7 +37,7 @@ def is_model(function: Any) -> bool:
 def create_handle(ode: "ODE", args: Any) -> None:
     model = ode._function
     if ode._order != 1:
-        raise ArgumentError("text and batches are for systems of first order")
+        raise ArgumentError("a model given as text or as a Batch must be of first order")
     if isinstance(model, Batch):
         count = len(flatten(as_arguments(args)))
         fun, *jac = callbacks = wrap_batch(model, ode._n, count)
@@ -48,13 +48,15 @@ def create_handle(ode: "ODE", args: Any) -> None:
     if isinstance(model, str):
         if ode.size != ode._size:
             components = ", ".join(component_names(ode)[:10]) + ", ..." * (ode.size > 10)
-            raise ArgumentError(f"y0 has {ode._size} values, but the model has {components}")
+            raise ArgumentError(
+                f"y0 has length {ode._size}, but the model's state is ({components})"
+            )
         ode._defaults = get_parameters(ode)
 
 
 def _names(ode: "ODE", getter: str, count: int) -> list[str]:
     if not isinstance(ode._function, str):
-        raise ArgumentError("only a model that is given as text has names")
+        raise ArgumentError("only a model given as text has named components and parameters")
     names, size = [], ctypes.c_size_t()
     for index in range(count):
         ode._call(getter, index, 0, None, ctypes.byref(size))
@@ -92,7 +94,9 @@ def _parameters(ode: "ODE", args: Any, count: int) -> list[float]:
     values = model.parameters.values(args, model.args) if type(model) is Traced else flatten(args)
     if len(values) != count:
         names = f": {', '.join(parameter_names(ode))}" if isinstance(model, str) and count else ""
-        raise ArgumentError(f"args has {len(values)} values, but the model takes {count}{names}")
+        raise ArgumentError(
+            f"args holds {len(values)} number(s), but the model takes {count}{names}"
+        )
     return values
 
 
@@ -116,6 +120,8 @@ def parameter_table(ode: "ODE", rows: Any) -> FloatArray:
 
 
 def evaluate(ode: "ODE", time: float, state: FloatArray) -> FloatArray:
+    if not is_model(ode._function):
+        raise ArgumentError("evaluate needs text, compile=True or a Batch; call fun itself")
     slopes = np.empty(ode._size)
     ode._run("ps_ode_evaluate", time, ode._size, state, slopes)
     return slopes

@@ -1,5 +1,7 @@
 """A replacement for `scipy.integrate.odeint`."""
 
+from __future__ import annotations
+
 import warnings
 from typing import Any
 
@@ -47,16 +49,23 @@ def odeint(
     tfirst: bool = False,
     **options: Any,
 ) -> Any:
-    """Solve y' = func(y, t, *args) from t[0], with the arguments and result of scipy's.
+    """Solve `y' = func(y, t, *args)` from t[0], as `scipy.integrate.odeint` does.
 
-    It returns a row of the state for each time, and with `full_output` a dictionary of the work
-    too. `rtol` and `atol` default to 1.49012e-8. The run lands on each time of `tcrit` and starts
-    afresh there. `mxstep` limits the steps between two output times. `hmin`, `ixpr`, `mxhnil`,
-    `mxordn` and `mxords` have no effect. Text, compiled functions and the options of `ODE`, such as
-    `compile=True`, work too; a compiled function takes t first.
+    It returns a row of the state for each time, and with `full_output` also a dict of statistics.
+    `rtol` and `atol` default to 1.49012e-8. The solver steps exactly to each time in `tcrit`, and
+    restarts there. `mxstep` limits the steps between two output times. `hmin`, `ixpr`, `mxhnil`,
+    `mxordn` and `mxords` have no effect.
+
+    It also takes text, compiled functions, which have t first, and the options of `ODE` other than
+    `events`, such as `compile=True`.
 
     A failed integration gives an `ODEintWarning`, and NaN in the rows that it did not reach.
+
+    >>> ps.odeint(lambda y, t: 2 * t, 0, [0, 1, 2, 3]).round(6).tolist()
+    [[0.0], [1.0], [4.0], [9.0]]
     """
+    if options.get("events") is not None:
+        raise ArgumentError("odeint cannot report events; use solve_ivp")
     times, state = _as_times(t), as_series("y0", y0)
     states = new_result(len(times), len(state))
     states[:1], states[1:] = state, np.nan
@@ -87,7 +96,7 @@ def _as_times(t: ArrayLike) -> FloatArray:
 
 def _time_first(function: Any, tfirst: bool, transposed: bool = False) -> Any:
     if is_compiled(function) and transposed:
-        raise ArgumentError("a compiled Dfun writes rows, so col_deriv must be 0")
+        raise ArgumentError("a compiled Dfun fills the Jacobian row by row, so col_deriv must be 0")
     if is_compiled(function) or not callable(function):
         return function
     swapped = function if tfirst else lambda t, y, *args: function(y, t, *args)

@@ -99,7 +99,7 @@ def create_handle(ode: "ODE") -> None:
 
 def configure(ode: "ODE", options: Mapping[str, Any]) -> None:
     if "compile" in options:
-        raise ArgumentError("compile is chosen when a solver is made")
+        raise ArgumentError("compile cannot be changed; make a new solver")
     before = {name: ode._options.get(name) for name in options if name in _RANKS}
     held, layout = ode._options, ode._layout
     try:
@@ -122,7 +122,7 @@ def _for_model(ode: "ODE", options: Mapping[str, Any]) -> Mapping[str, Any]:
         if options.pop(name) is not None and not is_formula(ode._function):
             raise ArgumentError(f"a Batch cannot take the option {name}")
     if any(is_compiled(options.get(name)) for name in ("preconditioner", "preconditioner_setup")):
-        raise ArgumentError("a model's preconditioner must be a Python function")
+        raise ArgumentError("the preconditioner of a formula or a Batch must be a Python function")
     return options
 
 

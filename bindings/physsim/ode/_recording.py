@@ -1,5 +1,7 @@
 """Collects the steps of a run, which C writes in blocks."""
 
+from __future__ import annotations
+
 import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,10 +28,14 @@ _BLOCK_VALUES = 1 << 22
 
 @dataclass(repr=False, eq=False)
 class Trajectory:
-    """A run: a row of `states` for each time in `t`.
+    """The result of `ODE.record`.
 
-    `step_times` holds the start and the end of every step, `sol` is the dense output if that was
-    asked for, and `event` is the number of the event that stopped the run, or None.
+    Attributes:
+        t: The output times.
+        states: A row of the state for each time.
+        step_times: The start and the end of every step.
+        sol: The dense output, or None if it was not asked for.
+        event: The number of the event that stopped the run, or None.
     """
 
     t: FloatArray
@@ -56,7 +62,7 @@ class Recorder:
 
     def __init__(
         self,
-        ode: "ODE",
+        ode: ODE,
         start: tuple[float, FloatArray],
         end: float,
         times: FloatArray | None,
@@ -101,7 +107,7 @@ class Recorder:
                     self.limit_error = step_limit_error(limit, ode.time)
                     raise self.limit_error
                 held = 8 * self._width() * (self._steps + self._capacity())
-                require_memory("keeping every step, in place of chosen output times,", 2 * held)
+                require_memory("keeping every step (give output times instead)", 2 * held)
                 self._share_done = (ode.time - start) / (self._end - start)
                 ode._call("ps_ode_set_step_limit", limit - self._steps)
                 retry_with_grown_pattern(ode, lambda: self._record_block(progress))
@@ -165,6 +171,6 @@ class Recorder:
 
 
 def step_limit_error(limit: int, time: float) -> NumericalError:
-    error = NumericalError(f"the limit of {limit} steps is used up at t = {time!r}")
+    error = NumericalError(f"the limit of {limit} steps was reached at t = {time!r}")
     error.status = "PS_ESTEPLIMIT"
     return error

@@ -1,4 +1,6 @@
-"""The derivatives of a solution by its args and by its initial state."""
+"""The derivatives of a solution with respect to its args and its initial state."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -17,10 +19,13 @@ if TYPE_CHECKING:
 
 
 class Sensitivities(NamedTuple):
-    """The results of `ODE.sensitivities`, with a row for each time.
+    """The result of `ODE.sensitivities`. Derivatives that were not asked for are None.
 
-    `dy_dargs[k, i, j]` is the derivative of component i by number j of the args at time k, and
-    `dy_dy0[k, i, j]` that by component j of the initial state. One that was not asked for is None.
+    Attributes:
+        states: A row of the state for each time.
+        dy_dargs: [k, i, j] is the derivative of component i at time k with respect to number j in
+            args.
+        dy_dy0: [k, i, j] is that with respect to component j of the initial state.
     """
 
     states: FloatArray
@@ -32,7 +37,7 @@ class Sensitivities(NamedTuple):
 class Extension:
     """A solver whose state is that of another, followed by its derivatives."""
 
-    ode: "ODE"
+    ode: ODE
     n: int
     count: int  # of the numbers in args
     by_start: bool
@@ -51,19 +56,19 @@ def _wanted(by: Any) -> set[str]:
     names = [by] if isinstance(by, str) or not np.iterable(by) else list(by)
     if not names or not all(isinstance(name, str) and name in ("args", "y0") for name in names):
         raise ArgumentError(
-            f'sensitivities are by "args", by "y0" or by a list of both, not {by!r}'
+            f'sensitivities are with respect to "args", "y0" or a list of both, not {by!r}'
         )
     return set(names)
 
 
 @contextmanager
-def _parameters(ode: "ODE") -> Iterator[tuple[int, FloatArray | None]]:
+def _parameters(ode: ODE) -> Iterator[tuple[int, FloatArray | None]]:
     """How many there are, and where callbacks read them."""
     model = ode._function
     if type(model) is Traced and None in model.parameters.shapes:
         raise ArgumentError(
-            f"args[{model.parameters.shapes.index(None)}] is frozen into the traced function, so "
-            "nothing has a derivative by it; pass it in another way, such as functools.partial"
+            f"args[{model.parameters.shapes.index(None)}] is a constant in the traced function, so "
+            "there is no derivative with respect to it; bind it with functools.partial instead"
         )
     if is_model(model):
         yield ode._value("ps_ode_parameter_count"), None
@@ -72,7 +77,7 @@ def _parameters(ode: "ODE") -> Iterator[tuple[int, FloatArray | None]]:
             yield len(memory), memory
 
 
-def _extended(ode: "ODE", *arguments: Any) -> "ODE":
+def _extended(ode: ODE, *arguments: Any) -> ODE:
     extended, name = object.__new__(type(ode)), "ps_ode_create_sensitivity"
     vars(extended).update(vars(ode))
     ode._guarded(
@@ -84,13 +89,13 @@ def _extended(ode: "ODE", *arguments: Any) -> "ODE":
 
 
 @contextmanager
-def extension(ode: "ODE", by: Any) -> Iterator[Extension]:
+def extension(ode: ODE, by: Any) -> Iterator[Extension]:
     """From the present time and state of `ode`, which must not run meanwhile."""
     wanted = _wanted(by)
     by_args, by_start = "args" in wanted, "y0" in wanted
     with _parameters(ode) if by_args else nullcontext((0, None)) as (count, memory):
         if by_args and not count:
-            raise ArgumentError("sensitivities by args need at least one number in args")
+            raise ArgumentError("sensitivities to args need at least one number in args")
         length = 0 if memory is None else len(memory)
         with _extended(ode, count, None, length, memory, int(by_start)) as extended:
             yield Extension(extended, ode._size, count, by_start)

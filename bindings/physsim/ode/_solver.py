@@ -1,8 +1,11 @@
 """The solver as users see it."""
 
+from __future__ import annotations
+
 import ctypes
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from types import MappingProxyType
 from typing import Any, NamedTuple, Self, Unpack
 
 import numpy as np
@@ -31,7 +34,13 @@ from ._sweeps import Sweep, gather_members, sweep_here, sweep_on
 
 
 class JacobianCheck(NamedTuple):
-    """The entry that agrees least with finite differences, and its relative error."""
+    """The entry of `jac` that agrees least with finite differences.
+
+    Attributes:
+        row: Its row.
+        column: Its column.
+        error: Its relative error.
+    """
 
     row: int
     column: int
@@ -39,45 +48,55 @@ class JacobianCheck(NamedTuple):
 
 
 class ODE(Simulator):
-    """Solves M y' = fun(t, y, *args) from y0 at t0, stiff or not. See physsim-ode(7).
+    """A solver for `M y' = fun(t, y, *args)` from y0 at t0, stiff or not. See physsim-ode(7).
 
-    Any function may be Python's or compiled, with the signature that ode.h gives it. `fun` may also
-    be a `Batch`, or text such as "param k = 2; x' = -k*x" (see physsim-formula(7)). The options,
-    which but for `compile` can be changed between runs with `configure`, are:
+    `fun` is a Python function, a compiled one, a `Batch`, or text in the language of
+    physsim-formula(7), such as `"param k = 2; x' = -k*x"`. The other functions below may be
+    compiled too, with the signatures in the man pages. `configure` changes any option but `compile`
+    and `threads` between runs.
 
-    args             Further arguments of every function. Compiled ones find them as doubles
-                     behind their user pointer. For text they are its parameters, in order or by
-                     name in a dictionary.
-    compile          True traces `fun` and the events into formulas, which run at the speed of C.
-                     They are called only now, so all that they read but t, y and args is frozen.
-                     A formula's derivatives are exact, and options that give them are ignored.
-    method           "auto" (the default), "stiff", "Tsit5", "DOP853", "Rodas5P", "Radau", "Radau5",
-                     "Radau9", "Radau13", "BDF" or "RKC"; with `step`, also "Euler", "RK4",
-                     "LinearizedEuler", "ImplicitEuler" or "Verlet".
-    rtol, atol       Numbers, or one for each component. The defaults are 1e-6 and 1e-9.
-    step             The length of fixed steps, taken with no control of the error.
-    first_step, max_step, step_limit
-                     The first and the greatest length of adaptive steps, and the most steps in one
-                     call (1,000,000).
-    breaks           Times at which `fun` jumps. The run lands on each, and starts afresh there.
-    nonnegative      The components that must stay at or above zero, or True for all.
-    jac              `jac(t, y, *args)` or a constant matrix, dense or scipy.sparse. The default
-                     is finite differences.
-    lband, uband     The diagonals of the Jacobian below and above the main one. `jac` may then
-                     give entry (i, j) at [uband + i - j, j].
-    jac_sparsity     A matrix that is nonzero where the Jacobian may be. `jac` may then give just
-                     those values, row by row.
-    linear_solver    "auto", "dense", "banded", "sparse" or "krylov", which needs no matrix.
-    jac_product      For Krylov solves, `jac_product(t, y, v, *args)` gives J v, where J is df/dy.
-    preconditioner   `preconditioner(t, y, shift, r, *args)` gives roughly (shift M - J)^-1 r, and
-                     `preconditioner_setup(t, y, shift, *args)` may prepare for that.
-    time_derivative  A function for df/dt. `autonomous=True` says that it is zero.
-    mass             M, which may be singular: a matrix, dense or sparse, or its diagonal.
-    index            The index of each component, 1, 2 or 3, for a system of higher index.
-    events           One or more functions or `Event`s, looked at `event_samples` times a step (8).
+    A failed run raises an `Error` and keeps its last good state. A solver can be pickled if its
+    functions can, and the copy continues with identical results.
 
-    A failed run raises a `physsim.Error` and keeps its last good state. A solver can be pickled if
-    its functions can, and then continues with the same bits.
+    Keyword Args:
+        args: Further arguments of every function. A compiled one finds them as an array of doubles
+            at its user pointer. For text they are the parameters, in order or as a dict.
+        compile: True traces `fun` and the events into formulas, which run at the speed of C. They
+            are not called during the run, so whatever they read besides t, y and args becomes a
+            constant. A formula's derivatives are exact, and options that give them are ignored.
+        method: "auto" (the default), "stiff", "Tsit5", "DOP853", "Rodas5P", "Radau", "Radau5",
+            "Radau9", "Radau13", "BDF" or "RKC". With fixed steps, also "Euler", "RK4",
+            "LinearizedEuler", "ImplicitEuler" or "Verlet".
+        rtol, atol: Numbers, or one for each component. The defaults are 1e-6 and 1e-9.
+        step: The size of fixed steps, which are taken with no error control.
+        first_step, max_step: The first and the largest size of adaptive steps.
+        step_limit: The most steps in one call, by default 1,000,000.
+        breaks: Times at which `fun` jumps. The solver steps exactly to each, and restarts there.
+        nonnegative: The components that must stay at or above zero, or True for all.
+        jac: `jac(t, y, *args)` or a constant matrix, dense or scipy.sparse. The default is finite
+            differences.
+        lband, uband: The number of diagonals of the Jacobian below and above the main one. `jac`
+            may then give entry (i, j) at [uband + i - j, j].
+        jac_sparsity: A matrix that is nonzero where the Jacobian may be. `jac` may then give just
+            those values, row by row.
+        linear_solver: "auto", "dense", "banded", "sparse" or "krylov", which needs no matrix.
+        jac_product: For "krylov", `jac_product(t, y, v, *args)` gives J v, where J is df/dy.
+        preconditioner: For "krylov", `preconditioner(t, y, shift, r, *args)` approximates
+            (shift M - J)^-1 r.
+        preconditioner_setup: `preconditioner_setup(t, y, shift, *args)` prepares for those calls.
+        time_derivative: A function for df/dt.
+        autonomous: True declares that df/dt is zero.
+        mass: M, which may be singular: a matrix, dense or sparse, or its diagonal.
+        index: The index of each component, 1, 2 or 3, for a DAE of higher index.
+        events: A function or an `Event`, or a list of them.
+        event_samples: How often in each step the events are checked, by default 8.
+        threads: The number of threads for `sweep`, or 0 for all available cores.
+
+    >>> decay = ps.ODE(lambda t, y, k: -k * y, y0=[1.0], args=(np.log(2),))
+    >>> decay.solve([1, 2, 3]).round(4).tolist()
+    [[0.5], [0.25], [0.125]]
+    >>> decay.time
+    3.0
     """
 
     _prefix = "ps_ode"
@@ -104,7 +123,7 @@ class ODE(Simulator):
             self.threads = threads
 
     def configure(self, **options: Unpack[Options]) -> None:
-        """Change options between runs. None gives the default. If one is refused, none changes."""
+        """Change options between runs. None restores a default. After an error none has changed."""
         _problem.configure(self, options)
 
     def _option(self, name: str, options: Mapping[str, Any] | None = None) -> Any:
@@ -127,10 +146,14 @@ class ODE(Simulator):
         threads: int = 1,
         **options: Unpack[Options],
     ) -> Self:
-        """A solver for M q'' = force(t, q, v, *args), whose state is q followed by v = q'.
+        """A solver for `M q'' = force(t, q, v, *args)`, whose state is q followed by v = q'.
 
         `jac(t, q, v, *args)` gives the pair (df/dq, df/dv), with None for a zero matrix. Events and
         `time_derivative` take the whole state.
+
+        >>> spring = ps.ODE.second_order(lambda t, q, v: -q, q0=1, v0=0)
+        >>> spring.solve([np.pi / 3]).round(3).tolist()  # cos t and -sin t
+        [[0.5, -0.866]]
         """
         positions = as_series("q0", q0)
         velocities = as_array("v0", as_series("v0", v0), positions.shape)
@@ -146,7 +169,7 @@ class ODE(Simulator):
 
     @property
     def state(self) -> FloatArray:
-        """The state at `time`, as a read-only copy. Assigning to it keeps the clock and events."""
+        """The state at `time`, as a read-only copy. Assigning to it keeps the time and events."""
         return read_only(self._get_state())
 
     @state.setter
@@ -157,7 +180,7 @@ class ODE(Simulator):
         return as_array(name, as_series(name, y), (self._size,))
 
     def reset(self, y0: ArrayLike, t0: float = 0.0) -> None:
-        """Start afresh, as a new solver with the same options would."""
+        """Start again from y0 at t0, as a new solver with the same options would."""
         self._call("ps_ode_set_state", as_float("t0", t0), self._size, self._as_state("y0", y0))
 
     def advance(self, time: float, *, progress: Progress = False) -> int | None:
@@ -169,7 +192,7 @@ class ODE(Simulator):
         return stopping_event(self, status)
 
     def step(self, limit: float) -> int | None:
-        """Take one step of `advance(limit)`, or none if none is left."""
+        """Take one step towards the time `limit`, unless it has been reached. See `advance`."""
         end = as_float("limit", limit)
         return stopping_event(
             self, retry_with_grown_pattern(self, lambda: self._run("ps_ode_step", end))
@@ -209,7 +232,7 @@ class ODE(Simulator):
     ) -> Trajectory:
         """Run to `time`, and return the state at every step, or else at `times`.
 
-        If this or `solve` fails, the exception's `partial` is the result up to there.
+        If this or `solve` fails, the exception's attribute `partial` holds the result so far.
         """
         series = None if times is None else as_series("times", times)
         recorder = Recorder(
@@ -249,15 +272,20 @@ class ODE(Simulator):
         parts: int | None = None,
         progress: Progress = False,
     ) -> Sweep:
-        """Solve from `time` for each row of `y0`, of `args`, or of both, leaving this solver as is.
+        """Solve from `time` for each row of `y0`, of `args`, or of both. The solver is unchanged.
 
-        The solver's own state and args stand in for those not given. A member that fails gets a
-        status and does not hinder the others. They run on `threads` threads, which does not help
-        with Python functions, or in `parts` tasks (64) on a `concurrent.futures` executor. Each
-        member gets the same bits however it is run.
+        Each row is a member of the sweep. The solver's own state and args are used where none are
+        given, and for text `args` may be a dict of columns. A member that fails gets a status, and
+        the others continue.
 
-        Members of text, of a traced function or of a `Batch` run side by side in vector lanes, and
-        agree with `solve` to the tolerance. For text, `args` may be a dictionary of columns.
+        Members run on `threads` threads, which does not help with Python functions, or as `parts`
+        tasks (by default 64) on a `concurrent.futures` executor. The results are identical either
+        way. With text, `compile=True` or a `Batch`, several members are solved at once with SIMD
+        instructions, and agree with `solve` to within the tolerance.
+
+        >>> growth = ps.ODE("param a = 0; x' = a*x", [1])
+        >>> growth.sweep([1], args={"a": np.log([2, 3, 4])}).end_states.round(3).tolist()
+        [[2.0], [3.0], [4.0]]
         """
         members = gather_members(self, as_series("times", times), y0, args)
         if executor is None:
@@ -267,27 +295,32 @@ class ODE(Simulator):
     def sensitivities(
         self, times: ArrayLike, by: Any = "args", *, progress: Progress = False
     ) -> Sensitivities:
-        """What `solve` would give, with its derivatives, leaving this solver as is.
+        """The states at `times`, with their derivatives. The solver is unchanged.
 
-        They are `by` "args", by "y0", which is the present state, or by a list of both. They are
-        under error control, and come from exact derivatives of a formula or from differences of f.
+        `by` says what they are with respect to: "args", "y0" (the present state) or a list of both.
+        They are under error control, and use a formula's exact derivatives or else finite
+        differences of `fun`.
+
+        >>> decay = ps.ODE("param k = 1; x' = -k*x", [1])
+        >>> decay.sensitivities([1], by="args").dy_dargs.round(4).tolist()  # -t exp(-k t)
+        [[[-0.3679]]]
         """
         with extension(self, by) as extended:
             return extended.split(extended.ode.solve(times, progress=progress))
 
     def evaluate(self, time: float, y: ArrayLike) -> FloatArray:
-        """f(time, y) of text, of a traced function or of a `Batch`."""
+        """The right-hand side at (time, y), for text, `compile=True` or a `Batch`."""
         return _models.evaluate(self, as_float("time", time), self._as_state("y", y))
 
     @property
-    def parameters(self) -> dict[str, float]:
-        """Those of a text, by name."""
-        names = _models.parameter_names(self)
-        return dict(zip(names, _models.get_parameters(self).tolist(), strict=True))
+    def parameters(self) -> Mapping[str, float]:
+        """The parameters of a model given as text, by name. Change them with `configure`."""
+        names, values = _models.parameter_names(self), _models.get_parameters(self).tolist()
+        return MappingProxyType(dict(zip(names, values, strict=True)))
 
     @property
     def components(self) -> list[str]:
-        """The names in a text's state."""
+        """The names of the components of a model given as text."""
         return _models.component_names(self)
 
     @property
@@ -308,7 +341,7 @@ class ODE(Simulator):
 
     @property
     def counters(self) -> dict[str, int]:
-        """The work since the start or the latest `reset`."""
+        """The numbers of steps, evaluations and so on, since the start or the latest `reset`."""
         return dict(zip(COUNTERS, read_counters(self, *COUNTERS), strict=True))
 
     @property
@@ -321,7 +354,7 @@ class ODE(Simulator):
 
     @property
     def last_step(self) -> float:
-        """The signed length of the latest step."""
+        """The size of the latest step, which is negative in a run backwards."""
         return float(self._value("ps_ode_last_step"))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,5 +1,7 @@
 """Solves one problem for many initial states or parameter sets."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import Executor
@@ -28,11 +30,14 @@ _STATUS_NAMES = {value: name for name, value in ENUMS["ps_status_t"].items()}
 
 @dataclass(repr=False, eq=False)
 class Sweep:
-    """The results of `ODE.sweep`.
+    """The result of `ODE.sweep`.
 
-    `states[m, k]` is the state of member m at `t[k]`, or NaN if it did not get there. It ended at
-    `end_times[m]` in `end_states[m]`, with `statuses[m]`, such as "PS_OK", "PS_EVENT" or
-    "PS_EOVERFLOW".
+    Attributes:
+        t: The output times.
+        states: `states[m, k]` is the state of member m at `t[k]`, or NaN if it did not get there.
+        end_times: The time at which each member ended.
+        end_states: The state in which each member ended.
+        statuses: Why each ended: "PS_OK", "PS_EVENT", or a failure such as "PS_EOVERFLOW".
     """
 
     t: FloatArray
@@ -60,7 +65,7 @@ class Members:
     initial_states: FloatArray
     args: Any
 
-    def part(self, first: int, stop: int) -> "Members":
+    def part(self, first: int, stop: int) -> Members:
         args = None if self.args is None else self.args[first:stop]
         return Members(self.start, self.times, self.initial_states[first:stop], args)
 
@@ -74,7 +79,7 @@ def _as_rows(args: Any) -> Any:
     return [tuple(row) if np.iterable(row) else (row,) for row in args]
 
 
-def gather_members(ode: "ODE", times: FloatArray, initial_states: Any, args: Any) -> Members:
+def gather_members(ode: ODE, times: FloatArray, initial_states: Any, args: Any) -> Members:
     if isinstance(args, Mapping):
         columns = [as_series("the args of a sweep", column) for column in in_order(ode, args)]
         if len({len(column) for column in columns} - {1}) > 1:
@@ -94,7 +99,7 @@ def _names(statuses: NDArray[np.intc]) -> NDArray[np.str_]:
     return np.array([_STATUS_NAMES[value] for value in values], "U16")[places]
 
 
-def _for_members(ode: "ODE", rows: Any) -> AbstractContextManager[Any]:
+def _for_members(ode: ODE, rows: Any) -> AbstractContextManager[Any]:
     """How C is told the args of each member: by a table for a model, or else by user pointers."""
     if not is_model(ode._function):
         python = not all(callback.compiled for callback in ode._callbacks())
@@ -103,13 +108,13 @@ def _for_members(ode: "ODE", rows: Any) -> AbstractContextManager[Any]:
         return nullcontext()
     if ode._options["args"] and any(ode._slots.get(s) for s in ("events", "preconditioner_setup")):
         raise ArgumentError(
-            "a model's members cannot pass their own args to a Python function; give the event as "
-            "text, or in a form that can be traced"
+            "a sweep of a formula or a Batch cannot pass each member's args to a Python event or "
+            "preconditioner_setup; give the event as text, or as a function that can be traced"
         )
     return nullcontext(parameter_table(ode, rows))
 
 
-def sweep_here(ode: "ODE", members: Members, progress: Progress = False) -> Sweep:
+def sweep_here(ode: ODE, members: Members, progress: Progress = False) -> Sweep:
     count, times = len(members.initial_states), as_array("times", members.times)
     states, ends = new_result(count, len(times), ode._size), new_result(count, 1 + ode._size)
     unfinished = CONSTANTS["PS_STOPPED"]
@@ -136,7 +141,7 @@ def _sweep_part(recipe: Recipe, threads: int, members: Members) -> Sweep:
 
 
 def sweep_on(
-    executor: Executor, ode: "ODE", members: Members, parts: int | None, progress: Progress
+    executor: Executor, ode: ODE, members: Members, parts: int | None, progress: Progress
 ) -> Sweep:
     recipe, threads = Recipe.of(ode), ode.threads
     tasks = [

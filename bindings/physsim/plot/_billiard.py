@@ -1,5 +1,7 @@
 """Pictures of orbits, phase portraits and ensembles."""
 
+from __future__ import annotations
+
 import copy
 from typing import Any
 
@@ -10,19 +12,19 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import FloatArray, as_array
+from .._arrays import FloatArray, as_array, as_instance
 from ..billiard import Billiard, Orbit, Portrait
 from ..errors import ArgumentError
+from ._animation import frame_interval
 from ._shape import shape
-
-__all__ = ["ensemble", "orbit", "phase_portrait"]
 
 _POINTS_PER_CURVE = 48
 _MOST_CELLS_ACROSS = 200
 _MOST_JOINTS = 64  # more would hide the portrait
 _OPENING_COLOR = "#d62728"
+_ROUNDING = 1e-12  # relative to the largest coordinate
 
 
 def _flights(billiard: Billiard, traced: Orbit) -> FloatArray:
@@ -62,17 +64,26 @@ def _within_disc(segments: FloatArray, center: ArrayLike, radius: float) -> Floa
     return np.compress(shares[:, 1] > shares[:, 0], parts, axis=0)
 
 
+def _other_faces(segments: FloatArray, walls: NDArray[np.int64], wall: int) -> NDArray[np.int64]:
+    """The other face of an interface or a barrier runs along the same segments in reverse."""
+    reverse = segments[walls == wall][:1, None, ::-1]
+    distances = np.abs(segments - reverse).max(axis=(2, 3))
+    return walls[np.nonzero(distances <= _ROUNDING * np.abs(segments).max())[1]]
+
+
 def _openings(billiard: Billiard) -> FloatArray:
     """The segments of the outline that absorb, as walls or as holes."""
-    absorbs = np.zeros(billiard.shape.wall_count, bool)
-    for number, law in billiard._laws.items():
-        absorbs[slice(None) if number is None else number] = law == "absorbing"
-    if not (absorbs.any() or billiard._holes):
+    if not ("absorbing" in billiard._laws.values() or billiard._holes):
         return np.empty((0, 2, 2))
     points, walls = billiard.shape.outline()
     segments, walls = np.stack([points[:-1], points[1:]], axis=1), walls[:-1]
     real = np.abs(np.diff(segments, axis=1)).sum(axis=(1, 2)) > 0
     segments, walls = segments[real], walls[real]
+    absorbs = np.zeros(billiard.shape.wall_count, bool)
+    for number, law in billiard._laws.items():
+        absorbs[slice(None) if number is None else number] = law == "absorbing"
+        if isinstance(number, tuple):  # a dielectric, which is set on both faces
+            absorbs[_other_faces(segments, walls, number[0])] = False
     holes = [
         _within_disc(segments if wall is None else segments[walls == wall], center, width / 2)
         for center, width, wall in billiard._holes
@@ -128,8 +139,9 @@ def orbit(billiard: Billiard, traced: Orbit, ax: Axes | None = None, **style: An
 
     `style` goes to matplotlib's Line2D.
     """
+    billiard = as_instance("billiard", billiard, Billiard)
+    points = _curve(billiard, as_instance("traced", traced, Orbit))
     ax = ax or plt.gca()
-    points = _curve(billiard, traced)
     _draw_table(billiard, ax, points)
     thinnest = 0.6 if billiard.shape.is_periodic else 0.1  # there it seldom covers its own track
     (line,) = ax.plot(*points.T, linewidth=float(np.clip(8 / np.sqrt(len(traced)), thinnest, 1.5)))
@@ -145,6 +157,7 @@ def phase_portrait(
     Each particle has its own colour, or that of its entry in `values`, such as its Lyapunov
     exponent. `style` goes to matplotlib's scatter.
     """
+    portrait = as_instance("portrait", portrait, Portrait)
     ax = ax or plt.gca()
     count, known = len(portrait.s), ~np.isnan(portrait.s)
     size = np.clip(60_000 / max(known.sum(), 1), 0.2, 9)
@@ -177,10 +190,11 @@ def ensemble(
 ) -> FuncAnimation:
     """Animate a copy of the ensemble, with a frame at each of these ascending, absolute times.
 
-    `style` goes to matplotlib's scatter. Keep the result, or save it with `.save("name.gif")`.
+    `style` goes to matplotlib's scatter. Keep a reference to the result while it plays, or write
+    it to a file with `.save("name.gif")`.
     """
-    moments = as_array("times", times, (None,))
-    frames = _positions(billiard, moments)
+    moments, interval = as_array("times", times, (None,)), frame_interval(fps)
+    frames = _positions(as_instance("billiard", billiard, Billiard), moments)
     ax = ax or plt.gca()
     _draw_table(billiard, ax, frames.reshape(-1, 2))
     size = np.clip(6000 / billiard.count, 0.5, 25)
@@ -192,4 +206,4 @@ def ensemble(
         return [dots, ax.set_title(f"t = {moments[index]:.4g}", y=1)]
 
     show(0)
-    return FuncAnimation(ax.figure.figure, show, len(frames), interval=1000 / fps)
+    return FuncAnimation(ax.figure.figure, show, len(frames), interval=interval)

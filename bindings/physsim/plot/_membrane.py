@@ -1,5 +1,7 @@
 """Pictures of membranes."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -14,14 +16,13 @@ from matplotlib.image import AxesImage
 from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
 
-from .._arrays import FloatArray, as_array, as_count, as_float
+from .._arrays import FloatArray, as_array, as_count, as_float, as_instance
 from ..errors import ArgumentError
 from ..membrane import Attachment, Membrane, Modes
 from ..shape import Shape
+from ._animation import frame_interval
 from ._shape import shape
 from ._surface import COLORS, ROD_COLOR, axes_3d, color_range, draw_surface
-
-__all__ = ["membrane", "membrane_animation", "membrane_surface", "modes"]
 
 _MARKERS = {
     "rod_below": "^",
@@ -34,8 +35,7 @@ _MARKERS = {
 
 
 def _heights(drum: Membrane, values: ArrayLike | None) -> FloatArray:
-    if not isinstance(drum, Membrane):
-        raise ArgumentError(f"drum must be a Membrane, not {type(drum).__name__}")
+    drum = as_instance("drum", drum, Membrane)
     return drum.height if values is None else as_array("values", values, drum._size)
 
 
@@ -73,8 +73,8 @@ def membrane(
 ) -> AxesImage:
     """Draw the heights as a colour map, and mark the rods, forces, probes and mallets.
 
-    `values` replaces the heights, with `drum.velocity` or `drum.sag()` say. The colours run from
-    -limit to limit. With label=None there is no colour bar.
+    `values` replaces the heights, for example by `drum.velocity` or `drum.sag()`. The colours run
+    from -limit to limit. With label=None there is no colour bar.
     """
     heights = _heights(drum, values)
     ax = ax or plt.gca()
@@ -97,7 +97,7 @@ def membrane_surface(
 ) -> Artist:
     """Draw the heights as a 3-D surface, with its rods and balls.
 
-    Heights from -limit to limit are in view. The colours span the heights of all but the peaks.
+    Heights from -limit to limit are in view. The colour scale leaves out narrow peaks.
     """
     heights = _heights(drum, values)
     reach = float(_centered(heights, limit).vmax or 1)
@@ -135,7 +135,7 @@ def membrane_animation(
     heights, moments = _heights(drum, None), as_array("times", times, (None,))
     if not (len(moments) and np.all(np.diff(moments, prepend=drum.time - 1e-6 * drum.dt) >= 0)):
         raise ArgumentError(f"times must ascend from the membrane's time, {drum.time:g}")
-    start = drum.checkpoint()
+    start, interval = drum.checkpoint(), frame_interval(fps)
     largest, colors = _survey(drum, moments if surface or limit is None else moments[:1], start)
     reach = float(_centered(heights, largest if limit is None else limit).vmax or 1)
     axes = axes_3d(ax, drum) if surface else ax or plt.gca()
@@ -158,7 +158,7 @@ def membrane_animation(
         return drawn
 
     figure: Any = axes.figure
-    return FuncAnimation(figure.figure, draw, moments.tolist(), interval=1000 / fps)
+    return FuncAnimation(figure.figure, draw, moments.tolist(), interval=interval)
 
 
 def modes(

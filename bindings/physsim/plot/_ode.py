@@ -1,5 +1,7 @@
 """Pictures of solutions of ODEs."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,8 +13,6 @@ from matplotlib.lines import Line2D
 from .._arrays import as_array
 from ..errors import ArgumentError
 from ..ode import ODEResult, Trajectory
-
-__all__ = ["solution"]
 
 _MOST_LABELS = 10
 
@@ -65,6 +65,10 @@ def solution(
     Returns a line for each component, and then that of the step sizes. A complex component has a
     dashed line too, for its imaginary part.
     """
+    if not isinstance(result, ODEResult | Trajectory):
+        raise ArgumentError(
+            f"result must come from solve_ivp or ODE.record, not be a {type(result).__name__}"
+        )
     size = len(result.y)
     chosen = as_array("components", range(size) if components is None else components, (None,), int)
     if np.any((chosen < -size) | (chosen >= size)):

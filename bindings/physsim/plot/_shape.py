@@ -1,5 +1,7 @@
 """Pictures of shapes."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -13,15 +15,13 @@ from .._arrays import FloatArray, as_array
 from ..errors import LimitError
 from ..shape._shape import Shape, require_shape
 
-__all__ = ["shape"]
-
 _MOST_CELLS = 100_000
 _MARGIN = 0.03
 _PROBES = np.array([(0.137, 0.291), (-0.219, 0.073), (0.317, -0.181)])
 
 
 def _loops(points: FloatArray) -> Path:
-    """One path for an outline whose loops are parted by rows of NaN."""
+    """One path for an outline whose loops are separated by rows of NaN."""
     gap = np.isnan(points[:, 0])
     codes = np.full(len(points), Path.LINETO)
     codes[np.r_[True, gap[:-1]]] = Path.MOVETO

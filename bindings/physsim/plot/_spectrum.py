@@ -1,5 +1,7 @@
 """Pictures of spectra."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 
@@ -9,12 +11,10 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from matplotlib.patches import StepPatch
 
-from .._arrays import as_length
+from .._arrays import as_instance, as_length
 from ..errors import ArgumentError
 from ..spectra import Spectrum
 from ._shape import shape
-
-__all__ = ["eigenfunction", "spacings"]
 
 _PIXELS_PER_WAVELENGTH = 12
 _FEWEST_PIXELS, _MOST_PIXELS = 200, 2000
@@ -22,8 +22,7 @@ _WIDEST_SPACING = 4
 
 
 def _require_spectrum(levels: object, least: int) -> Spectrum:
-    if not isinstance(levels, Spectrum):
-        raise ArgumentError(f"levels must be a Spectrum, not {type(levels).__name__}")
+    levels = as_instance("levels", levels, Spectrum)
     if len(levels) < least:
         raise ArgumentError(f"the spectrum has {len(levels)} levels, and this needs {least}")
     return levels

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import as_float, as_pair
+from .._arrays import as_float, as_pair, as_text
 from .._callbacks import Callback
 from ..errors import ArgumentError
 
@@ -63,14 +63,6 @@ def wrap_curve(function: Any) -> Callback:
     return Callback("curve", "ps_curve_fn", function, partial(_adapt_pair, "the curve's point"))
 
 
-def encoded(name: str, text: Any) -> bytes:
-    if not isinstance(text, str):
-        raise ArgumentError(f"{name} must be a string, not {type(text).__name__}")
-    if "\0" in text:
-        raise ArgumentError(f"{name} holds a NUL character")
-    return text.encode(errors="replace")
-
-
 def read_parameters(parameters: Mapping[str, Any] | None) -> tuple[dict[str, float], list[Any]]:
     """A copy of a formula's parameters, and their count, names and values for C."""
     if parameters is not None and not isinstance(parameters, Mapping):
@@ -78,5 +70,5 @@ def read_parameters(parameters: Mapping[str, Any] | None) -> tuple[dict[str, flo
     given = {
         name: as_float(f"parameter {name}", value) for name, value in (parameters or {}).items()
     }
-    names = (ctypes.c_char_p * len(given))(*(encoded("a parameter's name", name) for name in given))
+    names = (ctypes.c_char_p * len(given))(*(as_text("a parameter's name", name) for name in given))
     return given, [len(given), names, np.array([*given.values()], float)]

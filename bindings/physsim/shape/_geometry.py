@@ -1,5 +1,7 @@
 """What can be asked of a shape."""
 
+from __future__ import annotations
+
 import ctypes
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,18 +17,20 @@ if TYPE_CHECKING:
 
 
 class Outline(NamedTuple):
-    """Points along a boundary. Each loop is closed, and a row of NaN parts it from the next.
+    """Points along a boundary, as closed loops that are separated by rows of NaN.
 
     In a periodic shape a loop may end in another cell, at a copy of its first point.
+
+    Attributes:
+        points: Rows of (x, y), with the shape on the left.
+        wall: The number of the wall that runs from each point to the next, or -1.
     """
 
     points: FloatArray
-    """Rows of (x, y), with the shape on the left."""
     wall: NDArray[np.int64]
-    """The wall that leaves each point, or -1."""
 
 
-def contains(shape: "Shape", points: ArrayLike) -> Any:
+def contains(shape: Shape, points: ArrayLike) -> Any:
     rows = as_array("points", points)
     if rows.shape[-1:] != (2,):
         raise ArgumentError(f"points must have shape (..., 2), not {rows.shape}")
@@ -35,7 +39,7 @@ def contains(shape: "Shape", points: ArrayLike) -> Any:
     return inside.view(np.bool_) if inside.ndim else bool(inside)
 
 
-def outline(shape: "Shape", tolerance: float | None) -> Outline:
+def outline(shape: Shape, tolerance: float | None) -> Outline:
     limit = 0.0 if tolerance is None else as_float("tolerance", tolerance)
     count = ctypes.c_size_t()
     run_on_thread((), "ps_shape_get_outline", shape, limit, 0, None, None, ctypes.byref(count))

@@ -18,8 +18,8 @@ def control_points(vertices: FloatArray, controls: Any) -> FloatArray:
                 f"controls must be a dict, or have an item for each of the {len(vertices)} walls"
             )
         controls = dict(enumerate(controls))
-    for wall, pair in controls.items():
-        if as_count("a wall in controls", wall) >= len(vertices):
+    for key, pair in controls.items():
+        if (wall := as_count("a wall in controls", key)) >= len(vertices):
             raise ArgumentError(f"controls names wall {wall}, but there are {len(vertices)} walls")
         if pair is not None:
             points[wall] = as_array(f"controls[{wall}]", pair, (2, 2))

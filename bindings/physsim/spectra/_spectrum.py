@@ -1,5 +1,7 @@
 """The function `spectrum`, and its result."""
 
+from __future__ import annotations
+
 import operator
 from functools import cached_property
 from typing import Any
@@ -18,15 +20,20 @@ from ._search import Request, Search, Symmetry, as_mirrors
 class Spectrum:
     """The levels that `spectrum` found.
 
-    k            The wavenumbers, ascending, each as often as it repeats.
-    error        An estimate of the size of the error in each.
-    unfolded     `weyl_count(k)`, whose mean spacing is 1, for level statistics.
-    weyl_excess  How many more levels there are than Weyl's law expects, as a weighted sum.
+    A pickle keeps the levels but not the eigenfunctions, so the first call of `eigenfunction` after
+    unpickling repeats the search.
 
-    A pickle keeps these. Its eigenfunctions are found again when the first is asked for.
+    Attributes:
+        k: The wavenumbers, ascending. A degenerate level is repeated.
+        error: An estimate of the absolute error of each.
+        unfolded: `weyl_count(k)`, whose mean spacing is 1, for level statistics.
+        weyl_excess: A smoothly weighted count of the levels, minus that of Weyl's law. It is near
+            0 if none is missing.
     """
 
-    def __init__(self, request: Request, progress: Progress) -> None:
+    def __init__(self, request: Request, progress: Progress = False) -> None:
+        if not isinstance(request, Request):
+            raise ArgumentError("make a Spectrum with the function physsim.spectrum")
         search = Search(request, progress)
         self._request = request
         self._search = search
@@ -44,7 +51,7 @@ class Spectrum:
         return self._request.shape
 
     def eigenfunction(self, index: int, x: ArrayLike, y: ArrayLike) -> FloatArray:
-        """The eigenfunction of `k[index]` at points whose x and y broadcast, and 0 outside.
+        """The eigenfunction of `k[index]` at the points (x, y), which broadcast. It is 0 outside.
 
         The integral of its square over the whole shape is 1. Its sign is arbitrary.
         """
@@ -79,7 +86,7 @@ def _finding(count: int | None, between: ArrayLike | None) -> Call:
         return "ps_spectrum_find_lowest", as_length("count", count)
     if count is None and between is not None:
         return "ps_spectrum_find_between", *as_pair("between", between)
-    raise ArgumentError("give either count or between")
+    raise ArgumentError("give either count or between, but not both")
 
 
 def spectrum(
@@ -91,7 +98,7 @@ def spectrum(
     threads: int = 1,
     progress: Progress = False,
 ) -> Spectrum:
-    """The wavenumbers k at which -Laplacian u = k^2 u has a solution that is zero on the rim.
+    """The wavenumbers k at which -Laplacian(u) = k^2 u has a solution that is zero on the rim.
 
     It finds the lowest `count`, or all those `between=(low, high)`, with no grid. The shape must be
     star-shaped, with no holes and no re-entrant corners; for any other use `Membrane.modes`. See
@@ -100,7 +107,11 @@ def spectrum(
     `symmetry` keeps one class: {"x": "odd", "y": "even"} gives the eigenfunctions that are odd in x
     and even in y about the centroid. A key may also be the angle of a mirror line to the x axis.
 
-    NumericalError means that the levels cannot be made accurate, or do not fit Weyl's law.
+    `NumericalError` means that the levels cannot be made accurate, or do not fit Weyl's law.
+
+    >>> square = ps.Shape.rectangle(0, 0, np.pi, np.pi)
+    >>> np.round(ps.spectrum(square, count=4).k ** 2, 4)  # m^2 + n^2
+    array([2., 5., 5., 8.])
     """
     request = Request(
         require_shape("shape", shape),

@@ -73,7 +73,7 @@ class Parameters:
             if shape is None:
                 if not (value is traced_with[place] or np.array_equal(value, traced_with[place])):
                     raise ArgumentError(
-                        f"args[{place}] is frozen into the traced function, and cannot change; "
+                        f"args[{place}] is a constant in the traced function, and cannot change; "
                         "make a new solver for each value"
                     )
             elif shape_of(value) != shape:

@@ -1,0 +1,1 @@
+"""`compile=True`: turns a Python function into a formula, by running it once on symbols."""
