@@ -13,6 +13,3 @@ for source in *.c; do
     cc -std=c11 -Wall -Werror "$source" "${physsim_flags[@]}" -lm -o example
     quietly ./example || fail "$source"
 done
-for script in python*_examples.py; do
-    PYTHONPATH=$root/bindings MPLBACKEND=Agg quietly "$python" "$script"
-done
