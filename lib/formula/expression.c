@@ -148,8 +148,3 @@ psi_enclosure_t psi_expression_enclosure(psi_expression_t *expression, const psi
         enclosure.gradient[k] = expression->intervals[expression->outputs[1 + k]];
     return enclosure;
 }
-
-size_t psi_expression_cost(const psi_expression_t *expression)
-{
-    return expression->value_length;
-}

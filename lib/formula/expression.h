@@ -34,7 +34,4 @@ double psi_expression_gradient(psi_expression_t *expression, const double *point
 psi_interval_t psi_expression_range(psi_expression_t *expression, const psi_interval_t *box);
 psi_enclosure_t psi_expression_enclosure(psi_expression_t *expression, const psi_interval_t *box);
 
-/* The operations in one value, for polling and for limits on work. */
-size_t psi_expression_cost(const psi_expression_t *expression);
-
 #endif

@@ -38,13 +38,7 @@ static inline psi_point_t psi_curve_tangent(const psi_curve_t *curve, double u)
                      psi_along(psi_scale(1 - square, curve->velocity), 2 * u, curve->bend));
 }
 
-/* Bounds on the size of a flight's first derivative between two parameters, and of its second. */
-static inline double psi_curve_top_speed(const psi_curve_t *curve, double from, double to)
-{
-    return psi_max(psi_norm(psi_curve_tangent(curve, from)),
-                   psi_norm(psi_curve_tangent(curve, to)));
-}
-
+/* A bound on the size of a flight's second derivative. */
 static inline double psi_curve_top_acceleration(const psi_curve_t *curve)
 {
     return 2 * psi_norm(curve->bend);

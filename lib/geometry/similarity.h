@@ -9,8 +9,6 @@ typedef struct {
     psi_point_t from, to, factor;
 } psi_similarity_t;
 
-#define PSI_IDENTITY ((psi_similarity_t){.factor = {1, 0}})
-
 static inline psi_point_t psi_map(const psi_similarity_t *map, psi_point_t point)
 {
     return psi_add(map->to, psi_multiply(map->factor, psi_subtract(point, map->from)));

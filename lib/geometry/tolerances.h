@@ -20,9 +20,6 @@
  * search for the next hit, which allows a whole one, agrees. */
 #define PSI_ON_WALL 0.5
 
-/* Newton's method for a crossing has converged once its step no longer shows in the result. */
-#define PSI_CONVERGED_STEP (1.0 / 16)
-
 /* Two computed points that stand for one: each may be off by a tolerance. */
 #define PSI_SAME_POINT 2
 

@@ -25,7 +25,7 @@ ps_status_t ps_billiard_scatter_on_boundary(ps_billiard_t *billiard, size_t coun
     PSI_TRY(psi_check_finite("the start of the arc", arc_start));
     PSI_TRY(psi_check_nonnegative("the length of the arc", arc_length));
     double perimeter = billiard->table.summary.perimeter;
-    if (arc_length > perimeter * (1 + 1e-8)) /* a callback's perimeter has about nine digits */
+    if (arc_length > perimeter * (1 + 1e-8)) /* the caller's perimeter may be a rounded one */
         return psi_fail(PS_EINVAL, "an arc of length %.17g is longer than the perimeter, %.17g",
                         arc_length, perimeter);
     arc_t arc = {speed, fmod(arc_start, perimeter), psi_min(arc_length, perimeter)};
