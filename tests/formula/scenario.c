@@ -58,7 +58,7 @@ static ps_status_t use_model(ps_ode_t *ode, bool is_formula)
 static ps_status_t formula_scenario(void)
 {
     ps_ode_t *ode;
-    PSI_TRY(ps_ode_create_formula(&ode, "param k = 1; y' = t - k*y"));
+    PSI_TRY(ps_ode_create_formula(&ode, "param k = 1; y' = sin(t) - k*y"));
     ps_status_t status = use_model(ode, true);
     ps_ode_destroy(ode);
     return status;

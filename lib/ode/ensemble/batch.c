@@ -27,19 +27,22 @@ void psi_free_batch_programs(psi_batch_programs_t *programs)
     psi_free_program(&programs->rhs);
     psi_free_program(&programs->jacobian);
     psi_free_program(&programs->time_derivative);
+    psi_free_program(&programs->series);
+    psi_free_graph(&programs->series_graph);
 }
 
-ps_status_t psi_create_batch(psi_batch_t *batch, const psi_batch_programs_t *programs)
+ps_status_t psi_create_batch(psi_batch_t *batch, const psi_batch_programs_t *programs,
+                             const psi_graph_t *graph)
 {
     const psi_ode_model_t *model = programs->model;
-    *batch = (psi_batch_t){.programs = programs};
+    *batch = (psi_batch_t){.programs = programs, .graph = graph};
     PSI_TRY(psi_allocate_aligned((void **)&batch->parameters,
                                  model->parameter_count + model->derivatives.entries,
                                  PSI_LANES * sizeof(double)));
     batch->entries = batch->parameters + model->parameter_count * PSI_LANES;
     if (!psi_is_formula(model))
         return PS_OK;
-    PSI_TRY(psi_create_frame(&batch->frame, &model->formula.graph, PSI_LANES));
+    PSI_TRY(psi_create_frame(&batch->frame, graph, PSI_LANES));
     batch->time = batch->frame.values + (size_t)model->formula.time * PSI_LANES;
     return PS_OK;
 }
@@ -56,7 +59,7 @@ void psi_set_lane_parameters(psi_batch_t *batch, size_t lane, const double *valu
     for (size_t k = 0; k < model->parameter_count; k++)
         batch->parameters[k * PSI_LANES + lane] = values[k];
     if (batch->time)
-        psi_set_frame_parameters(&batch->frame, &model->formula.graph, lane, values);
+        psi_set_frame_parameters(&batch->frame, batch->graph, lane, values);
 }
 
 void psi_evaluate_batch_jacobian(psi_batch_t *batch, const double *t, const double *y)

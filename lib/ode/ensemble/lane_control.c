@@ -8,20 +8,6 @@ enum {
     STIFF_STEPS = 4 /* the evidence for a change of method */
 };
 
-typedef uint64_t words_t __attribute__((vector_size(PSI_VECTOR_BYTES)));
-
-/* x^power to within 2%, for x >= 0 and |power| <= 1/2, since the bits of a double are nearly its
- * logarithm.  Adding 2^52 turns a small whole number into bits, and back. */
-PSI_INLINE psi_doubles_t rough_power(psi_doubles_t x, double power)
-{
-    const words_t shifter = (words_t)psi_broadcast(0x1p52), one = (words_t)psi_broadcast(1);
-    psi_doubles_t logarithm =
-        (psi_doubles_t)((words_t)x >> 12 | shifter) - (0x1p52 + 0x1p40 * 1023);
-    words_t bits = (words_t)(power * logarithm + (0x1p52 + 0x1p40 * 1023)) << 12;
-    psi_doubles_t fraction = (psi_doubles_t)(bits << 12 >> 12 | one) - 1;
-    return (psi_doubles_t)bits * (1 - 0.235 * fraction * (1 - fraction));
-}
-
 PSI_INLINE psi_doubles_t shortest_step(psi_doubles_t time)
 {
     return 4 * DBL_EPSILON * psi_absolute(time) + 0x1p-480;
@@ -31,7 +17,7 @@ PSI_INLINE psi_doubles_t shortest_step(psi_doubles_t time)
 static void choose_first_steps(psi_lanes_t *lanes)
 {
     const psi_problem_t *problem = lanes->problem;
-    psi_doubles_t share = 0.5 * rough_power(psi_broadcast(problem->precision), 1.0 / 6);
+    psi_doubles_t share = 0.5 * psi_rough_power(psi_broadcast(problem->precision), 1.0 / 6);
     PSI_FOR_LANES (k) {
         psi_doubles_t sum = {0}, time = psi_load(lanes->time + k);
         for (size_t i = 0; i < problem->size; i++) {
@@ -185,6 +171,8 @@ static unsigned try_steps(psi_lanes_t *lanes)
         choose_first_steps(lanes);
         lanes->has_derivative = true;
     }
+    if (lanes->method->prepare)
+        lanes->method->prepare(lanes);
     plan_steps(lanes);
     lanes->method->attempt(lanes);
     check_barriers(lanes);
@@ -257,7 +245,8 @@ static psi_lane_events_t commit_steps(psi_lanes_t *lanes)
     double power = -0.5 / lanes->method->error_order;
     PSI_FOR_LANES (k) {
         psi_doubles_t error = psi_smaller(psi_load(lanes->error + k), psi_broadcast(DBL_MAX));
-        psi_store(ideal + k, psi_absolute(psi_load(lanes->step + k)) * rough_power(error, power));
+        psi_store(ideal + k,
+                  psi_absolute(psi_load(lanes->step + k)) * psi_rough_power(error, power));
     }
     unsigned accepted = accept_trials(lanes);
     PSI_FOR_LANES (k)

@@ -23,6 +23,21 @@ PSI_INLINE void psi_store_where(psi_mask_t mask, double *target, psi_doubles_t v
     psi_store(target, psi_select(mask, value, psi_load(target)));
 }
 
+typedef uint64_t psi_lane_bits_t __attribute__((vector_size(PSI_VECTOR_BYTES)));
+
+/* x^power to within 2%, for x >= 0 and |power| <= 1/2, since the bits of a double are nearly its
+ * logarithm.  Adding 2^52 turns a small whole number into bits, and back. */
+PSI_INLINE psi_doubles_t psi_rough_power(psi_doubles_t x, double power)
+{
+    const psi_lane_bits_t shifter = (psi_lane_bits_t)psi_broadcast(0x1p52),
+                          one = (psi_lane_bits_t)psi_broadcast(1);
+    psi_doubles_t logarithm =
+        (psi_doubles_t)((psi_lane_bits_t)x >> 12 | shifter) - (0x1p52 + 0x1p40 * 1023);
+    psi_lane_bits_t bits = (psi_lane_bits_t)(power * logarithm + (0x1p52 + 0x1p40 * 1023)) << 12;
+    psi_doubles_t fraction = (psi_doubles_t)(bits << 12 >> 12 | one) - 1;
+    return (psi_doubles_t)bits * (1 - 0.235 * fraction * (1 - fraction));
+}
+
 /* The sum over j below `count` of weights[j] times component i of vector j. */
 PSI_INLINE psi_doubles_t psi_combine(const double *weights, size_t count, const double *first,
                                      size_t n)

@@ -16,8 +16,8 @@ static void find_time_derivative(psi_lanes_t *lanes, size_t n)
     psi_lane_row_t *result = lanes->work + MAX_STAGES * n;
     psi_batch_t *batch = &lanes->batch;
     if (batch->programs->time_derivative.run) {
-        psi_call_batch(batch, &batch->programs->time_derivative, batch->programs->model->batch_rhs,
-                       lanes->time, *lanes->state, *result);
+        psi_run_batch_program(batch, &batch->programs->time_derivative, lanes->time, *lanes->state,
+                              *result);
         return;
     }
     PSI_FOR_LANES (k) {

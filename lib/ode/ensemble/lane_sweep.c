@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/minmax.h"
+#include "ode/ensemble/series.h"
 #include "ode/model/callbacks.h"
 
 #include <math.h>
@@ -43,7 +44,13 @@ ps_status_t psi_plan_lanes(psi_lane_plan_t *plan, const psi_sweep_t *sweep)
         plan->methods[PSI_IMPLICIT_LANES] = PSI_SELECT_KERNELS(psi_lane_rodas5p);
     if (!psi_uses_lanes(plan))
         return PS_OK;
-    return psi_compile_batch(&plan->programs, sweep->model, plan->methods[PSI_IMPLICIT_LANES]);
+    PSI_TRY(psi_compile_batch(&plan->programs, sweep->model, plan->methods[PSI_IMPLICIT_LANES]));
+    if (problem->method == PS_ODE_AUTOMATIC && method == PS_ODE_DOP853 &&
+        psi_is_formula(sweep->model))
+        PSI_TRY(psi_plan_series(&plan->programs, problem->precision, &plan->taylor));
+    if (plan->programs.series.run)
+        plan->methods[PSI_TAYLOR_LANES] = &plan->taylor;
+    return PS_OK;
 }
 
 ps_status_t psi_start_lane_sweep(psi_lane_sweep_t *worker, const psi_sweep_t *sweep,
@@ -86,7 +93,8 @@ void psi_begin_lane_block(psi_lane_sweep_t *worker, size_t first, size_t end)
     worker->first = first;
     worker->count = end - first;
     worker->next = 0;
-    worker->stage = worker->lanes[PSI_EXPLICIT_LANES] ? PSI_EXPLICIT_LANES : PSI_IMPLICIT_LANES;
+    for (worker->stage = 0; !worker->lanes[worker->stage];)
+        worker->stage++;
     for (size_t k = 0; k < worker->count; k++) {
         const double *y = sweep->initial_states + (first + k) * n;
         psi_lane_member_t *member = &worker->members[k];
@@ -190,6 +198,10 @@ static void release_member(psi_lane_sweep_t *worker, const psi_lanes_t *lanes, i
     member->time = lanes->time[lane];
     member->length = lanes->length[lane];
     member->attempts = lanes->attempts[lane];
+    if (worker->stage == PSI_TAYLOR_LANES && events.failing >> lane & 1) {
+        member->stage = PSI_EXPLICIT_LANES;
+        member->length = 0; /* to be chosen afresh */
+    }
     if (events.finished >> lane & 1)
         psi_end_member(sweep, worker->first + k, PS_OK, member->time, worker->saved + 3 * k * n,
                        member->outputs_done);

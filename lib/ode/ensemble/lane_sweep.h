@@ -1,6 +1,6 @@
-/* Blocks of members in vector lanes, on one thread.  They pass through the explicit lanes, and
- * those that prove stiff then go on in the implicit ones.  A lane is refilled when its member ends.
- */
+/* Blocks of members in vector lanes, on one thread.  They start with the Taylor method, if it is
+ * planned, and go on by Runge-Kutta if a series fails.  Those that prove stiff go on in the
+ * implicit lanes.  A lane is refilled when its member ends. */
 #ifndef PSI_ODE_ENSEMBLE_LANE_SWEEP_H
 #define PSI_ODE_ENSEMBLE_LANE_SWEEP_H
 
@@ -14,6 +14,7 @@ enum {
 
 /* The lanes that a member waits for. */
 typedef enum {
+    PSI_TAYLOR_LANES,
     PSI_EXPLICIT_LANES,
     PSI_IMPLICIT_LANES,
     PSI_NO_LANES /* it has ended, or is left to the scalar solver */
@@ -22,6 +23,7 @@ typedef enum {
 /* What the threads share. */
 typedef struct {
     const psi_lane_method_t *methods[PSI_NO_LANES]; /* NULL for a stage that is left out */
+    psi_lane_method_t taylor;                       /* at the order that suits the tolerance */
     psi_batch_programs_t programs;
 } psi_lane_plan_t;
 

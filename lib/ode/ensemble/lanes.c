@@ -31,7 +31,9 @@ ps_status_t psi_create_lanes(psi_lanes_t **lanes, const psi_problem_t *problem,
     made->work = made->coefficients + method->terms * n;
     made->matrix = made->work + method->vectors * n;
     made->exchanges = (psi_lane_exchange_t *)(made->matrix + order * n);
-    return psi_create_batch(&made->batch, programs);
+    return psi_create_batch(&made->batch, programs,
+                            method->prepare ? &programs->series_graph
+                                            : &programs->model->formula.graph);
 }
 
 void psi_destroy_lanes(psi_lanes_t *lanes)

@@ -64,6 +64,8 @@ struct psi_lane_method {
     bool is_implicit;
     size_t vectors, terms;
     double error_order, safety, stability_boundary;
+    /* Revise the lengths before the steps are planned; or NULL. */
+    void (*prepare)(psi_lanes_t *lanes);
     /* Fill the trial, its derivative, the error and the stiffness. */
     void (*attempt)(psi_lanes_t *lanes);
     /* Fill the coefficients, and raise the error where they are needed but not good enough. */
@@ -82,6 +84,7 @@ typedef struct {
     psi_lane_events_t (*commit_steps)(psi_lanes_t *lanes);
 } psi_lane_control_t;
 
+PSI_DECLARE_KERNELS(psi_lane_method_t, psi_lane_taylor);
 PSI_DECLARE_KERNELS(psi_lane_method_t, psi_lane_tsit5);
 PSI_DECLARE_KERNELS(psi_lane_method_t, psi_lane_dop853);
 PSI_DECLARE_KERNELS(psi_lane_method_t, psi_lane_rodas5p);

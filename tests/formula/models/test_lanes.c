@@ -1,6 +1,7 @@
 /* Sweeps in vector lanes. */
 #include "formula/models/models.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -80,18 +81,102 @@ START_TEST(a_member_does_not_depend_on_its_lane_the_split_or_the_threads)
 {
     static results_t whole, parts;
     const char *text = "param mu = 0.1; x' = v; v' = mu*((1 - x^2)*v - x) + sin(t)";
-    ps_ode_t *ode = model_of(text, 1e-5, 1e-7);
+    double tolerance = _i == 0 ? 1e-4 : 1e-8; /* for Tsit5, and for series */
+    unsetenv("PHYSSIM_JIT");
+    ps_ode_t *ode = model_of(text, tolerance, 1e-7);
     inputs_t inputs = spread(ode, (double[]){2, 0}, 1e6, 5, 7);
     assert_ok(sweep_part(ode, &inputs, 0, MEMBERS, &whole));
     ps_ode_destroy(ode);
     setenv("PHYSSIM_JIT", "0", 1);
-    ode = model_of(text, 1e-5, 1e-7);
+    ode = model_of(text, tolerance, 1e-7);
     assert_ok(ps_ode_set_threads(ode, 3));
     assert_ok(sweep_part(ode, &inputs, 4, MEMBERS, &parts));
     assert_ok(sweep_part(ode, &inputs, 1, 4, &parts));
     assert_ok(sweep_part(ode, &inputs, 0, 1, &parts));
     assert_same_bits(&whole, &parts, sizeof whole);
     ps_ode_destroy(ode);
+}
+END_TEST
+
+/* With x = k t + 0.1, y' = k g(x) has y = G(x) - G(0.1).  The last g has a kink. */
+static const struct {
+    const char *slope, *integral;
+} integrals[] = {{"x^3 - k*t*x", "x^4/4 - x^3/3 + x^2/20"},
+                 {"1/(1 + x^2)", "atan(x)"},
+                 {"x^0.7", "x^1.7/1.7"},
+                 {"x/sqrt(1 + x^2)", "sqrt(1 + x^2)"},
+                 {"cbrt(x)", "0.75*x*cbrt(x)"},
+                 {"log(x) + log1p(x)", "x*log(x) + (1 + x)*log1p(x) - 2*x"},
+                 {"sin(9*x)*cos(9*(k*t + 0.1))", "sin(9*x)^2/18"},
+                 {"tan(x)", "-log(cos(x))"},
+                 {"atan(x) + asin(x)", "x*(atan(x) + asin(x)) - log1p(x^2)/2 + sqrt(1 - x^2)"},
+                 {"sqrt((x - 0.5)^2)", "(x - 0.5)*abs(x - 0.5)/2"}};
+
+/* The right side of a model, which is evaluated by one step of Euler's method. */
+static double value_at(const char *formula, double x)
+{
+    char text[200];
+    double y[2] = {x, 0};
+    snprintf(text, sizeof text, "x' = 0; y' = %s", formula);
+    ps_ode_t *ode = model_of(text, 1e-6, 1e-6);
+    assert_ok(ps_ode_set_method(ode, PS_ODE_EULER));
+    assert_ok(ps_ode_set_fixed_step(ode, 1));
+    assert_ok(ps_ode_set_state(ode, 0, 2, y));
+    assert_ok(ps_ode_advance(ode, 1));
+    assert_ok(ps_ode_get_state(ode, 2, y));
+    ps_ode_destroy(ode);
+    return y[1];
+}
+
+START_TEST(series_give_known_integrals)
+{
+    static results_t results, by_stages;
+    cap_instruction_set(_i);
+    for (size_t k = 0; k < COUNT_OF(integrals); k++) {
+        char text[200];
+        snprintf(text, sizeof text, "param k = 1; x' = k; y' = k*(%s)", integrals[k].slope);
+        ps_ode_t *ode = model_of(text, 1e-12, 1e-12);
+        double sign = k % 2 ? -1 : 1;
+        assert_ok(ps_ode_set_parameters(ode, 1, &sign));
+        inputs_t inputs = spread(ode, (double[]){0.1, 0}, 0.5, 0.8 * sign, 5);
+        assert_ok(sweep_part(ode, &inputs, 0, MEMBERS, &results));
+        double start = value_at(integrals[k].integral, 0.1);
+        for (size_t row = 0; row < (size_t)MEMBERS * 5; row += 7) {
+            double x = 0.1 + inputs.parameters[row / 5] * inputs.times[row % 5];
+            double error = results.states[2 * row + 1] - value_at(integrals[k].integral, x) + start;
+            assert_that(fabs(error) < 1e-10, "%s is out by %g at %g", text, error, x);
+        }
+        assert_ok(ps_ode_set_method(ode, PS_ODE_DOP853));
+        assert_ok(sweep_part(ode, &inputs, 0, MEMBERS, &by_stages));
+        assert_that(memcmp((char *)&results, (char *)&by_stages, sizeof results) != 0,
+                    "no series for %s", text);
+        ps_ode_destroy(ode);
+    }
+}
+END_TEST
+
+/* A series sees nothing of the first two from afar, and does not exist at the start of the third.
+ * The last grows from far below the absolute tolerance. */
+START_TEST(what_a_series_cannot_see_is_not_passed_over)
+{
+    static const struct {
+        const char *text;
+        double start[2], end, expected;
+    } cases[] = {{"param k = 1; x' = v; v' = 12*k/x^13", {100, -1}, 300, 1},
+                 {"param k = 1; x' = v; v' = 2*k*x*exp(-x^2)", {10, -1}, 30, 1},
+                 {"param k = 1; x' = 1 - x; v' = k*(x^1.3 - v)", {0, 0}, 40, 1},
+                 {"param k = 1; x' = 0; v' = k*v*(1 - v)", {0, 1e-30}, 100, 1}};
+    static results_t results;
+    for (size_t way = 0; way < 2 * COUNT_OF(cases); way++) {
+        double tolerance = way % 2 ? 1e-11 : 6e-12;
+        ps_ode_t *ode = model_of(cases[way / 2].text, tolerance, tolerance);
+        inputs_t inputs = spread(ode, cases[way / 2].start, 2, cases[way / 2].end, 1);
+        assert_ok(sweep_part(ode, &inputs, 0, MEMBERS, &results));
+        for (size_t m = 0; m < MEMBERS; m++)
+            assert_that(fabs(results.states[2 * m + 1] - cases[way / 2].expected) < 1e3 * tolerance,
+                        "way %zu, member %zu ends at %g", way, m, results.states[2 * m + 1]);
+        ps_ode_destroy(ode);
+    }
 }
 END_TEST
 
@@ -231,9 +316,10 @@ START_TEST(a_long_sweep_can_be_stopped)
 END_TEST
 
 REGISTER_UNLESS(lacks_instruction_set, lane_kernels, INSTRUCTION_SETS,
-                outputs_follow_the_exact_solution_stiff_or_not)
-REGISTER_TESTS(lanes, steps_that_error_control_cannot_see_are_caught,
+                outputs_follow_the_exact_solution_stiff_or_not, series_give_known_integrals)
+REGISTER_TESTS(lanes, what_a_series_cannot_see_is_not_passed_over,
+               steps_that_error_control_cannot_see_are_caught,
                a_member_that_fails_gets_its_own_status, batch_callbacks_run_in_lanes_if_they_can,
                a_batch_that_refuses_fails_only_the_members_at_fault, a_long_sweep_can_be_stopped)
-REGISTER_TESTS(lane_threads, a_member_does_not_depend_on_its_lane_the_split_or_the_threads,
-               events_see_each_members_parameters_on_all_threads)
+REGISTER_LOOPS(lane_bits_threads, 2, a_member_does_not_depend_on_its_lane_the_split_or_the_threads)
+REGISTER_TESTS(lane_threads, events_see_each_members_parameters_on_all_threads)
