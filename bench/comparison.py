@@ -26,6 +26,7 @@ class Contender:
     setting: str = ""
     samples: list[float] = field(default_factory=list)  # cost per unit, one for each round
     digits: float | None = None  # the accuracy that it reached
+    rung: int | None = None  # of the ladder of tolerances, for an ODE solver
     absence: str = MISSING  # why it has no samples, if it has none
 
 

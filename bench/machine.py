@@ -64,3 +64,8 @@ def describe() -> str:
         "Peers": _peers(),
     }
     return "\n".join(f"- {name}: {value}" for name, value in facts.items())
+
+
+def status_bytes(field: str) -> int:
+    """A size from this process's status, such as VmRSS, or its peak VmHWM."""
+    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1])

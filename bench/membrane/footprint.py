@@ -1,13 +1,12 @@
 """The memory that a membrane takes at its peak, measured in a process of its own."""
 
 import multiprocessing
-import re
 from concurrent.futures import ProcessPoolExecutor
 from ctypes import c_double
-from pathlib import Path
 
 from ..comparison import require
 from ..library import Handle
+from ..machine import status_bytes
 from . import squares, wave
 
 
@@ -19,18 +18,14 @@ def _shape(name: str, half: float) -> Handle:
     return Handle("shape", "create_sinai", 2 * half, half / 4, 0, 0)
 
 
-def _status_bytes(field: str) -> int:
-    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
-
-
 def _growth(name: str, side: int, dtype: str) -> tuple[int, float]:
-    before, half = _status_bytes("VmRSS"), (side - 1) / 2
+    before, half = status_bytes("VmRSS"), (side - 1) / 2
     membrane = squares.create(_shape(name, half), dtype, threads=2)
     membrane.call("set_gravity", 1)  # which moves, and so touches, every free node
     membrane.call("step", min(wave.BATCH_STEPS, side // 8))
     free_fall = -(membrane.read("time") ** 2) / 2
     share = membrane.fetch("sample", c_double, 0.6 * half, 0) / free_fall
-    return _status_bytes("VmHWM") - before, share
+    return status_bytes("VmHWM") - before, share
 
 
 def peak_bytes(name: str, side: int, dtype: str) -> int:

@@ -47,6 +47,8 @@ def _remembered_digits(solver: Solver, case: Case, rung: int) -> float:
 
 def _loosest_rung(solver: Solver, case: Case, digits: float) -> int | None:
     rung, streak = case.first_rung, 0
+    while rung > LADDER.start and _remembered_digits(solver, case, rung) >= digits:
+        rung -= 1
     while rung in LADDER:
         lacking = digits - _remembered_digits(solver, case, rung)
         streak = streak + 1 if lacking <= 0 else 0
@@ -70,7 +72,7 @@ def at_rung(solver: Solver, case: Case, rung: int) -> Contender:
         require(same, f"{solver.name} {solver.setting} does not repeat its result on {case.name}")
         return repeats
 
-    return Contender(solver.name, run, solver.setting, digits=case.digits(y))
+    return Contender(solver.name, run, solver.setting, digits=case.digits(y), rung=rung)
 
 
 def at_digits(solver: Solver, case: Case, digits: float, rung: int | None = None) -> Contender:
