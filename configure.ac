@@ -19,12 +19,20 @@ AC_PROG_AWK
 AC_PROG_LN_S
 dnl With pic-only, one set of objects serves both libraries, and the static one
 dnl can go into a plug-in.
-LT_INIT([pic-only])
+LT_INIT([pic-only win32-dll])
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is needed to generate configure])])
 PKG_PROG_PKG_CONFIG
 
+AS_CASE([$host_os], [mingw* | windows*], [is_windows=yes], [is_windows=no])
+AM_CONDITIONAL([WINDOWS], [test $is_windows = yes])
+
+dnl In strict C11, MinGW hides the Bessel functions.
+AC_SUBST([SYSTEM_CFLAGS], [])
+AS_IF([test $is_windows = yes], [SYSTEM_CFLAGS=-std=gnu11])
+
 AC_SEARCH_LIBS([fma], [m], [], [AC_MSG_ERROR([libm is required])])
-AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
+AS_IF([test $is_windows = no],
+  [AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])])
 AC_CHECK_FUNCS([sched_getaffinity madvise])
 AC_CHECK_DECLS([MADV_HUGEPAGE], [], [], [[#include <sys/mman.h>]])
 
@@ -51,10 +59,22 @@ AM_CONDITIONAL([HAVE_VERSION_SCRIPT], [test $have_version_script = yes])
 PS_LINKS([linker symbol wrapping], [have_wrap], [-Wl,--wrap=calloc], [AC_LANG_PROGRAM()])
 AM_CONDITIONAL([HAVE_LINKER_WRAP], [test $have_wrap = yes])
 
+dnl On Windows, GCC spills AVX registers with aligned moves to a stack that it has not aligned.
+dnl The assembler of binutils 2.38 can make the moves unaligned.  All objects get its flag, since
+dnl CFLAGS may enable AVX.
+avx_is_safe=yes
+AC_CHECK_DECL([__clang__], [is_clang=yes], [is_clang=no])
+AS_IF([test $is_windows = yes && test $is_clang = no],
+  [unaligned=-Wa,-muse-unaligned-vector-move
+   PS_LINKS([unaligned vector moves], [avx_is_safe], [$unaligned], [AC_LANG_PROGRAM()])
+   AS_IF([test $avx_is_safe = yes], [SYSTEM_CFLAGS="$SYSTEM_CFLAGS $unaligned"],
+     [AC_CHECK_DECL([__AVX__],
+       [AC_MSG_ERROR([AVX on Windows needs binutils 2.38 or Clang; take it out of CFLAGS])])])])
+
 AC_ARG_ENABLE([dispatch],
   [AS_HELP_STRING([--disable-dispatch], [build only the generic kernels])])
 have_dispatch=no
-AS_IF([test "x$enable_dispatch" != xno],
+AS_IF([test "x$enable_dispatch" != xno && test $avx_is_safe = yes],
   [PS_LINKS([x86 run-time dispatch], [have_dispatch], [-mavx2 -mfma -mavx512f -mavx512dq],
     [AC_LANG_PROGRAM([[#include <immintrin.h>]], [[return __builtin_cpu_supports("avx512dq");]])])])
 AS_IF([test $have_dispatch = yes],

@@ -5,7 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+/* On Windows the linker is given the list of exports, so one header serves the DLL and the static
+ * library. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define PS_API __attribute__((visibility("default")))
 #else
 #define PS_API

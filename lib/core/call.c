@@ -6,21 +6,36 @@
 
 #include <xmmintrin.h>
 
-/* MXCSR: all six exceptions masked; flush-to-zero and denormals-are-zero; the sticky flags. */
+/* The lower half of a mode is MXCSR, and the upper half the x87 control word.  MinGW's libm
+ * computes on the x87, to a precision that differs between threads, and glibc's strtod() rounds as
+ * it does. */
 enum {
-    PLAIN_MODE = 0x1f80,
-    FLUSH_BITS = 0x8040,
-    FLAG_BITS = 0x3f
+    PLAIN_MODE = 0x037f << 16 | 0x1f80, /* no traps, rounding to nearest, full precision */
+    FLUSH_BITS = 0x8040,                /* flush-to-zero and denormals-are-zero */
+    EXCEPTION_BITS = 0x3f               /* the sticky flags of MXCSR, and the masks of the x87 */
 };
+
+static uint16_t read_x87_control(void)
+{
+    uint16_t control;
+    __asm__ volatile("fnstcw %0" : "=m"(control));
+    return control;
+}
 
 static uint64_t read_mode(void)
 {
-    return _mm_getcsr() & ~(unsigned)FLAG_BITS;
+    return (uint64_t)read_x87_control() << 16 | (_mm_getcsr() & 0xffff & ~(unsigned)EXCEPTION_BITS);
 }
 
 static void write_mode(uint64_t mode)
 {
-    _mm_setcsr((unsigned)mode | (_mm_getcsr() & FLAG_BITS));
+    _mm_setcsr((uint16_t)mode | (_mm_getcsr() & EXCEPTION_BITS));
+    uint16_t control = (uint16_t)(mode >> 16);
+    if (control == read_x87_control())
+        return;
+    if (~control & EXCEPTION_BITS)
+        __asm__ volatile("fnclex"); /* the x87 traps on a flag that was raised while masked */
+    __asm__ volatile("fldcw %0" : : "m"(control));
 }
 
 #elif defined(__aarch64__)

@@ -6,10 +6,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-#define CACHE_LINE ((size_t)64)
-#define HUGE_PAGE ((size_t)2 << 20)
+#define CLEARED_BETWEEN_POLLS ((size_t)2 << 20)
 
 /* Asking for the limit reads some files, which costs little beside filling a block of this size. */
 #define LEAST_CHECKED ((size_t)8 << 20)
@@ -62,8 +60,9 @@ void *psi_grow(void *items, size_t *capacity, size_t needed, size_t size)
 ps_status_t psi_clear(void *start, size_t bytes)
 {
     char *next = start;
-    for (; bytes > HUGE_PAGE; next += HUGE_PAGE, bytes -= HUGE_PAGE) {
-        memset(next, 0, HUGE_PAGE);
+    for (; bytes > CLEARED_BETWEEN_POLLS; bytes -= CLEARED_BETWEEN_POLLS) {
+        memset(next, 0, CLEARED_BETWEEN_POLLS);
+        next += CLEARED_BETWEEN_POLLS;
         PSI_TRY(psi_poll());
     }
     memset(next, 0, bytes);
@@ -73,20 +72,15 @@ ps_status_t psi_clear(void *start, size_t bytes)
 ps_status_t psi_allocate_aligned(void **block, size_t count, size_t size)
 {
     size_t bytes;
-    void *made;
-    if (!measure(count, size, &bytes) ||
-        posix_memalign(&made, bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, bytes) != 0) {
+    void *made = measure(count, size, &bytes) ? psi_aligned_bytes(bytes) : NULL;
+    if (!made) {
         report(NULL, count, size);
         return PS_ENOMEM;
     }
-#if defined(HAVE_MADVISE) && HAVE_DECL_MADV_HUGEPAGE
-    if (bytes >= HUGE_PAGE)
-        madvise(made, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE); /* only a hint */
-#endif
     ps_status_t status = psi_clear(made, bytes);
     if (status == PS_OK)
         *block = made;
     else
-        free(made);
+        psi_free_aligned(made);
     return status;
 }

@@ -4,14 +4,10 @@
 #include "core/memory.h"
 #include "core/minmax.h"
 #include "core/progress.h"
-#include "core/resources.h"
+#include "core/system/system.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
 /* Waking a sleeping thread costs tens of microseconds, so poll about that long before sleeping. */
 enum {
@@ -31,15 +27,15 @@ typedef struct {
 
 typedef struct {
     psi_pool_t *pool;
-    pthread_t thread;
+    psi_thread_t thread;
     size_t number;
 } worker_t;
 
 struct psi_pool {
     size_t threads, started;
-    pid_t process;
-    pthread_mutex_t lock;
-    pthread_cond_t posted, finished;
+    int64_t process;
+    psi_mutex_t lock;
+    psi_condition_t posted, finished;
     /* Changed under the lock.  The atomic ones are also polled without it. */
     job_t *job;
     bool closing;
@@ -59,13 +55,13 @@ static void relax(void)
 static void record_failure(psi_pool_t *pool, job_t *job, size_t index, ps_status_t status)
 {
     atomic_store(&job->next, job->count);
-    pthread_mutex_lock(&pool->lock);
+    psi_lock_mutex(&pool->lock);
     if (job->status == PS_OK || index < job->failed_index) {
         job->failed_index = index;
         job->status = status;
         snprintf(job->message, sizeof job->message, "%s", ps_last_error());
     }
-    pthread_mutex_unlock(&pool->lock);
+    psi_unlock_mutex(&pool->lock);
 }
 
 static void run_tasks(psi_pool_t *pool, job_t *job, size_t worker)
@@ -82,13 +78,13 @@ static job_t *join_job(psi_pool_t *pool, size_t *seen)
 {
     for (int poll = 0; poll < POLLS_BEFORE_SLEEP && pool->generation == *seen; poll++)
         relax();
-    pthread_mutex_lock(&pool->lock);
+    psi_lock_mutex(&pool->lock);
     while (!pool->closing && !(pool->job && pool->generation != *seen))
-        pthread_cond_wait(&pool->posted, &pool->lock);
+        psi_wait(&pool->posted, &pool->lock);
     *seen = pool->generation;
     job_t *job = pool->job;
     pool->active += job != NULL;
-    pthread_mutex_unlock(&pool->lock);
+    psi_unlock_mutex(&pool->lock);
     return job;
 }
 
@@ -98,7 +94,7 @@ static int ask_caller(double fraction, void *job)
     return ((job_t *)job)->abandoned ? -1 : 0;
 }
 
-static void *serve(void *argument)
+static void serve(void *argument)
 {
     const worker_t *worker = argument;
     psi_pool_t *pool = worker->pool;
@@ -108,46 +104,30 @@ static void *serve(void *argument)
         psi_progress_t relay = {.function = ask_caller, .user = job};
         PSI_WATCH(&relay, PSI_RESUMABLE);
         run_tasks(pool, job, worker->number);
-        pthread_mutex_lock(&pool->lock);
+        psi_lock_mutex(&pool->lock);
         if (--pool->active == 0)
-            pthread_cond_signal(&pool->finished);
-        pthread_mutex_unlock(&pool->lock);
+            psi_wake_all(&pool->finished);
+        psi_unlock_mutex(&pool->lock);
     }
-    return NULL;
-}
-
-/* A signal that is sent to the process belongs to the host's threads.  One that a worker raises
- * itself, as by a crash in a callback, must reach the host's handler: blocked, it kills at once. */
-static void block_asynchronous_signals(sigset_t *saved)
-{
-    static const int synchronous[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
-        sigdelset(&blocked, synchronous[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, saved);
 }
 
 /* Also used after a fork, where the inherited threads are gone and their locks are abandoned.
- * Workers inherit the signal mask.  Returns an errno value. */
+ * Returns an errno value. */
 static int start_workers(psi_pool_t *pool)
 {
-    pool->process = getpid();
-    pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->posted = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    pool->finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    pool->process = psi_process_id();
+    psi_init_mutex(&pool->lock);
+    psi_init_condition(&pool->posted);
+    psi_init_condition(&pool->finished);
     pool->started = 0;
 
-    sigset_t saved;
-    block_asynchronous_signals(&saved);
     int error = 0;
     while (!error && pool->started + 1 < pool->threads) {
         worker_t *worker = &pool->workers[pool->started];
         *worker = (worker_t){.pool = pool, .number = pool->started + 1};
-        error = pthread_create(&worker->thread, NULL, serve, worker);
+        error = psi_start_thread(&worker->thread, serve, worker);
         pool->started += !error;
     }
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
     return error;
 }
 
@@ -188,16 +168,16 @@ ps_status_t psi_pool_resize(psi_pool_t **pool, size_t threads)
 
 void psi_pool_destroy(psi_pool_t *pool)
 {
-    if (pool && pool->process == getpid()) {
-        pthread_mutex_lock(&pool->lock);
+    if (pool && pool->process == psi_process_id()) {
+        psi_lock_mutex(&pool->lock);
         pool->closing = true;
-        pthread_cond_broadcast(&pool->posted);
-        pthread_mutex_unlock(&pool->lock);
+        psi_wake_all(&pool->posted);
+        psi_unlock_mutex(&pool->lock);
         for (size_t i = 0; i < pool->started; i++)
-            pthread_join(pool->workers[i].thread, NULL);
-        pthread_cond_destroy(&pool->posted);
-        pthread_cond_destroy(&pool->finished);
-        pthread_mutex_destroy(&pool->lock);
+            psi_join_thread(&pool->workers[i].thread);
+        psi_destroy_condition(&pool->posted);
+        psi_destroy_condition(&pool->finished);
+        psi_destroy_mutex(&pool->lock);
     }
     free(pool);
 }
@@ -209,22 +189,11 @@ size_t psi_pool_threads(const psi_pool_t *pool)
 
 static void post_job(psi_pool_t *pool, job_t *job)
 {
-    pthread_mutex_lock(&pool->lock);
+    psi_lock_mutex(&pool->lock);
     pool->job = job;
     pool->generation++;
-    pthread_cond_broadcast(&pool->posted);
-    pthread_mutex_unlock(&pool->lock);
-}
-
-/* Wait, with the lock held, for as long as the progress callback can be left waiting. */
-static bool wait_times_out(psi_pool_t *pool)
-{
-    const long second = 1000000000;
-    struct timespec due;
-    clock_gettime(CLOCK_REALTIME, &due);
-    long nanoseconds = due.tv_nsec + (long)(PSI_REPORT_SECONDS * second);
-    due = (struct timespec){due.tv_sec + nanoseconds / second, nanoseconds % second};
-    return pthread_cond_timedwait(&pool->finished, &pool->lock, &due) != 0;
+    psi_wake_all(&pool->posted);
+    psi_unlock_mutex(&pool->lock);
 }
 
 /* Let no more workers join, and wait for those that did. */
@@ -232,16 +201,16 @@ static void close_job(psi_pool_t *pool, job_t *job)
 {
     for (int poll = 0; poll < POLLS_BEFORE_SLEEP && pool->active > 0; poll++)
         relax();
-    pthread_mutex_lock(&pool->lock);
+    psi_lock_mutex(&pool->lock);
     pool->job = NULL;
     while (pool->active > 0) {
-        if (!wait_times_out(pool))
+        if (psi_wait_for(&pool->finished, &pool->lock, PSI_REPORT_SECONDS))
             continue;
-        pthread_mutex_unlock(&pool->lock);
+        psi_unlock_mutex(&pool->lock);
         job->abandoned = psi_poll() != PS_OK;
-        pthread_mutex_lock(&pool->lock);
+        psi_lock_mutex(&pool->lock);
     }
-    pthread_mutex_unlock(&pool->lock);
+    psi_unlock_mutex(&pool->lock);
 }
 
 ps_status_t psi_pool_run(psi_pool_t *pool, size_t count, psi_task_fn task, void *context)
@@ -251,7 +220,7 @@ ps_status_t psi_pool_run(psi_pool_t *pool, size_t count, psi_task_fn task, void 
             PSI_TRY(task(context, index, 0));
         return PS_OK;
     }
-    if (pool->process != getpid())
+    if (pool->process != psi_process_id())
         start_workers(pool); /* if some do not start, the others do their share */
 
     job_t job = {.task = task, .context = context, .count = count};

@@ -1,7 +1,8 @@
 #include "core/progress.h"
 
+#include "core/system/system.h"
+
 #include <math.h>
-#include <time.h>
 
 static _Thread_local struct {
     psi_progress_t *watched;
@@ -9,13 +10,6 @@ static _Thread_local struct {
     void *user;
     bool asking; /* that callback is running, and must not hear of its own calls */
 } this_thread;
-
-double psi_seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 void psi_progress_begin(psi_progress_t *progress, psi_stopping_t stopping)
 {

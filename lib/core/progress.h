@@ -28,9 +28,6 @@ typedef struct {
     int answer;      /* the callback's; once it is not 0, it stands for the rest of the call */
 } psi_progress_t;
 
-/* On the monotonic clock. */
-double psi_seconds_now(void);
-
 /* Begin a public call.  If it is resumable, its first report always reaches the callback. */
 void psi_progress_begin(psi_progress_t *progress, psi_stopping_t stopping);
 

@@ -8,8 +8,15 @@ enum {
     PSI_MESSAGE_SIZE = 512
 };
 
+/* To GCC on Windows, "printf" means the old C runtime's, which lacks %zu.  MinGW supplies C99's. */
+#if defined(_WIN32) && !defined(__clang__)
+#define PSI_PRINTF gnu_printf
+#else
+#define PSI_PRINTF printf
+#endif
+
 /* Set this thread's message.  The arguments may include ps_last_error(), to add context to it. */
-void psi_set_message(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+void psi_set_message(const char *format, ...) __attribute__((format(PSI_PRINTF, 1, 2), cold));
 
 /* Set the message and give the status.  A macro, so that static analysis sees the value. */
 #define psi_fail(status, ...) (psi_set_message(__VA_ARGS__), (status))

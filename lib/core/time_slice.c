@@ -1,5 +1,6 @@
 #include "core/time_slice.h"
-#include "core/progress.h"
+
+#include "core/system/system.h"
 
 static const double slice_seconds = 0.015;
 

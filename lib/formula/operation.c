@@ -1,8 +1,7 @@
 #include "formula/operation.h"
 
 #include "core/minmax.h"
-
-#include <math.h>
+#include "core/system/fma.h"
 
 psi_unary_fn psi_unary_function(psi_operation_t operation)
 {

@@ -1,9 +1,8 @@
 #include "simd/dispatch.h"
 
-#include <physsim/core.h>
+#include "core/system/system.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <physsim/core.h>
 
 static const char *const isa_names[] = {"generic", "avx2", "avx512"};
 
@@ -24,9 +23,8 @@ static psi_isa_t best_isa(void)
 psi_isa_t psi_usable_isa(void)
 {
     psi_isa_t best = best_isa();
-    const char *cap = getenv("PHYSSIM_ISA");
-    for (psi_isa_t isa = PSI_ISA_GENERIC; cap && isa < best; isa++)
-        if (strcmp(cap, isa_names[isa]) == 0)
+    for (psi_isa_t isa = PSI_ISA_GENERIC; isa < best; isa++)
+        if (psi_environment_is("PHYSSIM_ISA", isa_names[isa]))
             return isa;
     return best;
 }

@@ -4,7 +4,8 @@
 #ifndef PSI_SIMD_VECTOR_H
 #define PSI_SIMD_VECTOR_H
 
-#include <math.h>
+#include "core/system/fma.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -1,10 +1,23 @@
 /* Loads the library, runs it on threads and unloads it, over and over. */
 #include <physsim/physsim.h>
 
-#include <dlfcn.h>
 #include <stdio.h>
 
-#define CALL(function, ...) ((__typeof__(&(function)))dlsym(library, #function))(__VA_ARGS__)
+#ifdef _WIN32
+#include <windows.h>
+#define NAME "libphyssim-1.dll"
+#define LOAD() LoadLibraryA(NAME)
+#define FIND(library, name) (void (*)(void)) GetProcAddress(library, name)
+#define UNLOADS(library) (FreeLibrary(library) && !GetModuleHandleA(NAME))
+#else
+#include <dlfcn.h>
+#define NAME "libphyssim.so.1"
+#define LOAD() dlopen(NAME, RTLD_NOW)
+#define FIND(library, name) dlsym(library, name)
+#define UNLOADS(library) (dlclose(library) == 0 && !dlopen(NAME, RTLD_NOW | RTLD_NOLOAD))
+#endif
+
+#define CALL(function, ...) ((__typeof__(&(function)))FIND(library, #function))(__VA_ARGS__)
 
 static int use_threads_and_fail_once(void *library)
 {
@@ -21,11 +34,9 @@ static int use_threads_and_fail_once(void *library)
 
 int main(void)
 {
-    const char *name = "libphyssim.so.1";
     for (int round = 0; round < 100; round++) {
-        void *library = dlopen(name, RTLD_NOW);
-        if (!library || use_threads_and_fail_once(library) || dlclose(library) != 0 ||
-            dlopen(name, RTLD_NOW | RTLD_NOLOAD)) {
+        void *library = LOAD();
+        if (!library || use_threads_and_fail_once(library) || !UNLOADS(library)) {
             fprintf(stderr, "round %d failed\n", round);
             return 1;
         }

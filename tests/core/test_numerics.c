@@ -6,6 +6,7 @@
 #include "core/root_bracket.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 /* The first two words of the known answers published with Random123. */
 START_TEST(random_bits_are_philox)
@@ -73,5 +74,20 @@ START_TEST(a_scope_sets_the_mode_and_restores_the_callers)
 }
 END_TEST
 
+/* On x86-64 both of these follow the x87 unit, which has a mode of its own. */
+START_TEST(a_scope_governs_the_c_library_too)
+{
+    fesetround(FE_DOWNWARD);
+    {
+        PSI_FLOAT_SCOPE(PSI_KEEP_SUBNORMALS);
+        ck_assert_int_eq(fegetround(), FE_TONEAREST);
+        ck_assert(strtod("1e-1", NULL) == 0x1.999999999999ap-4);
+    }
+    ck_assert_int_eq(fegetround(), FE_DOWNWARD);
+    fesetround(FE_TONEAREST);
+}
+END_TEST
+
 REGISTER_TESTS(numerics, random_bits_are_philox, a_smooth_root_takes_a_third_of_bisections_calls,
-               a_jump_is_found_and_nan_is_reported, a_scope_sets_the_mode_and_restores_the_callers)
+               a_jump_is_found_and_nan_is_reported, a_scope_sets_the_mode_and_restores_the_callers,
+               a_scope_governs_the_c_library_too)

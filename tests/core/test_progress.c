@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "core/progress.h"
+#include "core/system/system.h"
 
 START_TEST(a_poll_leaves_a_stop_to_the_next_report)
 {

@@ -1,5 +1,5 @@
 /* Limits of control groups, read from a tree of files as the kernel shows them. */
-#include "core/resources.h"
+#include "core/system/cgroup.h"
 #include "support/support.h"
 
 #include <ftw.h>

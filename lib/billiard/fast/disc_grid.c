@@ -122,7 +122,7 @@ ps_status_t psi_disc_grid_create(psi_fast_plan_t *fast, size_t discs)
 void psi_disc_grid_release(psi_disc_grid_t *grid)
 {
     free(grid->starts);
-    free(grid->x);
+    psi_free_aligned(grid->x);
     free(grid->pieces);
     *grid = (psi_disc_grid_t){0};
 }

@@ -146,9 +146,9 @@ ps_status_t psi_tree_plan_create(psi_fast_plan_t *fast)
 
 void psi_tree_plan_release(psi_fast_plan_t *fast)
 {
-    free(fast->tree.nodes);
+    psi_free_aligned(fast->tree.nodes);
     free(fast->lines.cells);
-    free(fast->chords);
+    psi_free_aligned(fast->chords);
     free(fast->heights);
     free(fast->arcs);
 }

@@ -318,16 +318,24 @@ static bool find_uses(emitter_t *emitter, const psi_instructions_t *list)
     return calls;
 }
 
-/* Move the arguments to registers that survive calls, and align the stack for those. */
+/* Move the arguments to registers that survive calls, and align the stack for those.  On Windows
+ * the callee may write to the top 32 bytes of the stack; otherwise a call of libm is the same. */
 static void emit_prologue(emitter_t *emitter)
 {
     psi_machine_code_t *code = emitter->code;
-    PSI_PUT(code, 0x53, 0x55, 0x41, 0x55, 0x41, 0x56, 0x50); /* push rbx, rbp, r13, r14, rax */
-    PSI_PUT(code, 0x48, 0x89, 0xf5, 0x49, 0x89, 0xd5);       /* mov rbp, rsi; mov r13, rdx */
-    PSI_PUT(code, 0x48, 0x89, 0xcb);                         /* mov rbx, rcx */
+    PSI_PUT(code, 0x53, 0x55, 0x41, 0x55, 0x41, 0x56); /* push rbx, rbp, r13, r14 */
+    PSI_PUT(code, 0x48, 0x83, 0xec, 40);               /* sub rsp, 40 */
+    PSI_PUT(code, 0x48, 0x89, 0xf5, 0x49, 0x89, 0xd5); /* mov rbp, rsi; mov r13, rdx */
+    PSI_PUT(code, 0x48, 0x89, 0xcb);                   /* mov rbx, rcx */
     emitter->inputs = PSI_RBP;
     emitter->outputs = PSI_R13;
     emitter->frame = PSI_RBX;
+}
+
+static void emit_epilogue(psi_machine_code_t *code)
+{
+    PSI_PUT(code, 0x48, 0x83, 0xc4, 40);               /* add rsp, 40 */
+    PSI_PUT(code, 0x41, 0x5e, 0x41, 0x5d, 0x5d, 0x5b); /* pop r14, r13, rbp, rbx */
 }
 
 static void emit_loop_end(const emitter_t *emitter, size_t start, int counter)
@@ -375,8 +383,8 @@ static ps_status_t emit_function(emitter_t *emitter, const psi_instructions_t *l
     if (emitter->lanes > 1)
         emit_loop_end(emitter, start, counter);
     if (saves_registers)
-        PSI_PUT(code, 0x58, 0x41, 0x5e, 0x41, 0x5d, 0x5d, 0x5b); /* pop rax, r14, r13, rbp, rbx */
-    PSI_PUT(code, 0x31, 0xc0, 0xc3);                             /* xor eax, eax; ret */
+        emit_epilogue(code);
+    PSI_PUT(code, 0x31, 0xc0, 0xc3); /* xor eax, eax; ret */
     return PS_OK;
 }
 

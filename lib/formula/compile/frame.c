@@ -29,7 +29,7 @@ ps_status_t psi_create_frame(psi_frame_t *frame, const psi_graph_t *graph, size_
 
 void psi_free_frame(psi_frame_t *frame)
 {
-    free(frame->values);
+    psi_free_aligned(frame->values);
     free(frame->invariants);
 }
 

@@ -25,7 +25,7 @@ ps_status_t psi_normalize_text(const char *text, char **plain);
 
 /* Put the line and the column of `place` before the message. */
 void psi_set_message_at(const char *text, const char *place, const char *format, ...)
-    __attribute__((format(printf, 3, 4), cold));
+    __attribute__((format(PSI_PRINTF, 3, 4), cold));
 
 #define psi_fail_at(status, ...) (psi_set_message_at(__VA_ARGS__), (status))
 

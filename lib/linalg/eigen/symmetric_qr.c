@@ -37,7 +37,7 @@ void psi_qr_release(psi_symmetric_qr_t *qr)
     free(qr->eigenvalues);
     free(qr->steps);
     free(qr->rotations);
-    free(qr->strip);
+    psi_free_aligned(qr->strip);
 }
 
 static double dot(size_t length, const double *first, const double *second)

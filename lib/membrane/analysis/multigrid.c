@@ -97,7 +97,7 @@ void psi_multigrid_release(psi_multigrid_t *finest)
     for (psi_multigrid_t *level = finest, *next; level; level = next) {
         next = level->coarser;
         psi_stiffness_release(&level->stiffness);
-        free(level->forces);
+        psi_free_aligned(level->forces);
         if (level != finest)
             free(level);
     }

@@ -38,7 +38,7 @@ void psi_forget_statics(ps_membrane_t *membrane)
     psi_engine_release(&statics->solution);
     psi_multigrid_release(&statics->multigrid);
     free(statics->loads);
-    free(statics->heights);
+    psi_free_aligned(statics->heights);
     free(statics);
     membrane->statics = NULL;
 }

@@ -38,5 +38,5 @@ ps_status_t psi_stiffness_create(psi_stiffness_t *stiffness, const psi_grid_t *g
 
 void psi_stiffness_release(psi_stiffness_t *stiffness)
 {
-    free(stiffness->diagonal);
+    psi_free_aligned(stiffness->diagonal);
 }

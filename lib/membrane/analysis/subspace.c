@@ -59,7 +59,7 @@ void psi_subspace_release(psi_subspace_t *space)
 {
     psi_engine_release(&space->filter.engine);
     psi_ritz_release(&space->ritz);
-    free(space->vectors);
+    psi_free_aligned(space->vectors);
     free(space->matrix);
     free(space->roots);
     free(space->heights);

@@ -68,15 +68,15 @@ ps_status_t psi_engine_allocate(psi_engine_t *engine, const psi_grid_t *grid,
 
 void psi_engine_release(psi_engine_t *engine)
 {
-    free(engine->levels);
-    free(engine->inverse_density);
-    free(engine->drag);
-    free(engine->curvature);
+    psi_free_aligned(engine->levels);
+    psi_free_aligned(engine->inverse_density);
+    psi_free_aligned(engine->drag);
+    psi_free_aligned(engine->curvature);
     free(engine->row);
     free(engine->mixed);
     free(engine->arrays.groups);
     free(engine->arrays.patches);
-    free(engine->arrays.weights);
+    psi_free_aligned(engine->arrays.weights);
 }
 
 ps_status_t psi_engine_reserve_inverse_density(psi_engine_t *engine)

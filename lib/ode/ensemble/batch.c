@@ -50,7 +50,7 @@ ps_status_t psi_create_batch(psi_batch_t *batch, const psi_batch_programs_t *pro
 void psi_free_batch(psi_batch_t *batch)
 {
     psi_free_frame(&batch->frame);
-    free(batch->parameters);
+    psi_free_aligned(batch->parameters);
 }
 
 void psi_set_lane_parameters(psi_batch_t *batch, size_t lane, const double *values)

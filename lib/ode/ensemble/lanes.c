@@ -40,5 +40,5 @@ void psi_destroy_lanes(psi_lanes_t *lanes)
 {
     if (lanes)
         psi_free_batch(&lanes->batch);
-    free(lanes);
+    psi_free_aligned(lanes);
 }

@@ -1,16 +1,12 @@
 /* Control groups are described in cgroups(7).  A group's limit also binds those below it, and a
  * container may have its own group mounted as the top, so every folder on the way up is read. */
-#include "core/resources.h"
+#include "core/system/cgroup.h"
 
 #include <math.h>
-#include <physsim/core.h>
-#include <sched.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     PATH_SIZE = 1024
@@ -92,30 +88,4 @@ double psi_cgroup_limit(const char *root, psi_cgroup_resource_t resource)
         least = fmin(least, limit_of_hierarchy(root, line, resource));
     fclose(groups);
     return least;
-}
-
-size_t psi_usable_cores(void)
-{
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef HAVE_SCHED_GETAFFINITY
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        cores = CPU_COUNT(&allowed);
-#endif
-    return (size_t)fmax(fmin((double)cores, ceil(psi_cgroup_limit("", PSI_CGROUP_CORES))), 1);
-}
-
-static double physical_memory(void)
-{
-#ifdef _SC_PHYS_PAGES
-    long pages = sysconf(_SC_PHYS_PAGES);
-    if (pages > 0)
-        return (double)pages * (double)sysconf(_SC_PAGESIZE);
-#endif
-    return (double)PTRDIFF_MAX;
-}
-
-uint64_t ps_usable_memory(void)
-{
-    return (uint64_t)fmin(physical_memory(), psi_cgroup_limit("", PSI_CGROUP_BYTES));
 }
