@@ -1,7 +1,9 @@
 """Finds and loads libphyssim."""
 
 import ctypes
+import ctypes.util
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,7 +12,10 @@ from .errors import Error, LibraryError, OutOfMemoryError, _from_status
 
 __version__ = "1.1.0"
 
-_FILE_NAME = "libphyssim.1.dylib" if sys.platform == "darwin" else "libphyssim.so.1"
+_FILE_NAME = {"darwin": "libphyssim.1.dylib", "win32": "libphyssim-1.dll"}.get(
+    sys.platform, "libphyssim.so.1"
+)
+_SUITESPARSE = re.compile(r"lib(klu|btf|amd|colamd|suitesparseconfig)\b")
 _SURELY_FITS = 1 << 24  # bytes, for which the limit is not worth looking up
 
 
@@ -22,8 +27,26 @@ def _locate() -> str:
     folders = [package]
     if package.parent.name == "bindings":
         folders.append(package.parent.parent / ".libs")
-    paths = (folder / _FILE_NAME for folder in folders)
-    return next((str(path) for path in paths if path.exists()), _FILE_NAME)
+    for folder in folders:
+        if (folder / _FILE_NAME).exists():
+            return str(folder / _FILE_NAME)
+    if sys.platform == "win32":  # where ctypes does not search PATH
+        return ctypes.util.find_library(_FILE_NAME) or _FILE_NAME
+    return _FILE_NAME
+
+
+def _remedy(path: str, error: Exception) -> str:
+    """The system's message names the file or the symbol that is missing."""
+    if isinstance(error, AttributeError):
+        return f"Build it again from the sources of physsim {__version__}."
+    if _SUITESPARSE.search(str(error)):
+        return (
+            "It was built with SuiteSparse KLU. Install that (Debian: libsuitesparse-dev), or "
+            "install physsim again with PHYSSIM_CONFIGURE_FLAGS=--without-klu."
+        )
+    if Path(path).is_file():
+        return "The file exists: install what it needs, or build it again on this system."
+    return "Run make in a checkout, install the library, or set PHYSSIM_LIBRARY to its path."
 
 
 def _check_version(path: str, number: int) -> None:
@@ -46,8 +69,7 @@ def _load() -> ctypes.CDLL:
             function.argtypes = [plain_type(parameter) for parameter in parameters]
     except (OSError, AttributeError) as error:
         raise LibraryError(
-            f"cannot load libphyssim: {error}. Run make in a checkout, install the library, or "
-            "set PHYSSIM_LIBRARY to its path."
+            f"cannot load libphyssim from {path}: {error}. {_remedy(path, error)}"
         ) from error
     return loaded
 

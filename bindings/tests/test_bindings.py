@@ -54,13 +54,40 @@ def import_error_with(library):
     return result.stderr.splitlines()[-1]
 
 
+def build_library(path, text, *flags):
+    source = path.with_suffix(".c")
+    source.write_text(text)
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", path, *flags], check=True)
+    return path
+
+
 def test_a_missing_library_is_explained(tmp_path):
-    assert "cannot load libphyssim" in import_error_with(tmp_path / "absent.so")
+    message = import_error_with(tmp_path / "absent.so")
+    assert f"cannot load libphyssim from {tmp_path / 'absent.so'}" in message
+    assert "set PHYSSIM_LIBRARY" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "remedy"), [("libklu.so.99", "libsuitesparse-dev"), ("libelse.so", "what it needs")]
+)
+def test_a_missing_dependency_is_named(tmp_path, name, remedy):
+    dependency = build_library(tmp_path / name, "int needed(void) { return 0; }")
+    text = "int needed(void); int ps_version_number(void) { return needed(); }"
+    library = build_library(tmp_path / "other.so", text, dependency)
+    dependency.unlink()
+    message = import_error_with(library)
+    assert name in message
+    assert remedy in message
+
+
+def test_a_missing_function_is_named(tmp_path):
+    text = "int ps_version_number(void) { return 19900; }"
+    message = import_error_with(build_library(tmp_path / "other.so", text))
+    assert re.search(r"\bps_\w+.*Build it again", message)
 
 
 @pytest.mark.parametrize(("number", "version"), [(900, "0.9"), (20000, "2.0")])
 def test_a_library_of_another_version_is_refused(tmp_path, number, version):
-    source, library = tmp_path / "other.c", tmp_path / "other.so"
-    source.write_text(f"int ps_version_number(void) {{ return {number}; }}")
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+    text = f"int ps_version_number(void) {{ return {number}; }}"
+    library = build_library(tmp_path / "other.so", text)
     assert f"is version {version}, but physsim" in import_error_with(library)
