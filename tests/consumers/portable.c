@@ -221,7 +221,7 @@ static void sweep(void)
     enum {
         MEMBERS = 300
     };
-    static double starts[MEMBERS][3], stiffness[MEMBERS], states[MEMBERS][3], ends[MEMBERS][3];
+    static double starts[MEMBERS][3], stiffness[MEMBERS], states[MEMBERS][3];
     static ps_status_t statuses[MEMBERS];
     for (int member = 0; member < MEMBERS; member++) {
         starts[member][1] = 1;
@@ -229,7 +229,7 @@ static void sweep(void)
     }
     ps_ode_t *ode = stiff_model();
     RUN(ps_ode_sweep_parameters(ode, 0, MEMBERS, starts[0], stiffness, 1, (const double[]){1},
-                                states[0], ends[0], statuses));
+                                states[0], NULL, statuses));
     for (int member = 0; member < MEMBERS; member++)
         check_state_at_1(states[member]);
     print_hash("here", "sweep", (size_t)3 * MEMBERS, states[0]);
