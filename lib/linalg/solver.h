@@ -1,6 +1,7 @@
 /* Linear solvers for A(s) = s M - K, or s^2 M - s D - K, with a real or complex shift s.
  *
- * A solver is a psi_linear_solver_t at the start of a struct of its own. */
+ * A solver is a psi_linear_solver_t at the start of a struct of its own.  These all factorise;
+ * iterative/bicgstab.h has the solver that needs no matrix, and takes a tolerance. */
 #ifndef PSI_LINALG_SOLVER_H
 #define PSI_LINALG_SOLVER_H
 
@@ -27,9 +28,8 @@ typedef struct psi_linear_solver psi_linear_solver_t;
 typedef struct {
     /* Get ready to solve with A(shift): factorise it.  It polls. */
     ps_status_t (*set_up)(psi_linear_solver_t *solver, psi_complex_t shift);
-    /* Replace x, which is padded, by A^-1 x.  An iterative solver may stop at an error of
-     * `tolerance`, in the norm that it was created with; a direct one ignores that. */
-    ps_status_t (*solve)(psi_linear_solver_t *solver, psi_split_complex_t x, double tolerance);
+    /* Replace x, which is padded, by A^-1 x. */
+    ps_status_t (*solve)(psi_linear_solver_t *solver, psi_split_complex_t x);
 } psi_solver_methods_t;
 
 struct psi_linear_solver {
@@ -44,10 +44,9 @@ static inline ps_status_t psi_set_up_solver(psi_linear_solver_t *solver, psi_com
     return solver->methods.set_up(solver, shift);
 }
 
-static inline ps_status_t psi_solve(psi_linear_solver_t *solver, psi_split_complex_t x,
-                                    double tolerance)
+static inline ps_status_t psi_solve(psi_linear_solver_t *solver, psi_split_complex_t x)
 {
-    return solver->methods.solve(solver, x, tolerance);
+    return solver->methods.solve(solver, x);
 }
 
 static inline void psi_destroy_solver(psi_linear_solver_t *solver)

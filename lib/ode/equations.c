@@ -59,7 +59,7 @@ static ps_status_t divide_by_mass(const psi_integrator_t *integrator, double *x)
     double *padded = integrator->scratch;
     memcpy(padded, x, n * sizeof *x);
     memset(padded + n, 0, (psi_padded(n) - n) * sizeof *x);
-    PSI_TRY(psi_solve(integrator->mass_solver, (psi_split_complex_t){padded, NULL}, 0));
+    PSI_TRY(psi_solve(integrator->mass_solver, (psi_split_complex_t){padded, NULL}));
     memcpy(x, padded, n * sizeof *x);
     return PS_OK;
 }

@@ -53,7 +53,7 @@ void check_residual(const psi_pencil_t *pencil, psi_layout_t solver, double comp
     assert_ok(psi_create_direct_solver(&factors, solver, pencil, is_complex));
     assert_ok(psi_set_up_solver(factors, (psi_complex_t){7, is_complex}));
     assert_ok(psi_set_up_solver(factors, (psi_complex_t){creal(shift), cimag(shift)}));
-    assert_ok(psi_solve(factors, x, 0));
+    assert_ok(psi_solve(factors, x));
     psi_destroy_solver(factors);
     for (size_t i = 0; i < size; i++)
         scale = fmax(scale, hypot(real[i], imaginary[i]) * (1 + cabs(shift * shift)));

@@ -121,7 +121,7 @@ START_TEST(a_tiny_pivot_is_avoided)
         psi_linear_solver_t *factors;
         assert_ok(psi_create_direct_solver(&factors, solver, &pencil, false));
         assert_ok(psi_set_up_solver(factors, (psi_complex_t){0, 0}));
-        assert_ok(psi_solve(factors, (psi_split_complex_t){x, NULL}, 0));
+        assert_ok(psi_solve(factors, (psi_split_complex_t){x, NULL}));
         assert_near(x[0], 1, 1e-15);
         assert_near(x[1], 1, 1e-15);
         psi_destroy_solver(factors);

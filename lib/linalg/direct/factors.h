@@ -76,10 +76,8 @@ static inline void psi_find_determinant_sign(psi_factors_t *factors, int first_r
     {                                                                                     \
         return factorize((psi_factors_t *)solver, shift, __VA_ARGS__);                    \
     }                                                                                     \
-    static ps_status_t solve_##name(psi_linear_solver_t *solver, psi_split_complex_t x,   \
-                                    double tolerance)                                     \
+    static ps_status_t solve_##name(psi_linear_solver_t *solver, psi_split_complex_t x)   \
     {                                                                                     \
-        (void)tolerance;                                                                  \
         solve((psi_factors_t *)solver, x, __VA_ARGS__);                                   \
         return PS_OK;                                                                     \
     }

@@ -209,9 +209,8 @@ static ps_status_t factorize(psi_linear_solver_t *solver, psi_complex_t shift)
     return status;
 }
 
-static ps_status_t solve(psi_linear_solver_t *solver, psi_split_complex_t x, double tolerance)
+static ps_status_t solve(psi_linear_solver_t *solver, psi_split_complex_t x)
 {
-    (void)tolerance;
     sparse_t *sparse = (sparse_t *)solver;
     klu_numeric *numeric = sparse->pivoted ? sparse->pivoted : sparse->diagonal;
     int size = (int)sparse->size;

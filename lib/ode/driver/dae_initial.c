@@ -189,7 +189,7 @@ static ps_status_t measure_response(psi_integrator_t *integrator, double shift, 
         response[i] = psi_row_norm(&problem->pattern, integrator->system.jacobian, i) *
                       sqrt(1 + 1 / (i + 1.5));
     PSI_TRY(psi_set_up_shift(integrator, 0, (psi_complex_t){shift, 0}));
-    PSI_TRY(psi_solve(integrator->system.solvers[0], (psi_split_complex_t){response, NULL}, 0));
+    PSI_TRY(psi_solve(integrator->system.solvers[0], (psi_split_complex_t){response, NULL}));
     *size = psi_largest_magnitude(problem->equations, response);
     return PS_OK;
 }

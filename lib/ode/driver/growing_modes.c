@@ -50,7 +50,7 @@ static ps_status_t runs_away(psi_integrator_t *integrator, size_t i, bool *grows
     memset(response, 0, integrator->stride * sizeof *response);
     response[i] = (problem->mass.values ? problem->mass.values[i] : 1) *
                   (problem->force ? shift * shift : shift);
-    PSI_TRY(psi_solve(integrator->system.solvers[0], (psi_split_complex_t){response, NULL}, 0));
+    PSI_TRY(psi_solve(integrator->system.solvers[0], (psi_split_complex_t){response, NULL}));
     *grows = response[i] < 0;
     return PS_OK;
 }

@@ -129,8 +129,7 @@ ps_status_t psi_solve_second_order(psi_integrator_t *integrator, size_t index,
     reduce(integrator, x.real, shift.real, x.imaginary, -shift.imaginary, real);
     if (imaginary)
         reduce(integrator, x.imaginary, shift.real, x.real, shift.imaginary, imaginary);
-    PSI_TRY(
-        psi_solve(integrator->system.solvers[index], (psi_split_complex_t){real, imaginary}, 0));
+    PSI_TRY(psi_solve(integrator->system.solvers[index], (psi_split_complex_t){real, imaginary}));
     for (size_t i = 0; i < n; i++) {
         x.real[n + i] = shift.real * real[i] - x.real[i];
         x.real[i] = real[i];

@@ -39,7 +39,7 @@ static inline ps_status_t psi_solve_system(psi_integrator_t *integrator, size_t 
 {
     if (integrator->problem->force)
         return psi_solve_second_order(integrator, index, x);
-    return psi_solve(integrator->system.solvers[index], x, 0);
+    return psi_solve(integrator->system.solvers[index], x);
 }
 
 #endif

@@ -85,7 +85,7 @@ static ps_status_t solve_column(block_solver_t *block, psi_split_complex_t x, si
         if (x.imaginary)
             column.imaginary[i] = i < n ? x.imaginary[first + i * spacing] : 0;
     }
-    PSI_TRY(psi_solve(block->factors, column, 0));
+    PSI_TRY(psi_solve(block->factors, column));
     for (size_t i = 0; i < n; i++) {
         x.real[first + i * spacing] = column.real[i];
         if (x.imaginary)
@@ -94,9 +94,8 @@ static ps_status_t solve_column(block_solver_t *block, psi_split_complex_t x, si
     return PS_OK;
 }
 
-static ps_status_t solve(psi_linear_solver_t *solver, psi_split_complex_t x, double tolerance)
+static ps_status_t solve(psi_linear_solver_t *solver, psi_split_complex_t x)
 {
-    (void)tolerance;
     block_solver_t *block = (block_solver_t *)solver;
     const psi_sensitivity_t *sensitivity = block->integrator->problem->user;
     size_t n = sensitivity->n;

@@ -43,7 +43,7 @@ static ps_status_t solve(sparse_system_t *system)
     assert_ok(psi_create_direct_solver(&solver, PSI_SPARSE, &pencil, system->parts == 2));
     ps_status_t status = psi_set_up_solver(solver, (psi_complex_t){0, 0});
     if (status == PS_OK)
-        status = psi_solve(solver, (psi_split_complex_t){system->x[0], system->x[1]}, 0);
+        status = psi_solve(solver, (psi_split_complex_t){system->x[0], system->x[1]});
     psi_destroy_solver(solver);
     psi_free_pattern(&pattern);
     return status;
