@@ -45,8 +45,12 @@ def _binary(template: str, gives_condition: bool = False) -> Callable[["Symbol",
 
     def method(self: "Symbol", other: Any) -> Any:
         tape = self.tape
-        text = other.name if type(other) is Symbol and other.tape is tape else operand(tape, other)
-        if text is None:
+        text: str | None
+        if type(other) is Symbol and other.tape is tape:
+            text = other.name
+        elif type(other) is float and 0 < other < math.inf:  # as `operand` would, in less time
+            text = repr(other)
+        elif (text := operand(tape, other)) is None:
             return NotImplemented
         kind = Condition if gives_condition else Symbol
         return kind(tape, tape.define(fill(self.name, text)))

@@ -18,17 +18,20 @@
                 results[lane] = (value);                                                    \
             }                                                                               \
             memcpy(frame + next->target * lanes, results, lanes * sizeof *frame);           \
-        } while (++next < end && next->operation == operation);                             \
+        } while ((++next)->operation == operation);                                         \
         break
 
+/* The outputs come last, so they end the loops before theirs. */
 PSI_INLINE int run(const psi_instructions_t *list, const double *inputs, double *outputs,
                    double *frame, size_t lanes)
 {
     const psi_instruction_t *next = list->items, *end = next + list->count;
-    for (; next < end && next->operation == PSI_INPUT; next++)
+    if (next == end)
+        return 0;
+    for (; next->operation == PSI_INPUT; next++)
         memcpy(frame + next->target * lanes, inputs + next->operands[0] * lanes,
                lanes * sizeof *frame);
-    while (next < end && next->operation != PSI_OUTPUT) {
+    while (next->operation != PSI_OUTPUT) {
         psi_operation_t operation = next->operation;
         switch (operation) {
             RUN_OF(PSI_NEGATE, -a);
