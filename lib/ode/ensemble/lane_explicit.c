@@ -24,7 +24,7 @@ PSI_INLINE void estimate(psi_lanes_t *lanes, const tableau_t *tableau)
     size_t n = lanes->problem->size, last = tableau->stages - 1;
     psi_lane_row_t *slopes = lanes->work;
     PSI_FOR_LANES (k) {
-        psi_doubles_t errors[2] = {0}, rise = {0}, run = {0}, change = {0},
+        psi_doubles_t errors[2] = {0}, rise = {0}, run = {0}, growth = {0}, change = {0},
                       step = psi_load(lanes->step + k);
         for (size_t i = 0; i < n; i++) {
             psi_doubles_t slope = psi_load(slopes[(last + 1) * n + i] + k);
@@ -36,10 +36,12 @@ PSI_INLINE void estimate(psi_lanes_t *lanes, const tableau_t *tableau)
                     scale * psi_combine(tableau->error[row], last + 2, slopes[i] + k, n);
                 errors[row] = psi_add_product(errors[row], error, error);
             }
-            psi_doubles_t gap = scale * (slope - psi_load(slopes[last * n + i] + k));
-            rise = psi_add_product(rise, gap, gap);
-            gap = weights * (psi_load(lanes->trial[i] + k) - psi_load(lanes->argument[i] + k));
+            psi_doubles_t effect = scale * (slope - psi_load(slopes[last * n + i] + k));
+            rise = psi_add_product(rise, effect, effect);
+            psi_doubles_t gap =
+                weights * (psi_load(lanes->trial[i] + k) - psi_load(lanes->argument[i] + k));
             run = psi_add_product(run, gap, gap);
+            growth = psi_add_product(growth, gap, effect);
             gap = weights * (psi_load(lanes->trial[i] + k) - psi_load(lanes->state[i] + k));
             change = psi_add_product(change, gap, gap);
         }
@@ -48,6 +50,9 @@ PSI_INLINE void estimate(psi_lanes_t *lanes, const tableau_t *tableau)
         psi_store(lanes->error + k, errors[0] * (1.0 / (double)n));
         psi_store(lanes->change + k, change * (1.0 / (double)n));
         psi_store(lanes->stiffness + k, psi_masked(rise / run, (psi_mask_t)(run > 0)));
+        psi_reject_lanes(lanes, k,
+                         psi_mode_grows(rise, run, growth) &
+                             (psi_mask_t)(growth > lanes->method->stability_boundary * run));
     }
 }
 

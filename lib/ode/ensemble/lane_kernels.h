@@ -74,6 +74,13 @@ PSI_INLINE void psi_evaluate_stage(psi_lanes_t *lanes, double share, psi_lane_ro
                        *y, *f);
 }
 
+/* Whether a change of y and its effect on f point nearly the same way, from their squared norms and
+ * their inner product. */
+PSI_INLINE psi_mask_t psi_mode_grows(psi_doubles_t rise, psi_doubles_t run, psi_doubles_t product)
+{
+    return (psi_mask_t)(product * psi_absolute(product) > 0.8 * rise * run);
+}
+
 /* Give these lanes the error that about halves their step. */
 PSI_INLINE void psi_reject_lanes(psi_lanes_t *lanes, size_t k, psi_mask_t rejected)
 {

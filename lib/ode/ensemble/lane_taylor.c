@@ -130,7 +130,7 @@ static void attempt(psi_lanes_t *lanes)
         }
         psi_store(lanes->error + k, error * (share * share / (double)n));
         psi_store(lanes->change + k, change * (1.0 / (double)n));
-        psi_mask_t grows = (psi_mask_t)(growth * psi_absolute(growth) > 0.8 * rise * run);
+        psi_mask_t grows = psi_mode_grows(rise, run, growth);
         psi_store(lanes->stiffness + k, psi_masked(rise / run, (psi_mask_t)(run > 0) & ~grows));
     }
 }

@@ -56,6 +56,15 @@ PSI_INLINE void copy_vector(double *target, const double *source, size_t stride)
         psi_store(target + i, psi_load_value(source + i, stride));
 }
 
+/* Far beyond its limit of stability, a step says nothing of a growing mode, and while that is below
+ * the tolerance the error estimate does not object.  `exponent` is the step times the mode's rate,
+ * as a Rayleigh quotient. */
+static void check_growth(psi_attempt_t *attempt, double exponent, double boundary)
+{
+    if (exponent > boundary && exponent * exponent > 0.8 * attempt->stiffness)
+        psi_reject_attempt(attempt, psi_max(0.5 * boundary / exponent, 0.2));
+}
+
 /* A second estimate, of lower order, tempers the first as in Hairer's DOP853.  That would hide an
  * unstable component behind the others, so one whose estimates are alike and whose rate is beyond
  * the limit of stability counts in full.  The last stage and the solution are both at the end of
@@ -66,7 +75,7 @@ PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *atte
     const double *slopes = integrator->work, *argument = slopes + MAX_SLOPES * stride;
     double boundary = psi_current_stepper(integrator)->stability_boundary;
     size_t last = tableau->stages - 1;
-    psi_doubles_t errors[2] = {0}, unstable = {0}, rise = {0}, run = {0};
+    psi_doubles_t errors[2] = {0}, unstable = {0}, rise = {0}, run = {0}, growth = {0};
     PSI_FOR_VECTORS (i, stride) {
         psi_doubles_t end = psi_load(integrator->trial + i), own[2] = {0};
         psi_doubles_t weights = psi_error_weights(integrator, i, end);
@@ -82,6 +91,7 @@ PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *atte
             (psi_load(slopes + (last + 1) * stride + i) - psi_load(slopes + last * stride + i));
         rise = psi_add_square(rise, slope_gap);
         run = psi_add_square(run, gap);
+        growth = psi_add_product(growth, gap, slope_gap);
         psi_mask_t alike = 3 * psi_absolute(own[0]) > psi_absolute(own[1]);
         psi_mask_t fast = psi_absolute(slope_gap) > boundary * psi_absolute(gap);
         unstable = psi_add_square(unstable, psi_masked(own[0], alike & fast));
@@ -95,6 +105,8 @@ PSI_INLINE void estimate(const psi_integrator_t *integrator, psi_attempt_t *atte
     attempt->error_order = tableau->error_order;
     attempt->safety = 0.8;
     attempt->stiffness = psi_total(run) > 0 ? psi_total(rise) / psi_total(run) : 0;
+    if (attempt->stiffness > boundary * boundary && error <= 1)
+        check_growth(attempt, psi_total(growth) / psi_total(run), boundary);
 }
 
 PSI_INLINE ps_status_t attempt_step(psi_integrator_t *integrator, psi_attempt_t *attempt,

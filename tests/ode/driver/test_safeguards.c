@@ -76,6 +76,25 @@ START_TEST(radicals_ignite_with_every_linear_solver)
 }
 END_TEST
 
+static int logistic(double t, const double *y, double *dydt, void *user)
+{
+    (void)t, (void)user;
+    dydt[0] = y[0] * (1 - y[0]);
+    return 0;
+}
+
+/* It reaches a half at t = -log(seed), which is 92 at the most. */
+START_TEST(a_seed_far_below_the_tolerance_grows)
+{
+    for (int decades = 10; decades <= 40; decades += 10) {
+        ps_ode_t *ode = start_loosely(1, logistic, NULL, &(double){pow(10, -decades)}, _i);
+        assert_ok(ps_ode_advance(ode, 400));
+        assert_near(component_of(ode, 0), 1, 1e-2);
+        ps_ode_destroy(ode);
+    }
+}
+END_TEST
+
 /* A species that would grow at a rate of 1e6, beside one that decays. */
 static int invasion(double t, const double *y, double *dydt, void *user)
 {
@@ -185,7 +204,7 @@ START_TEST(explicit_output_between_steps_meets_the_tolerance)
 END_TEST
 
 REGISTER_LOOPS(safeguards, COUNT_OF(methods), a_substrate_runs_out, a_fraction_stays_below_one,
-               radicals_ignite_with_every_linear_solver,
+               radicals_ignite_with_every_linear_solver, a_seed_far_below_the_tolerance_grows,
                an_absent_species_does_not_shorten_the_steps,
                noise_and_idle_components_change_nothing,
                a_transient_below_the_rounding_of_the_time_is_crossed,
