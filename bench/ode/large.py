@@ -45,6 +45,7 @@ _MESHES = {
     _LargeCase("plume", "plume", 1): {4: 1, 7: 1},
 }
 _NETWORK = _LargeCase("network", "network", 100)
+_M_MMAP_THRESHOLD = -3
 _KRYLOV = ("GMRES", "BiCGStab")
 
 
@@ -70,6 +71,7 @@ def _mesh_solvers() -> list[Solver]:
 
 def _growth(index: int, case: Case, rung: int) -> int:
     solver, _ = _mesh_solvers()[index], case.pointer  # both load code
+    ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 17)  # so that what is freed is given back
     Path("/proc/self/clear_refs").write_text("5")  # forget the peak so far
     before = status_bytes("VmRSS")
     require(at_rung(solver, case, rung).run is not None, f"{solver.name} fails on {case.name}")

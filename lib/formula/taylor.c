@@ -27,21 +27,27 @@ static psi_node_id_t term(const series_t *series, psi_node_id_t id, size_t k)
     return series->rows[id] ? series->terms[(series->rows[id] - 1) * series->order + k] : PSI_ZERO;
 }
 
-/* The sum of a_j b_(k - j), for j from `first` up to `end`. */
-static psi_node_id_t convolve(series_t *series, psi_node_id_t a, psi_node_id_t b, size_t k,
-                              size_t first, size_t end)
-{
-    psi_node_id_t sum = PSI_ZERO;
-    for (size_t j = first; j < end; j++)
-        sum = psi_sum(series->graph, sum,
-                      psi_product(series->graph, term(series, a, j), term(series, b, k - j)));
-    return sum;
-}
-
 static psi_node_id_t add_product(psi_graph_t *graph, psi_node_id_t sum, psi_node_id_t a,
                                  psi_node_id_t b)
 {
     return psi_sum(graph, sum, psi_product(graph, a, b));
+}
+
+/* The numbers from 1 to k - 1, from the middle outwards as `place` rises from 1. */
+static size_t from_middle(size_t k, size_t place)
+{
+    return (k - place) % 2 == 1 ? (k + 1 - place) / 2 : (k + place) / 2;
+}
+
+/* The sum of a_j b_(k - j), for j from 1 to k - 1. */
+static psi_node_id_t inner_product(series_t *series, psi_node_id_t a, psi_node_id_t b, size_t k)
+{
+    psi_node_id_t sum = PSI_ZERO;
+    for (size_t place = 1; place < k; place++) {
+        size_t j = from_middle(k, place);
+        sum = add_product(series->graph, sum, term(series, a, j), term(series, b, k - j));
+    }
+    return sum;
 }
 
 /* Half of term k of a^2, less a_0 a_k. */
@@ -49,15 +55,18 @@ static psi_node_id_t half_of_inner_square(series_t *series, psi_node_id_t a, siz
 {
     psi_graph_t *graph = series->graph;
     psi_node_id_t middle = k % 2 == 0 ? term(series, a, k / 2) : PSI_ZERO;
-    psi_node_id_t sum = convolve(series, a, a, k, 1, (k + 1) / 2);
-    return add_product(graph, sum, psi_constant(graph, 0.5), psi_product(graph, middle, middle));
+    psi_node_id_t sum =
+        psi_product(graph, psi_constant(graph, 0.5), psi_product(graph, middle, middle));
+    for (size_t j = k / 2 + 1; j < k; j++)
+        sum = add_product(graph, sum, term(series, a, j), term(series, a, k - j));
+    return sum;
 }
 
 static psi_node_id_t product_term(series_t *series, psi_node_id_t a, psi_node_id_t b, size_t k)
 {
     psi_graph_t *graph = series->graph;
     psi_node_id_t sum =
-        a == b ? half_of_inner_square(series, a, k) : convolve(series, a, b, k, 1, k);
+        a == b ? half_of_inner_square(series, a, k) : inner_product(series, a, b, k);
     sum = add_product(graph, sum, a, term(series, b, k));
     return a == b ? psi_sum(graph, sum, sum) : add_product(graph, sum, term(series, a, k), b);
 }
@@ -67,10 +76,12 @@ static psi_node_id_t function_term(series_t *series, psi_node_id_t a, psi_node_i
 {
     psi_graph_t *graph = series->graph;
     psi_node_id_t sum = PSI_ZERO;
-    for (size_t j = 1; j <= k; j++)
+    for (size_t place = 1; place <= k; place++) {
+        size_t j = place < k ? from_middle(k, place) : k;
         sum = add_product(graph, sum,
                           psi_product(graph, psi_constant(graph, (double)j), term(series, a, j)),
                           term(series, slope, k - j));
+    }
     return psi_product(graph, psi_constant(graph, 1 / (double)k), sum);
 }
 
@@ -90,7 +101,8 @@ static psi_node_id_t next_term(series_t *series, psi_node_id_t id, size_t k)
     case PSI_MULTIPLY:
         return product_term(series, a, b, k);
     case PSI_DIVIDE: /* a = w b */
-        known = psi_difference(graph, term(series, a, k), convolve(series, b, id, k, 1, k + 1));
+        known = add_product(graph, inner_product(series, b, id, k), term(series, b, k), id);
+        known = psi_difference(graph, term(series, a, k), known);
         return psi_product(graph, known, psi_quotient(graph, PSI_ONE, b));
     case PSI_SQRT: /* a = w^2 */
         known = psi_product(graph, psi_constant(graph, 0.5), term(series, a, k));
