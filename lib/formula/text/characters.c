@@ -87,11 +87,16 @@ static char *write_plain(char *target, const char **next)
         *target = (char)(character < 0x80 ? character : 0xff);
         return target + 1;
     }
-    for (size_t k = 0; k < COUNT_OF(variants); k++)
-        if (character >= variants[k].first && character <= variants[k].last)
-            return stpcpy(target, variants[k].plain);
-    memcpy(target, start, (size_t)(*next - start));
-    return target + (*next - start);
+    size_t length = (size_t)(*next - start);
+    for (size_t k = 0; k < COUNT_OF(variants); k++) {
+        if (character >= variants[k].first && character <= variants[k].last) {
+            start = variants[k].plain;
+            length = strlen(start);
+            break;
+        }
+    }
+    memcpy(target, start, length);
+    return target + length;
 }
 
 ps_status_t psi_normalize_text(const char *text, char **plain)
