@@ -79,7 +79,9 @@ def _integer_converter(name: str, scalar: Any) -> _Converter:
 
 def _pointer_converter(name: str, c_type: str) -> _Converter:
     pointee = pointee_type(c_type)
-    dtype = None if pointee is None else np.dtype(pointee)
+    # By its type code: given the class, numpy calls Python code and drops a signal handler's
+    # exception there, and then returns the wrong dtype.
+    dtype = None if pointee is None else np.dtype(pointee._type_)
     written = not c_type.startswith("const ")
     byref, first_byte = ctypes.byref, ctypes.c_char.from_buffer
 

@@ -3,6 +3,7 @@
 import ctypes
 import faulthandler
 import gc
+import inspect
 import itertools
 import math
 import operator
@@ -19,6 +20,7 @@ import numpy as np
 import pytest
 
 import physsim as ps
+from physsim._declarations import _converters
 from physsim._library import library
 
 LIBC = ctypes.CDLL(None)
@@ -186,6 +188,37 @@ def test_two_signals_at_once_both_arrive(handle, monkeypatch):
     monkeypatch.undo()
     assert {caught.type, type(caught.value.__context__)} == {TimeoutError, SystemExit}
     state_is_on_the_circle(simulator)
+
+
+def first_call_of_a_c_function():
+    _converters.cache_clear()
+    assert ps.Shape.rectangle(0, 0, 1, 2).bounds == (0, 0, 1, 2)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [first_call_of_a_c_function, lambda: chaotic().lyapunov(1), lambda: chaotic().escape(1)],
+)
+@pytest.mark.usefixtures("handle")
+def test_an_interrupt_at_the_start_of_any_python_function_arrives(action):
+    """A handler may run there, and numpy drops the exceptions of some functions that it calls."""
+
+    def interrupt(frame, *_):
+        if not frame.f_code.co_flags & inspect.CO_GENERATOR and next(calls) == moment:
+            raise KeyboardInterrupt
+
+    tracer = sys.gettrace()
+    for moment in itertools.count():
+        calls = itertools.count()
+        try:
+            sys.settrace(interrupt)
+            action()
+        except KeyboardInterrupt:
+            continue
+        finally:
+            sys.settrace(tracer)
+        assert 0 < next(calls) <= moment  # it returned only because it had no such function
+        break
 
 
 def test_a_stop_that_was_not_asked_for_is_an_error(monkeypatch):

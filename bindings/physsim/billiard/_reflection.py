@@ -6,6 +6,9 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from .._arrays import FloatArray, as_pair, view
 from .._callbacks import Callback
 from .._declarations import CONSTANTS
@@ -27,6 +30,12 @@ class Fate(IntEnum):
     STUCK = CONSTANTS["PS_STUCK"]
     LOST = CONSTANTS["PS_LOST"]
     ESCAPED = CONSTANTS["PS_ESCAPED"]
+
+
+def has_fate(fates: NDArray[Any], fate: Fate) -> NDArray[np.bool_]:
+    """Given the enum itself, numpy calls its __getattr__ and drops a signal handler's exception."""
+    matches: NDArray[np.bool_] = fates == fate.value
+    return matches
 
 
 class Impact(NamedTuple):

@@ -14,7 +14,7 @@ from .._simulator import Simulator
 from ..errors import ArgumentError
 from ._arguments import UNLIMITED, Limits
 from ._ensemble import warn_of_lost
-from ._reflection import Fate
+from ._reflection import Fate, has_fate
 
 if TYPE_CHECKING:
     from ._billiard import Billiard
@@ -68,4 +68,4 @@ class Survey(Simulator):
 def surveying(billiard: "Billiard", progress: Progress, tangents: bool = False) -> Iterator[Survey]:
     with reporter(progress, "Survey") as listener, Survey(billiard, tangents, listener) as survey:
         yield survey
-        warn_of_lost(int(np.sum(survey.quantity("fate") == Fate.LOST)), stacklevel=4)
+        warn_of_lost(int(np.sum(has_fate(survey.quantity("fate"), Fate.LOST))), stacklevel=4)

@@ -15,7 +15,7 @@ from .._progress import Progress, reporter
 from ..errors import ArgumentError
 from ._arguments import ABSENT, as_duration
 from ._estimates import Estimate, mean
-from ._reflection import Fate
+from ._reflection import Fate, has_fate
 from ._survey import require_particles
 
 if TYPE_CHECKING:
@@ -110,13 +110,13 @@ def escape(billiard: Billiard, duration: float, progress: Progress) -> Escape:
     duration = as_duration(duration)
     require_particles(billiard)
     with copy.copy(billiard) as twin:
-        flying, start, before = twin.fates.fate == Fate.FLYING, twin.time, twin.collisions
+        flying, start, before = has_fate(twin.fates.fate, Fate.FLYING), twin.time, twin.collisions
         if not flying.any():
             raise ArgumentError("every particle has already stopped")
         twin.advance(start + duration, progress=progress)
         fate, time, wall = (values[flying] for values in twin.fates)
         collisions, rows = (twin.collisions - before)[flying], twin.particles[flying]
-    left = (fate == Fate.ABSORBED) | (fate == Fate.ESCAPED)
+    left = has_fate(fate, Fate.ABSORBED) | has_fate(fate, Fate.ESCAPED)
     rows[~left] = np.nan
     times = np.where(left, time - start, np.inf)
     return Escape(times, collisions, np.where(left, wall, -1), duration, rows[:, :2], rows[:, 2:])
