@@ -1,7 +1,7 @@
 """Light leaves a limacon microcavity to one side, although its rays are chaotic.
 
 The rays that stay longest escape along the unstable manifold of the chaotic saddle, so the far
-field forgets how they were started. The first lifetimes are therefore left out.
+field forgets how they were started. The earliest escapes are therefore left out.
 """
 
 import math

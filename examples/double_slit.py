@@ -1,6 +1,6 @@
 """Two slits in a ripple tank, with the fringes where theory puts them. Writes double_slit.png.
 
-The barrier is free, as a wall in water is. The sides absorb, and a sponge of drag before them takes
+The barrier is free, as a wall in water is. The sides absorb, and a layer of drag before them damps
 the waves that come at a slant. The wavelength and the speed of the waves are 1.
 """
 

@@ -22,7 +22,7 @@ drum.add_rod((25, 25), ps.Sinusoid(amplitude=6, omega=1))
 drum.add_rod((75, 75), ps.Sinusoid(amplitude=-8, omega=0.7, phase=np.pi / 2))
 drum.add_rod((55, 45), ps.Sinusoid(amplitude=-8, omega=0.2, phase=np.pi / 2))
 drum.add_rod((48, 52), lambda t: 10 * np.cos(0.6 * t), pushes="down")
-drum.previous_height = 0  # the classic start, with both levels flat
+drum.previous_height = 0  # the classic start, flat now and one step ago
 
 drum.advance(100)
 print(f"height of the centre at t = {drum.time:g}: {drum.sample(50, 50):.9f}")

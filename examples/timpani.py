@@ -1,6 +1,6 @@
 """A timpani, struck softly and hard. Writes timpani_soft.wav, timpani_hard.wav and timpani.png.
 
-Felt stiffens as it is pressed, so a hard blow is brighter as well as louder. Viscosity then takes
+Felt stiffens as it is pressed, so a hard blow is brighter as well as louder. Viscosity then damps
 the high partials first, and leaves the note.
 """
 

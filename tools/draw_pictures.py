@@ -22,7 +22,7 @@ def draw(target: Path) -> None:
             subprocess.run([sys.executable, script], cwd=folder, env=environment, check=True)
         for picture in folder.glob("*.png"):
             with Image.open(picture) as image:  # a palette makes the file much smaller
-                image.convert("RGB").quantize(128).save(target / picture.name, optimize=True)
+                image.convert("RGB").quantize().save(target / picture.name, optimize=True)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ reachable_by_thread: dict[int, Iterable[Sequence[Callback]]] = {}
 
 
 def _possible_owners(is_worker: bool) -> list[int]:
-    """A worker of the library cannot tell whose it is, so every candidate fails."""
+    """A worker thread cannot tell which call it serves, so the exception goes to each of them."""
     return [
         thread
         for thread, groups in reachable_by_thread.copy().items()

@@ -47,5 +47,5 @@ def test_help_is_complete_and_does_not_expand_type_aliases(name):
 
 
 def test_help_on_a_package_lists_its_calls():
-    assert "solve_ivp(fun" in pydoc.plain(pydoc.render_doc(ps))
-    assert "phase_portrait(portrait" in pydoc.plain(pydoc.render_doc(ps.plot))
+    assert "spectrum(" in pydoc.plain(pydoc.render_doc(ps))
+    assert "phase_portrait(" in pydoc.plain(pydoc.render_doc(ps.plot))

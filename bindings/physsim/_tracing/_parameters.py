@@ -27,7 +27,7 @@ def shape_of(value: Any) -> Shape:
 
 
 def usual_shape(value: Any) -> Shape:
-    """A large matrix is frozen for the sake of its zeros, and integers are mostly an index."""
+    """A large matrix stays constant so that its zeros drop out. Integers are usually indices."""
     shape = shape_of(value)
     if not shape:
         return shape

@@ -19,7 +19,7 @@ from ._survey import Survey, share_of, surveying
 if TYPE_CHECKING:
     from ._billiard import Billiard
 
-# Samples behind an error, where it does not come from the particles one by one.
+# The number of batches for a standard error, where it cannot come from single particles.
 _BATCHES = 32
 
 
@@ -62,7 +62,7 @@ def _positive_limits(duration: float | None, collisions: int | None) -> Limits:
 
 
 def _gains(survey: Survey, skipped: Limits, limits: Limits, *names: str) -> FloatArray:
-    """The growth of each quantity after `skipped`: by particle, or by leg for a single particle."""
+    """The increase of each quantity after `skipped`: per particle, or per part of one orbit."""
     legs = 1 if survey.count > 1 else min(_BATCHES, limits[1])
     readings = []
     for leg in range(legs + 1):
@@ -81,7 +81,7 @@ def _histogram(
     limits: Limits,
     add: Callable[[Limits, NDArray[np.uint64], tuple[float, float]], None],
 ) -> Histogram:
-    """Its layers hold groups of particles, or legs of the orbit of a single particle."""
+    """Each layer counts a group of particles, or a part of a single particle's orbit."""
     sizes = as_array("bins", bins, dtype=np.int64)
     pair = as_array("bins", sizes, (2,), np.int64).tolist() if sizes.ndim else [int(sizes)] * 2
     columns, rows = (as_length("bins", size) for size in pair)
@@ -163,7 +163,7 @@ def occupancy(
 
 
 def default_interval(billiard: Billiard, duration: float) -> float:
-    """Irrational in the table's size, so as not to keep step with a periodic orbit."""
+    """An irrational fraction of the crossing time, so that it does not alias a periodic orbit."""
     xmin, ymin, xmax, ymax = billiard.shape.bounds
     size = max(xmax - xmin, ymax - ymin)
     fastest = float(np.hypot(*billiard.particles[:, 2:].T).max())

@@ -16,7 +16,7 @@ from ._arguments import allocate, as_start
 if TYPE_CHECKING:
     from ._billiard import Billiard
 
-# A trace this near to 2 or -2 is rounding away from it.
+# A trace this near to 2 or -2 counts as equal to it, to allow for rounding.
 _MARGINAL = 1e-9
 
 

@@ -26,14 +26,14 @@ def _wall_number(wall: int | None) -> int:
 
 
 class Laws(dict[Walls, Law]):
-    """The laws in the order of setting. Only a pickle, and not a copy, gives cfuncs by name."""
+    """The laws in the order of setting. A pickle replaces cfuncs by name, and a copy keeps them."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, ([(walls, portable(law)) for walls, law in self.items()],)
 
 
 def _wrap(billiard: "Billiard", law: Law, function: Any) -> Callback:
-    """Walls that are given one law in a row share its callback."""
+    """Consecutive calls with the same law share one callback."""
     walls, latest = next(reversed(billiard._laws.items()), (None, "mirror"))
     return billiard._slots["law", walls][0] if latest is law else wrap_reflection(function)
 

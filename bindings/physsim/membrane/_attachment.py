@@ -129,7 +129,7 @@ def hand_over_signal(membrane: Membrane, number: int, signal: _Checked) -> None:
 def add_driven(
     membrane: Membrane, name: str, before: tuple[Any, ...], signal: _Checked, *after: Any
 ) -> Attachment:
-    """Call an `add` function whose arguments have the signal's first value in their midst."""
+    """Call an `add` function with the arguments `before`, the signal's first value, and `after`."""
     number, start = ctypes.c_uint64(), signal if isinstance(signal, float) else 0.0
     membrane._run(
         name,

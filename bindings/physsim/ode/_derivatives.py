@@ -1,4 +1,4 @@
-"""Giving a solver's handle the Jacobian of its equations, and the functions akin to it."""
+"""Gives a solver's handle its Jacobian, df/dt and the callbacks of Krylov solves."""
 
 import ctypes
 import math

@@ -26,7 +26,7 @@ _EventFunction = Callable[[float, FloatArray], float]
 
 
 def is_failed_integration(ode: ODE, error: Error) -> bool:
-    """As opposed to a bad argument, or an exception from a callback."""
+    """False for a bad argument, and for an exception from a callback."""
     if not failed_in_c(error):
         return False
     if isinstance(error, ArgumentError):  # either the options, or f is not finite at the start

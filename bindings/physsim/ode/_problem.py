@@ -41,7 +41,7 @@ _RANKS = {name: rank for rank, group in enumerate(_GROUPS) for name in group}
 
 
 def _snapshot(name: str, value: Any) -> Any:
-    """A form of an option that the caller cannot change behind C's back."""
+    """A copy of an option, so that later changes to the caller's object have no effect."""
     if name == "args":
         return as_arguments(value)
     if name == "events":

@@ -49,7 +49,7 @@ def _centered(values: FloatArray, limit: float | None) -> Normalize:
 def _image(
     ax: Axes, region: Shape, x: FloatArray, y: FloatArray, values: FloatArray, norm: Normalize
 ) -> AxesImage:
-    """Nodes just outside the shape go on from those inside, so the rim can clip the picture."""
+    """The image covers the whole grid, and is clipped to the shape."""
     half = (x[1] - x[0]) / 2
     extent = x[0] - half, x[-1] + half, y[0] - half, y[-1] + half
     image = ax.imshow(values, COLORS, norm, interpolation="bilinear", origin="lower", extent=extent)
