@@ -87,7 +87,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static image_t before, edited, after;
     if (size == 0)
         return 0;
-    const simulator_t *simulator = &simulators[data[0] % SIMULATORS];
+    const simulator_t *simulator = &simulators[data[0] % SIMULATOR_VARIANTS];
     void *handle;
     require(simulator->create(&handle, 1) == PS_OK);
     require(simulator->advance(handle, data[0] / 256.0) == PS_OK);

@@ -20,9 +20,12 @@ typedef struct {
     double span;
 } simulator_t;
 
+/* First one of each simulator.  The rest are seeds for the checkpoint fuzzer, which fill the other
+ * sections; their spans mean nothing. */
 enum {
-    SIMULATORS = 3
+    SIMULATORS = 3,
+    SIMULATOR_VARIANTS = 10
 };
-extern const simulator_t simulators[SIMULATORS];
+extern const simulator_t simulators[SIMULATOR_VARIANTS];
 
 #endif
