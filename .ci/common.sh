@@ -11,6 +11,9 @@ trap 'rm -rf "$work"' EXIT
 release=$work/release
 prefix=$work/prefix
 
+# For a build that is there to test the system.  At -O1, GCC wrongly sees uninitialised variables.
+quick_build=(CFLAGS='-O1 -Wno-maybe-uninitialized' --without-klu --disable-dependency-tracking)
+
 fail() {
     echo "FAILED: $*" >&2
     exit 1
@@ -58,4 +61,16 @@ check_variant() {
 use_installed_copy() {
     export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
     read -ra physsim_flags < <(pkg-config --cflags --libs physsim)
+}
+
+# compare_with_native SCOPE COMMAND...: another system's build of tests/consumers/portable.c, given
+# three threads, must print the hashes of this scope that the native build does with one.
+compare_with_native() {
+    local scope=$1 native=$work/portable
+    shift
+    [ -x "$native" ] || cc -O1 -I"$prefix/include" "$root/tests/consumers/portable.c" \
+        -L"$prefix/lib" -Wl,-rpath,"$prefix/lib" -lphyssim -lm -o "$native"
+    "$native" 1 | grep -E "^($scope) " >"$work/native.txt"
+    "$@" 3 | tr -d '\r' >"$work/other.txt"
+    grep -E "^($scope) " "$work/other.txt" | diff "$work/native.txt" - || fail "other bits: $*"
 }
