@@ -23,12 +23,25 @@
     EACH_LANE(__m512i, 8, (long long)((unsigned long long)(unsigned)(a)[i] * (unsigned)(b)[i]))
 #define _mm512_or_pd(a, b) ((__m512d)((__m512i)(a) | (__m512i)(b)))
 
-#define _mm512_movepi64_mask(a)                  \
+#undef _mm512_insertf64x4
+#undef _mm512_shuffle_f64x2
+#define _mm512_castpd256_pd512(a) __builtin_shufflevector(a, a, 0, 1, 2, 3, 0, 1, 2, 3)
+#define _mm512_insertf64x4(a, b, upper) \
+    __builtin_shufflevector(a, _mm512_castpd256_pd512(b), 0, 1, 2, 3, 8, 9, 10, 11)
+#define _mm512_unpacklo_pd(a, b) __builtin_shufflevector(a, b, 0, 8, 2, 10, 4, 12, 6, 14)
+#define _mm512_unpackhi_pd(a, b) __builtin_shufflevector(a, b, 1, 9, 3, 11, 5, 13, 7, 15)
+#define _mm512_shuffle_f64x2(a, b, choice) \
+    EACH_LANE(__m512d, 8, (i < 4 ? (a) : (b))[2 * ((choice) >> (i & 6) & 3) + i % 2])
+
+#define SIGN_BITS(count, a)                      \
     __extension__({                              \
         unsigned bits = 0;                       \
-        for (int i = 0; i < 8; i++)              \
+        for (int i = 0; i < (count); i++)        \
             bits |= (unsigned)((a)[i] < 0) << i; \
         bits;                                    \
     })
+
+#define _mm512_movepi64_mask(a) SIGN_BITS(8, a)
+#define _mm512_movepi32_mask(a) SIGN_BITS(16, (__v16si)(a))
 
 #endif

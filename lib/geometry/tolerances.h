@@ -13,6 +13,9 @@
 /* How far a fitted piece may be from a wall that has no noise, as the same share. */
 #define PSI_FIT_ERROR (16 * DBL_EPSILON)
 
+/* The angle between fitted pieces, where the wall is smooth, that rounding accounts for. */
+#define PSI_FITTED_KINK 0x1p-33
+
 /* The sine of the angle below which a direction runs along a wall. */
 #define PSI_PARALLEL (8 * DBL_EPSILON)
 

@@ -1,5 +1,5 @@
-/* A leaf holds consecutive pieces of one loop.  The leaves are then halved by position, three
- * times for each node. */
+/* Each loop has a subtree of consecutive pieces, which is Ballard's strip tree.  The loops are then
+ * halved by position, three times for each node. */
 #include "billiard/fast/capsule_tree.h"
 
 #include "core/memory.h"
@@ -73,8 +73,12 @@ static psi_capsule_t enclose(group_t group, double scale)
     return (psi_capsule_t){
         {psi_along(middle, box.low.x, axis), psi_along(middle, box.high.x, axis)},
         (box.high.y - box.low.y) / 2,
-        slope,
-        false};
+        .slope = slope};
+}
+
+psi_capsule_t psi_capsule_around(size_t count, const psi_capsule_t *capsules, double scale)
+{
+    return enclose((group_t){capsules, count, sizeof *capsules}, scale);
 }
 
 static int32_t add_node(psi_capsule_tree_t *tree)
@@ -102,12 +106,12 @@ static void set_branch(const psi_capsule_tree_t *tree, int32_t number, size_t br
     node->children[branch] = child;
 }
 
-static size_t leaf_size(size_t count, const psi_capsule_t *pieces)
+size_t psi_loop_length(size_t count, const psi_capsule_t *pieces)
 {
-    size_t size = 1;
-    while (size < psi_min_size(count, PSI_BRANCHES) && !pieces[size - 1].ends_loop)
-        size++;
-    return size;
+    size_t length = 1;
+    while (length < count && !pieces[length - 1].ends_loop)
+        length++;
+    return length;
 }
 
 static double key_of(const member_t *member, psi_point_t axis)
@@ -155,27 +159,46 @@ static void divide(member_t *members, size_t count, size_t size)
     divide(members + rank, count - rank, size);
 }
 
-static ps_status_t join(psi_capsule_tree_t *tree, member_t *members, size_t count, int32_t *number)
+/* How the members under a node are shared among its branches. */
+typedef struct {
+    bool by_position; /* or else in their order */
+    size_t apart;     /* the first so many have a branch to themselves */
+} sharing_t;
+
+static ps_status_t join(psi_capsule_tree_t *tree, member_t *members, size_t count,
+                        sharing_t sharing, member_t *joined)
 {
     if (count == 1) {
-        *number = members->node;
+        *joined = *members;
         return PS_OK;
     }
     PSI_TRY(psi_poll_round((size_t)tree->count));
-    size_t size = 1;
-    while (size * PSI_BRANCHES < count)
+    member_t whole = {enclose((group_t){&members->capsule, count, sizeof *members}, tree->scale),
+                      add_node(tree)};
+    size_t size = 1, apart = sharing.apart;
+    while (size * (PSI_BRANCHES - (apart > 0)) < count - apart)
         size *= PSI_BRANCHES;
-    divide(members, count, size);
-    *number = add_node(tree);
-    for (size_t first = 0; first < count; first += size) {
-        group_t group = {&members[first].capsule, psi_min_size(size, count - first),
-                         sizeof *members};
-        psi_capsule_t capsule = enclose(group, tree->scale);
-        int32_t child;
-        PSI_TRY(join(tree, members + first, group.count, &child));
-        set_branch(tree, *number, first / size, &capsule, child);
+    if (sharing.by_position)
+        divide(members + apart, count - apart, size);
+    for (size_t first = 0, branch = 0, part; first < count; first += part, branch++) {
+        part = first < apart ? apart : psi_min_size(size, count - first);
+        member_t child;
+        PSI_TRY(join(tree, members + first, part, (sharing_t){sharing.by_position, 0}, &child));
+        set_branch(tree, whole.node, branch, &child.capsule, child.node);
     }
+    *joined = whole;
     return PS_OK;
+}
+
+static size_t count_groups(size_t count)
+{
+    return (count + PSI_BRANCHES - 1) / PSI_BRANCHES;
+}
+
+/* Of the nodes above so many members.  Each level has at most one that is not full. */
+static size_t count_nodes(size_t members)
+{
+    return members > 1 ? count_groups(members) + count_nodes(count_groups(members)) : 0;
 }
 
 static ps_status_t add_leaves(psi_capsule_tree_t *tree, size_t count, const psi_capsule_t *pieces,
@@ -183,17 +206,56 @@ static ps_status_t add_leaves(psi_capsule_tree_t *tree, size_t count, const psi_
 {
     for (size_t first = 0; first < count;) {
         PSI_TRY(psi_poll_round((size_t)tree->count));
-        group_t group = {pieces + first, leaf_size(count - first, pieces + first), sizeof *pieces};
+        size_t size = psi_loop_length(psi_min_size(count - first, PSI_BRANCHES), pieces + first);
         int32_t leaf = add_node(tree);
-        members[leaf] = (member_t){enclose(group, tree->scale), leaf};
-        for (size_t branch = 0; branch < group.count; branch++, first++)
+        members[leaf] = (member_t){psi_capsule_around(size, pieces + first, tree->scale), leaf};
+        members[leaf].capsule.ends_loop = pieces[first + size - 1].ends_loop;
+        for (size_t branch = 0; branch < size; branch++, first++)
             set_branch(tree, leaf, branch, &pieces[first], (int32_t)first);
     }
     tree->leaf_count = tree->count;
     return PS_OK;
 }
 
-/* Each level has at most one node that is not full. */
+/* Replace the leaves by the loops. */
+static ps_status_t join_leaves(psi_capsule_tree_t *tree, member_t *members, size_t *loops)
+{
+    *loops = 0;
+    for (size_t first = 0, end = 1; end <= (size_t)tree->leaf_count; end++) {
+        if (end < (size_t)tree->leaf_count && !members[end - 1].capsule.ends_loop)
+            continue;
+        PSI_TRY(join(tree, members + first, end - first, (sharing_t){0}, &members[(*loops)++]));
+        first = end;
+    }
+    return PS_OK;
+}
+
+/* A loop that spans the table, as its rim does, would make every node above it as large. */
+static ps_status_t join_loops(psi_capsule_tree_t *tree, member_t *loops, size_t count)
+{
+    size_t large = 0;
+    for (size_t i = 0; i < count; i++) {
+        member_t loop = loops[i];
+        if (loop.capsule.radius * tree->scale > 1.0 / 8) {
+            loops[i] = loops[large];
+            loops[large++] = loop;
+        }
+    }
+    member_t root;
+    PSI_TRY(join(tree, loops, count, (sharing_t){true, large < count ? large : 0}, &root));
+    tree->root = root.node;
+    return PS_OK;
+}
+
+static ps_status_t add_nodes(psi_capsule_tree_t *tree, size_t count, const psi_capsule_t *pieces,
+                             member_t *members)
+{
+    size_t loops;
+    PSI_TRY(add_leaves(tree, count, pieces, members));
+    PSI_TRY(join_leaves(tree, members, &loops));
+    return join_loops(tree, members, loops);
+}
+
 ps_status_t psi_capsule_tree_build(psi_capsule_tree_t *tree, size_t count,
                                    const psi_capsule_t *pieces, psi_box_t bounds, double margin)
 {
@@ -201,19 +263,18 @@ ps_status_t psi_capsule_tree_build(psi_capsule_tree_t *tree, size_t count,
     *tree = (psi_capsule_tree_t){.center = psi_midpoint(bounds.low, bounds.high),
                                  .scale = scale,
                                  .slack = (float)(single_rounding + margin * scale)};
-    size_t leaves = 0;
-    for (size_t first = 0; first < count; first += leaf_size(count - first, pieces + first))
-        leaves++;
+    size_t loops = 0, leaves = 0, nodes = 0;
+    for (size_t first = 0, length; first < count; first += length, loops++) {
+        length = psi_loop_length(count - first, pieces + first);
+        leaves += count_groups(length);
+        nodes += count_nodes(count_groups(length));
+    }
+    nodes += leaves + 2 * count_nodes(loops) + 1; /* the large loops are joined apart */
     void *block;
-    PSI_TRY(psi_allocate_aligned(&block, leaves + leaves / (PSI_BRANCHES - 1) + PSI_DEEPEST_TREE,
-                                 sizeof *tree->nodes));
+    PSI_TRY(psi_allocate_aligned(&block, nodes, sizeof *tree->nodes));
     tree->nodes = block;
     member_t *members = psi_allocate(leaves, sizeof *members);
-    if (!members)
-        return PS_ENOMEM;
-    ps_status_t status = add_leaves(tree, count, pieces, members);
-    if (status == PS_OK)
-        status = join(tree, members, leaves, &tree->root);
+    ps_status_t status = members ? add_nodes(tree, count, pieces, members) : PS_ENOMEM;
     free(members);
     return status;
 }

@@ -10,7 +10,7 @@
 
 enum {
     PSI_BRANCHES = 8,
-    PSI_DEEPEST_TREE = 12 /* more than 2^24 pieces need */
+    PSI_DEEPEST_TREE = 17 /* as 2^23 loops beside one of 2^23 pieces need */
 };
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     double radius;
     double slope; /* bounds that of its walls, seen from the first end to the second; or INFINITY */
     bool ends_loop; /* the next piece does not follow on */
+    bool is_convex; /* its walls turn only left, also at the joint where they start */
 } psi_capsule_t;
 
 /* A capsule for each branch, in the tree's coordinates: its middle, which is NaN if there is none,
@@ -38,6 +39,12 @@ typedef struct {
     double scale;
     float slack; /* by which every capsule has been widened */
 } psi_capsule_tree_t;
+
+/* The number of pieces up to the end of the first loop. */
+size_t psi_loop_length(size_t count, const psi_capsule_t *pieces);
+
+/* A capsule around some others.  `scale` is about 1 / their size, and keeps squares in range. */
+psi_capsule_t psi_capsule_around(size_t count, const psi_capsule_t *capsules, double scale);
 
 /* The pieces lie within `bounds`, and a ray that passes within `margin` of one must find it. */
 ps_status_t psi_capsule_tree_build(psi_capsule_tree_t *tree, size_t count,

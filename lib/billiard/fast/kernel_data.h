@@ -8,7 +8,7 @@
 #ifndef PSI_BILLIARD_FAST_KERNEL_DATA_H
 #define PSI_BILLIARD_FAST_KERNEL_DATA_H
 
-#include "billiard/fast/line_index.h"
+#include "billiard/fast/exit_index.h"
 #include "billiard/measure/flights.h"
 #include "billiard/measure/tracer.h"
 #include "core/time_slice.h"
@@ -80,12 +80,12 @@ typedef struct {
 
 /* A piece as the search of the tree sees it. */
 typedef struct {
-    psi_point_t middle, axis; /* of its chord, and the unit vector along that */
-    double scale;             /* 2 / the length of the chord */
-    double inner;             /* a hit within this many half chords of the middle is regular */
-    double slack;             /* a ray that passes this many from an end may touch it */
-    int32_t height;           /* in the list of heights, whose first is zero */
-    int32_t arc; /* in the list of arcs, if it is a part of a conic; otherwise PSI_NONE */
+    _Alignas(64) psi_point_t middle; /* of its chord */
+    psi_point_t axis;                /* the unit vector along that */
+    double scale;                    /* 2 / the length of the chord */
+    double inner; /* a hit within this many half chords of the middle is regular */
+    double slack; /* a ray that passes this many from an end may touch it */
+    int32_t arc;  /* in the list of arcs, if it is a part of a conic; otherwise PSI_NONE */
 } psi_chord_t;
 
 /* The rows of ps_billiard_trace_detailed().  Any of the arrays may be NULL. */
@@ -131,6 +131,7 @@ PSI_DECLARE_KERNELS(psi_billiard_kernels_t, psi_billiard_kernels);
 typedef enum {
     PSI_BY_LIST,   /* of a few walls, and perhaps a grid of discs */
     PSI_BY_TREE,   /* of any number of pieces */
+    PSI_BY_EXITS,  /* the index of single exits, and otherwise the tree */
     PSI_BY_LATTICE /* of one disc */
 } psi_fast_method_t;
 
@@ -159,10 +160,11 @@ struct psi_fast_plan {
 
     psi_capsule_tree_t tree;
     psi_line_index_t lines; /* has no cells if a line meets too many walls */
+    psi_exit_index_t exits; /* has no cells if few lines have a single exit */
     psi_chord_t *chords;
-    psi_height_t *heights;
+    psi_height_t *heights; /* zero for a segment; NULL if no piece is a polynomial */
     psi_fast_wall_t *arcs;
-    size_t height_count, arc_count;
+    size_t arc_count;
 
     size_t round_count; /* 0 if curved flights cannot use the kernels */
     psi_round_wall_t round_walls[PSI_MOST_FAST_WALLS];

@@ -50,37 +50,56 @@ static size_t choose_nodes(psi_line_index_t *index, const psi_capsule_tree_t *tr
     return count;
 }
 
-static int clamp_column(double column)
+static int clamp_column(double column, int parts)
 {
-    return (int)psi_min(psi_max(column, 0), PSI_LINE_OFFSETS - 1);
+    return (int)psi_min(psi_max(parts * column, 0), parts * PSI_LINE_OFFSETS - 1);
 }
 
-/* Mark the lines that may leave through a branch, for the directions between two.  A point's column
- * is a ratio of linear functions of the direction, so those two have its extremes. */
-static void mark_branch(const psi_line_index_t *index, const psi_capsule_node_t *node,
-                        size_t branch, const psi_point_t directions[2], uint64_t bit, uint64_t *row)
+void psi_line_row_edges(int row, int parts, psi_point_t directions[2])
 {
-    bool faces = false;
-    double low = INFINITY, high = -INFINITY, radius = node->radius[branch];
+    const int half = parts * PSI_LINE_DIRECTIONS / 2;
     for (int i = 0; i < 2; i++) {
-        double start = psi_cross(directions[i], end_of(node, branch, 0));
-        double end = psi_cross(directions[i], end_of(node, branch, 1));
-        faces |= (end - start) / 2 > node->least_rise[branch];
+        double dx = 2.0 * (row % half + i) / half - 1;
+        directions[i] = (psi_point_t){dx, (row < half ? 1 : -1) * (1 - fabs(dx))};
+    }
+}
+
+/* A point's column is a ratio of linear functions of the direction, so the two have its extremes.
+ */
+void psi_line_columns(const psi_line_index_t *index, const psi_point_t directions[2],
+                      const psi_capsule_t *capsule, int parts, int columns[2])
+{
+    double low = INFINITY, high = -INFINITY, radius = capsule->radius;
+    for (int i = 0; i < 2; i++) {
+        double start = psi_cross(directions[i], capsule->ends[0]);
+        double end = psi_cross(directions[i], capsule->ends[1]);
         low = psi_min(low, psi_line_column(index, directions[i], psi_min(start, end) - radius));
         high = psi_max(high, psi_line_column(index, directions[i], psi_max(start, end) + radius));
     }
-    for (int column = clamp_column(low); faces && column <= clamp_column(high); column++)
+    columns[0] = clamp_column(low, parts);
+    columns[1] = clamp_column(high, parts);
+}
+
+/* Mark the lines that may leave through a branch, for the directions between two. */
+static void mark_branch(const psi_line_index_t *index, const psi_capsule_node_t *node,
+                        size_t branch, const psi_point_t directions[2], uint64_t bit, uint64_t *row)
+{
+    psi_point_t half = {node->half_x[branch], node->half_y[branch]};
+    if (!(psi_max(psi_cross(directions[0], half), psi_cross(directions[1], half)) >
+          node->least_rise[branch]))
+        return;
+    psi_capsule_t capsule = {{end_of(node, branch, 0), end_of(node, branch, 1)},
+                             .radius = node->radius[branch]};
+    int columns[2];
+    psi_line_columns(index, directions, &capsule, 1, columns);
+    for (int column = columns[0]; column <= columns[1]; column++)
         row[column] |= bit;
 }
 
 static void fill_row(psi_line_index_t *index, const psi_capsule_tree_t *tree, size_t count, int row)
 {
-    const int half = PSI_LINE_DIRECTIONS / 2;
     psi_point_t directions[2];
-    for (int i = 0; i < 2; i++) {
-        double dx = 2.0 * (row % half + i) / half - 1;
-        directions[i] = (psi_point_t){dx, (row < half ? 1 : -1) * (1 - fabs(dx))};
-    }
+    psi_line_row_edges(row, 1, directions);
     for (size_t i = 0; i < count; i++) {
         const psi_capsule_node_t *node = &tree->nodes[index->nodes[i]];
         for (size_t branch = 0, branches = count_branches(node); branch < branches; branch++)

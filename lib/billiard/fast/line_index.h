@@ -39,4 +39,11 @@ static inline psi_number_t psi_line_column(const psi_line_index_t *index, psi_pa
     return (offset / widest + 1) * (PSI_LINE_OFFSETS / 2.0);
 }
 
+/* The directions at the two edges of a row, when each side of a cell is cut into `parts`. */
+void psi_line_row_edges(int row, int parts, psi_point_t directions[2]);
+
+/* The first and the last column of the lines, with directions between two, that meet a capsule. */
+void psi_line_columns(const psi_line_index_t *index, const psi_point_t directions[2],
+                      const psi_capsule_t *capsule, int parts, int columns[2]);
+
 #endif

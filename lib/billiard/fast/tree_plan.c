@@ -38,7 +38,39 @@ static psi_height_t describe_height(const psi_piece_t *piece, double middle, dou
     return height;
 }
 
-/* A curve whose second derivative is at most c strays c / 2 from its chord, and its slope c. */
+static psi_point_t tangent_at(const psi_fast_plan_t *fast, size_t piece, double x)
+{
+    double slope = 0;
+    for (int k = PSI_PIECE_TERMS - 1; fast->heights && k > 0; k--)
+        slope = slope * x + k * fast->heights[piece].terms[k];
+    return psi_along(fast->chords[piece].axis, slope, psi_left(fast->chords[piece].axis));
+}
+
+/* Whether the boundary turns only left along a piece and at its start, and there by less than a
+ * right angle. */
+static bool is_convex(const psi_fast_plan_t *fast, size_t before, size_t number)
+{
+    const psi_piece_t *pieces = fast->pieces.items;
+    if (is_conic(&pieces[before]) || is_conic(&pieces[number]))
+        return false;
+    bool is_curved = psi_piece_is_polynomial(&pieces[number]);
+    double noise = is_curved && psi_piece_is_polynomial(&pieces[before]) ? PSI_FITTED_KINK : 0;
+    psi_point_t from = tangent_at(fast, before, 1), to = tangent_at(fast, number, -1);
+    return (!is_curved || fast->heights[number].convexity > 0) && psi_cross(from, to) >= -noise &&
+           psi_dot(from, to) > 0;
+}
+
+static void mark_convex_pieces(const psi_fast_plan_t *fast, psi_capsule_t *capsules)
+{
+    size_t count = fast->pieces.boundary_count;
+    for (size_t first = 0, length; first < count; first += length) {
+        length = psi_loop_length(count - first, capsules + first);
+        for (size_t i = 0; i < length; i++)
+            capsules[first + i].is_convex =
+                is_convex(fast, first + (i > 0 ? i : length) - 1, first + i);
+    }
+}
+
 static void add_polynomial(psi_fast_plan_t *fast, const psi_piece_t *piece, psi_chord_t *chord,
                            psi_capsule_t *capsule)
 {
@@ -49,8 +81,7 @@ static void add_polynomial(psi_fast_plan_t *fast, const psi_piece_t *piece, psi_
     chord->middle = psi_along(piece->anchor, middle * piece->half, piece->axis);
     chord->axis = piece->axis;
     chord->scale = 1 / (half * piece->half);
-    chord->height = (int32_t)fast->height_count;
-    fast->heights[fast->height_count++] = height;
+    fast->heights[piece - fast->pieces.items] = height;
     for (int k = 2; k < PSI_PIECE_TERMS; k++)
         bend += k * (k - 1) * fabs(height.terms[k]);
     capsule->radius = bend / 2 / chord->scale;
@@ -73,7 +104,8 @@ static void add_arc(psi_fast_plan_t *fast, const psi_piece_t *piece, psi_chord_t
         double least = psi_piece_is_round(piece) && psi_piece_is_closed(piece)
                            ? psi_box_size(box) / 2
                            : radius;
-        *capsule = (psi_capsule_t){{center, center}, least, INFINITY, piece->ends_loop};
+        *capsule =
+            (psi_capsule_t){{center, center}, least, INFINITY, .ends_loop = piece->ends_loop};
     }
     radius += fast->margin;
     chord->arc = (int32_t)fast->arc_count;
@@ -97,7 +129,7 @@ static void add_piece(psi_fast_plan_t *fast, size_t number, psi_capsule_t *capsu
         add_arc(fast, piece, chord, capsule);
         return;
     }
-    if (psi_piece_is_polynomial(piece)) {
+    if (fast->heights && psi_piece_is_polynomial(piece)) {
         add_polynomial(fast, piece, chord, capsule);
     } else {
         chord->middle = psi_midpoint(piece->start, piece->end);
@@ -119,8 +151,14 @@ static ps_status_t build_tree(psi_fast_plan_t *fast, psi_capsule_t *capsules)
     PSI_TRY(psi_capsule_tree_build(&fast->tree, fast->pieces.boundary_count, capsules,
                                    shape->bounds, fast->margin));
     psi_point_t sides = psi_subtract(shape->bounds.high, shape->bounds.low);
-    bool has_few_exits = shape->perimeter <= most_exits * 2 * (sides.x + sides.y);
-    return has_few_exits ? psi_line_index_build(&fast->lines, &fast->tree, shape->bounds) : PS_OK;
+    if (shape->perimeter > most_exits * 2 * (sides.x + sides.y))
+        return PS_OK;
+    PSI_TRY(psi_line_index_build(&fast->lines, &fast->tree, shape->bounds));
+    mark_convex_pieces(fast, capsules);
+    PSI_TRY(psi_exit_index_build(&fast->exits, &fast->lines, &fast->tree,
+                                 fast->pieces.boundary_count, capsules));
+    fast->method = fast->exits.cells ? PSI_BY_EXITS : PSI_BY_TREE;
+    return PS_OK;
 }
 
 ps_status_t psi_tree_plan_create(psi_fast_plan_t *fast)
@@ -131,15 +169,15 @@ ps_status_t psi_tree_plan_create(psi_fast_plan_t *fast)
         arcs += is_conic(&fast->pieces.items[i]);
     }
     fast->method = PSI_BY_TREE;
-    void *chords;
+    void *chords, *heights = NULL;
     PSI_TRY(psi_allocate_aligned(&chords, count, sizeof *fast->chords));
     fast->chords = chords;
-    fast->heights = psi_allocate(polynomials + 1, sizeof *fast->heights);
-    fast->height_count = 1;
+    if (polynomials > 0)
+        PSI_TRY(psi_allocate_aligned(&heights, count, sizeof *fast->heights));
+    fast->heights = heights;
     fast->arcs = psi_allocate(arcs, sizeof *fast->arcs);
     psi_capsule_t *capsules = psi_allocate(count, sizeof *capsules);
-    ps_status_t status =
-        fast->heights && fast->arcs && capsules ? build_tree(fast, capsules) : PS_ENOMEM;
+    ps_status_t status = fast->arcs && capsules ? build_tree(fast, capsules) : PS_ENOMEM;
     free(capsules);
     return status;
 }
@@ -148,7 +186,8 @@ void psi_tree_plan_release(psi_fast_plan_t *fast)
 {
     psi_free_aligned(fast->tree.nodes);
     free(fast->lines.cells);
+    psi_exit_index_release(&fast->exits);
     psi_free_aligned(fast->chords);
-    free(fast->heights);
+    psi_free_aligned(fast->heights);
     free(fast->arcs);
 }

@@ -78,12 +78,6 @@ PSI_INLINE lanes_t first_draws(const psi_table_t *table, draws_t draws)
     return (lanes_t)(fraction | (bits_t)psi_broadcast(1)) - (1 - 0x1p-53);
 }
 
-PSI_INLINE psi_mask_t mask_of(unsigned lanes)
-{
-    static const int64_t bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
-    return (*(const psi_mask_t *)bits & (int64_t)lanes) != 0;
-}
-
 PSI_INLINE void replace_velocity(unsigned lanes, psi_pair_t velocity, state_t *next)
 {
     next->vx = psi_select(mask_of(lanes), velocity.x, next->vx);
@@ -109,9 +103,10 @@ PSI_INLINE unsigned apply_laws(const psi_table_t *table, const arrival_t *arriva
     }
     psi_pair_t incoming = {arrival->incoming_x, arrival->incoming_y}, unit = {normal[0], normal[1]};
     if (diffuse & lanes)
-        replace_velocity(diffuse, psi_diffuse(incoming, unit, first_draws(table, draws)), next);
+        replace_velocity(diffuse & lanes, psi_diffuse(incoming, unit, first_draws(table, draws)),
+                         next);
     if (inelastic & lanes)
-        replace_velocity(inelastic, psi_rebound(incoming, unit, restitution), next);
+        replace_velocity(inelastic & lanes, psi_rebound(incoming, unit, restitution), next);
     return (mirrors | diffuse | inelastic) & lanes;
 }
 

@@ -77,6 +77,18 @@ PSI_INLINE lanes_t times_sign(lanes_t a, lanes_t b)
     return (lanes_t)((psi_mask_t)a ^ ((psi_mask_t)b & INT64_MIN));
 }
 
+PSI_INLINE psi_mask_t mask_of(unsigned lanes)
+{
+    static const int64_t bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (*(const psi_mask_t *)bits & (int64_t)lanes) != 0;
+}
+
+PSI_INLINE state_t select_state(psi_mask_t mask, const state_t *a, const state_t *b)
+{
+    return (state_t){psi_select(mask, a->x, b->x), psi_select(mask, a->y, b->y),
+                     psi_select(mask, a->vx, b->vx), psi_select(mask, a->vy, b->vy)};
+}
+
 PSI_INLINE state_t in_every_lane(const psi_particle_t *particle)
 {
     return (state_t){psi_broadcast(particle->position.x), psi_broadcast(particle->position.y),
@@ -152,8 +164,13 @@ typedef void search_fn(const psi_table_t *table, uint32_t active, const state_t 
                        arrival_t *arrivals);
 
 search_fn PSI_KERNEL_TABLE(psi_search_list), PSI_KERNEL_TABLE(psi_search_tree),
-    PSI_KERNEL_TABLE(psi_search_lattice), PSI_KERNEL_TABLE(psi_search_circles),
-    PSI_KERNEL_TABLE(psi_search_parabolas);
+    PSI_KERNEL_TABLE(psi_search_exits), PSI_KERNEL_TABLE(psi_search_lattice),
+    PSI_KERNEL_TABLE(psi_search_circles), PSI_KERNEL_TABLE(psi_search_parabolas);
+
+/* As psi_search_exits, but if only a few lanes need the tree, it returns them and leaves them where
+ * they are.  The tree takes little longer for several than for one. */
+uint32_t PSI_KERNEL_TABLE(psi_search_most_exits)(const psi_table_t *table, uint32_t active,
+                                                 const state_t *states, arrival_t *arrivals);
 
 ps_status_t PSI_KERNEL_TABLE(psi_fly_packet)(const psi_job_t *job, size_t *first, size_t end,
                                              psi_time_slice_t *slice);
@@ -171,6 +188,8 @@ PSI_INLINE search_fn *search_of(const psi_table_t *table)
         return PSI_KERNEL_TABLE(psi_search_parabolas);
     if (table->fast->method == PSI_BY_LATTICE)
         return PSI_KERNEL_TABLE(psi_search_lattice);
+    if (table->fast->method == PSI_BY_EXITS)
+        return PSI_KERNEL_TABLE(psi_search_exits);
     return table->fast->method == PSI_BY_TREE ? PSI_KERNEL_TABLE(psi_search_tree)
                                               : PSI_KERNEL_TABLE(psi_search_list);
 }

@@ -236,10 +236,7 @@ static void fill_idle_lanes(packet_t *packet)
         spread_lane(&packet->states[first / PSI_DOUBLE_LANES], first % PSI_DOUBLE_LANES);
     for (int shift = 0; shift < lanes; shift += PSI_DOUBLE_LANES) {
         state_t *state = &packet->states[shift / PSI_DOUBLE_LANES];
-        psi_mask_t busy = mask_of(packet->active >> shift);
-        *state =
-            (state_t){psi_select(busy, state->x, model.x), psi_select(busy, state->y, model.y),
-                      psi_select(busy, state->vx, model.vx), psi_select(busy, state->vy, model.vy)};
+        *state = select_state(mask_of(packet->active >> shift), state, &model);
     }
 }
 
@@ -256,6 +253,21 @@ static ps_status_t fly_between_mirrors(packet_t *packet)
     return PS_OK;
 }
 
+/* Return the lanes that sit this step out.  None does so more than three times running. */
+PSI_INLINE uint32_t search_lanes(packet_t *packet, search_fn *search, arrival_t *arrivals)
+{
+    const psi_job_t *job = &packet->job;
+    if (search != PSI_KERNEL_TABLE(psi_search_exits) || job->tracers || packet->steps % 4 == 0) {
+        search(job->table, packet->active, packet->states, arrivals);
+        return 0;
+    }
+    uint32_t postponed = PSI_KERNEL_TABLE(psi_search_most_exits)(job->table, packet->active,
+                                                                 packet->states, arrivals);
+    for (int lane = 0; lane < PSI_MOST_LANES; lane++)
+        packet->earlier[lane] -= postponed >> lane & 1;
+    return postponed;
+}
+
 static ps_status_t fly_anywhere(packet_t *packet)
 {
     const psi_job_t *job = &packet->job;
@@ -266,14 +278,15 @@ static ps_status_t fly_anywhere(packet_t *packet)
         int vectors = count_vectors(packet->active);
         if (packet->active != UINT32_MAX)
             fill_idle_lanes(packet);
-        search(job->table, packet->active, packet->states, step.arrivals);
+        uint32_t postponed = search_lanes(packet, search, step.arrivals);
         step.regular = step.late = step.moving = 0;
         for (int i = 0; i < vectors; i++)
             plan_collisions(packet, i, &step);
         if (job->watch && step.moving)
             step.moving &= ~show_flights(packet, &step);
-        waiting_t waiting = {packet->active & ~step.moving, job->tracers ? 0 : step.late,
-                             step.regular, step.arrivals, (const lanes_t(*)[2])step.normals};
+        waiting_t waiting = {packet->active & ~step.moving & ~postponed,
+                             job->tracers ? 0 : step.late, step.regular, step.arrivals,
+                             (const lanes_t(*)[2])step.normals};
         if (waiting.lanes)
             unload_lanes(packet, waiting.lanes);
         for (int i = 0; i < vectors; i++)

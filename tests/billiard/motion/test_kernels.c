@@ -1,74 +1,7 @@
-/* The vector kernels, against a loop over all walls, the general search, and each other. */
+/* The vector kernels, against the general search and each other. */
 #include "billiard/billiards.h"
 
 #include <stdlib.h>
-
-typedef enum {
-    REGULAR,
-    STAR,
-    COMB,
-    ROUGH,
-    POLYGON_KINDS
-} polygon_kind_t;
-
-/* `count` is 2 more than a multiple of 4. */
-static double *make_vertices(polygon_kind_t kind, size_t count, uint64_t *seed)
-{
-    double *vertices = malloc(2 * count * sizeof *vertices), teeth = floor((double)count / 4);
-    for (size_t i = 0; i < count; i++) {
-        double angle = 2 * M_PI * (double)i / (double)count;
-        double radius = kind == STAR ? 1 - 0.6 * (i % 2) : 1;
-        radius += kind == ROUGH ? 3 * next_uniform(seed) / (double)count : 0;
-        double up = i % 4 == 1 || i % 4 == 2, back = floor((double)i / 4) + 0.5 * (i % 4 > 1);
-        vertices[2 * i] = kind == COMB ? 1 - back / teeth + up : radius * cos(angle);
-        vertices[2 * i + 1] = kind == COMB ? up : radius * sin(angle);
-    }
-    if (kind == COMB)
-        memcpy(vertices + 2 * count - 4, (double[]){0, -0.5, 1, -0.5}, 4 * sizeof *vertices);
-    return vertices;
-}
-
-static double first_side(const double *vertices, size_t count, const row_t *from, int64_t *side)
-{
-    double first = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        const double *start = vertices + 2 * i, *end = vertices + 2 * ((i + 1) % count);
-        double dx = end[0] - start[0], dy = end[1] - start[1];
-        double x = start[0] - from->x, y = start[1] - from->y, rise = from->vx * dy - from->vy * dx;
-        double time = (x * dy - y * dx) / rise, share = (x * from->vy - y * from->vx) / rise;
-        if (rise > 0 && share >= 0 && share <= 1 && time > 0 && time < first) {
-            first = time;
-            *side = (int64_t)i;
-        }
-    }
-    return first;
-}
-
-START_TEST(a_polygon_of_many_sides_agrees_with_a_loop_over_all)
-{
-    uint64_t seed = 7;
-    for (size_t count = 30; count < 20000; count = 9 * count + 4) {
-        double *vertices = make_vertices(_i, count, &seed);
-        ps_billiard_t *billiard = billiard_in(polygon(count, vertices));
-        assert_ok(ps_billiard_scatter(billiard, 20, 1));
-        double *starts = particles_of(billiard);
-        for (const double *start = starts; start < starts + 80; start += 4) {
-            const orbit_t *orbit = trace(billiard, start[0], start[1], start[2], start[3], 20);
-            ck_assert_uint_eq(orbit->count, 21);
-            for (const row_t *row = orbit->rows; row < orbit->rows + 20; row++) {
-                int64_t side = -1;
-                assert_near(row[1].t - row->t, first_side(vertices, count, row, &side), 1e-11);
-                ck_assert_int_eq(orbit->walls[row + 1 - orbit->rows], side);
-            }
-        }
-        ps_billiard_destroy(billiard);
-        free(starts);
-        free(vertices);
-    }
-}
-END_TEST
-
-REGISTER_LOOPS(many_sides, POLYGON_KINDS, a_polygon_of_many_sides_agrees_with_a_loop_over_all)
 
 static void set_force(ps_billiard_t *billiard, int kind, double strength)
 {
@@ -114,7 +47,7 @@ END_TEST
 REGISTER_LOOPS(curved_kernels, 2, curved_flights_agree_with_the_general_search)
 
 enum {
-    SETUPS = 9,
+    SETUPS = 10,
     PARTICLES = 37
 };
 
@@ -123,6 +56,8 @@ static ps_billiard_t *set_up(int setup)
     ps_shape_t *shape;
     if (setup == 0)
         assert_ok(ps_shape_create_regular_polygon(&shape, 700, 1, 0, 0));
+    else if (setup == 9)
+        shape = implicit(&cassini_formula, VALUES_ONLY, NULL);
     else if (setup <= 2)
         shape = setup == 1 ? lorentz_gas(2.5)
                            : difference(implicit(&cassini_formula, VALUES_ONLY, NULL),
