@@ -40,6 +40,7 @@ typedef struct {
     uint32_t *cells, wide;
     psi_hole_link_t *links;
     size_t link_count, link_capacity;
+    psi_box_t reach; /* of all holes */
 } psi_hole_grid_t;
 
 typedef struct psi_fast_plan psi_fast_plan_t;

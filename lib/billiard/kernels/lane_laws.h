@@ -23,8 +23,13 @@ PSI_INLINE unsigned lanes_in_holes(const psi_table_t *table, const arrival_t *ar
                                    unsigned lanes)
 {
     const psi_hole_grid_t *grid = &table->hole_grid;
-    lanes_t column = psi_hole_line(arrival->mirrored.x, grid->low.x, grid->scale.x, grid->lines);
-    lanes_t row = psi_hole_line(arrival->mirrored.y, grid->low.y, grid->scale.y, grid->lines);
+    lanes_t x = arrival->mirrored.x, y = arrival->mirrored.y;
+    lanes &= psi_mask_bits((x >= grid->reach.low.x) & (x <= grid->reach.high.x) &
+                           (y >= grid->reach.low.y) & (y <= grid->reach.high.y));
+    if (!lanes)
+        return 0;
+    lanes_t column = psi_hole_line(x, grid->low.x, grid->scale.x, grid->lines);
+    lanes_t row = psi_hole_line(y, grid->low.y, grid->scale.y, grid->lines);
     unsigned near = 0, inside = 0;
     PSI_UNROLL
     for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++)

@@ -3,7 +3,7 @@
 #ifndef PSI_BILLIARD_KERNELS_LANE_SUMS_H
 #define PSI_BILLIARD_KERNELS_LANE_SUMS_H
 
-#include "billiard/kernels/lanes.h"
+#include "billiard/kernels/gather.h"
 #include "billiard/measure/tangent_formulas.h"
 
 typedef struct {
@@ -34,18 +34,49 @@ PSI_INLINE void store_sums(const sums_t *sums, int lane, psi_tracer_t *tracer)
     psi_tracer_begin_flight(tracer);
 }
 
+/* psi_piece_curvature() of polynomial pieces, with the same bits. */
+PSI_INLINE lanes_t fitted_curvatures(const psi_piece_t *const *pieces, const state_t *at,
+                                     unsigned *fitted)
+{
+    lanes_t anchor[4], axis[4], height[PSI_PIECE_TERMS], half = GATHER(pieces, half);
+    GATHER_FOUR(pieces, anchor, anchor);
+    GATHER_FOUR(pieces, axis, axis);
+    GATHER_FOUR(pieces, height[0], height);
+    GATHER_FOUR(pieces, height[4], height + 4);
+    lanes_t s = (axis[0] * (at->x - anchor[0]) + axis[1] * (at->y - anchor[1])) / half;
+    lanes_t rate = {0}, second = {0};
+    PSI_UNROLL
+    for (int k = PSI_PIECE_TERMS - 1; k > 1; k--) {
+        rate = rate * s + (double)k * height[k];
+        second = second * s + (double)(k * (k - 1)) * height[k];
+    }
+    lanes_t slope = (rate * s + height[1]) / half, square = 1 + slope * slope;
+    *fitted = psi_mask_bits(half > 0);
+    return second / (half * half * square * psi_square_root(square));
+}
+
 PSI_INLINE lanes_t curvatures(const psi_fast_plan_t *fast, const arrival_t *arrival, unsigned lanes)
 {
-    lanes_t curvature = {0};
+    const psi_piece_t *pieces[PSI_DOUBLE_LANES];
+    numbers_t numbers =
+        __builtin_convertvector(psi_masked(arrival->strike.piece, mask_of(lanes)), numbers_t);
+    PSI_UNROLL
+    for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++)
+        pieces[lane] = &fast->pieces.items[numbers[lane]];
+    unsigned fitted = 0;
+    lanes_t curvature =
+        fast->heights ? fitted_curvatures(pieces, &arrival->mirrored, &fitted) : psi_broadcast(0);
+    if (fitted == ALL_LANES)
+        return curvature;
+    lanes_t other = {0};
     PSI_UNROLL
     for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++) {
-        const psi_piece_t *piece =
-            &fast->pieces.items[lanes >> lane & 1 ? (int32_t)arrival->strike.piece[lane] : 0];
+        const psi_piece_t *piece = pieces[lane];
         psi_point_t point = {arrival->mirrored.x[lane], arrival->mirrored.y[lane]};
-        curvature[lane] =
-            psi_piece_is_round(piece) ? piece->bend[0] : psi_piece_curvature(piece, point);
+        other[lane] =
+            piece->bend[0] == piece->bend[1] ? piece->bend[0] : psi_piece_curvature(piece, point);
     }
-    return curvature;
+    return psi_select(mask_of(fitted), curvature, other);
 }
 
 /* Through a straight flight and a mirror. */

@@ -8,6 +8,7 @@
 
 typedef psi_doubles_t lanes_t;
 typedef uint64_t bits_t __attribute__((vector_size(PSI_VECTOR_BYTES)));
+typedef int32_t numbers_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligned(4), may_alias));
 
 enum {
     VECTORS = PSI_MOST_LANES / PSI_DOUBLE_LANES,

@@ -263,7 +263,7 @@ PSI_INLINE uint32_t search_lanes(packet_t *packet, search_fn *search, arrival_t 
     }
     uint32_t postponed = PSI_KERNEL_TABLE(psi_search_most_exits)(job->table, packet->active,
                                                                  packet->states, arrivals);
-    for (int lane = 0; lane < PSI_MOST_LANES; lane++)
+    for (int lane = 0; postponed && lane < PSI_MOST_LANES; lane++)
         packet->earlier[lane] -= postponed >> lane & 1;
     return postponed;
 }

@@ -20,6 +20,12 @@ static inline psi_point_t psi_point_in_lane(const psi_lane_points_t *points, int
     return (psi_point_t){points->x[lane], points->y[lane]};
 }
 
+static inline void psi_set_lane(psi_lane_points_t *points, int lane, psi_point_t point)
+{
+    points->x[lane] = point.x;
+    points->y[lane] = point.y;
+}
+
 typedef struct {
     /* At the start: */
     _Alignas(64) double start_time[PSI_MOST_LANES];

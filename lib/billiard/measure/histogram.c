@@ -39,17 +39,18 @@ static size_t cell_of(double value, double low, double high, size_t cells)
 /* Add a point for each of some lanes.  Counting them after all cells are known lets the processor
  * overlap the divisions. */
 static void add_points(const histogram_t *histogram, uint32_t lanes, const size_t *owners,
-                       const psi_point_t *points)
+                       const psi_lane_points_t *points)
 {
     psi_box_t box = histogram->box;
     size_t cells[PSI_MOST_LANES], count = 0;
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        if (!psi_box_holds(box, points[lane]))
+        psi_point_t point = psi_point_in_lane(points, lane);
+        if (!psi_box_holds(box, point))
             continue;
-        size_t row = cell_of(points[lane].y, box.low.y, box.high.y, histogram->rows);
-        size_t column = cell_of(points[lane].x, box.low.x, box.high.x, histogram->columns);
-        size_t layer = owners[lane] % histogram->groups;
+        size_t row = cell_of(point.y, box.low.y, box.high.y, histogram->rows);
+        size_t column = cell_of(point.x, box.low.x, box.high.x, histogram->columns);
+        size_t layer = histogram->groups > 1 ? owners[lane] % histogram->groups : 0;
         cells[count++] = (layer * histogram->rows + row) * histogram->columns + column;
     }
     for (size_t i = 0; i < count; i++) {
@@ -63,14 +64,9 @@ static void add_points(const histogram_t *histogram, uint32_t lanes, const size_
 static uint32_t add_collisions(const void *context, const psi_flights_t *flights)
 {
     const histogram_t *histogram = context;
-    psi_birkhoff_t places[PSI_MOST_LANES];
-    psi_point_t points[PSI_MOST_LANES];
-    psi_survey_birkhoff(histogram->survey, flights, places);
-    for (uint32_t lanes = flights->lanes; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        points[lane] = (psi_point_t){places[lane].s, places[lane].p};
-    }
-    add_points(histogram, flights->lanes, flights->owners, points);
+    psi_lane_points_t places;
+    psi_measure_birkhoff(&histogram->survey->rulers, flights, &places);
+    add_points(histogram, flights->lanes, flights->owners, &places);
     return 0;
 }
 
@@ -126,8 +122,9 @@ static ps_status_t add_positions(const void *context, const psi_leg_t *leg, psi_
             break;
         tracer->now = time;
         tracer->flown = psi_min(time - tracer->particle.time, leg->flown);
-        psi_point_t point = position_at(&histogram->survey->table, start, tracer->flown);
-        add_points(histogram, 1, &leg->index, &point);
+        psi_lane_points_t points;
+        psi_set_lane(&points, 0, position_at(&histogram->survey->table, start, tracer->flown));
+        add_points(histogram, 1, &leg->index, &points);
         psi_slice_spend(slice, 1);
     }
     return PS_OK;
@@ -147,18 +144,19 @@ static uint32_t add_positions_of_flights(const void *context, const psi_flights_
                 << lane;
     }
     for (uint32_t again = due & ~left; (due = again);) {
-        psi_point_t points[PSI_MOST_LANES];
+        psi_lane_points_t points;
         for (uint32_t lanes = due; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             psi_phase_t start = {psi_point_in_lane(&flights->position, lane),
                                  psi_point_in_lane(&flights->velocity, lane)};
             double flown = sample_time(histogram, numbers[lane]++) - flights->start_time[lane];
-            points[lane] = position_at(&histogram->survey->table, start,
-                                       psi_min(flown, flights->duration[lane]));
+            psi_set_lane(&points, lane,
+                         position_at(&histogram->survey->table, start,
+                                     psi_min(flown, flights->duration[lane])));
             again ^= (uint32_t)(sample_time(histogram, numbers[lane]) > flights->time[lane])
                      << lane;
         }
-        add_points(histogram, due, flights->owners, points);
+        add_points(histogram, due, flights->owners, &points);
     }
     return left;
 }

@@ -56,14 +56,14 @@ static ps_status_t fill_list(ps_survey_t *survey, double duration, uint64_t coll
 static uint32_t list_places(const void *context, const psi_flights_t *flights)
 {
     const list_t *list = context;
-    psi_birkhoff_t places[PSI_MOST_LANES];
-    psi_survey_birkhoff(list->survey, flights, places);
+    psi_lane_points_t places;
+    psi_measure_birkhoff(&list->survey->rulers, flights, &places);
     for (uint32_t lanes = flights->lanes; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         double *record = append(list, flights->owners[lane], list->with_normals ? 5 : 3);
         record[0] = flights->time[lane] - list->survey->epoch;
-        record[1] = places[lane].s;
-        record[2] = places[lane].p;
+        record[1] = places.x[lane];
+        record[2] = places.y[lane];
         if (list->with_normals) {
             record[3] = flights->normal.x[lane];
             record[4] = flights->normal.y[lane];

@@ -28,18 +28,4 @@ static inline ps_status_t psi_survey_prepare_birkhoff(ps_survey_t *survey)
     return survey->rulers.gauges ? PS_OK : psi_rulers_create(&survey->rulers, survey->table.shape);
 }
 
-/* Of each flight's collision, by lane. */
-static inline void psi_survey_birkhoff(const ps_survey_t *survey, const psi_flights_t *flights,
-                                       psi_birkhoff_t *places)
-{
-    double lengths[PSI_MOST_LANES];
-    psi_measure_lengths(&survey->rulers, flights, lengths);
-    for (uint32_t lanes = flights->lanes; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        places[lane] = psi_birkhoff_at(lengths[lane], survey->table.summary.perimeter,
-                                       psi_point_in_lane(&flights->normal, lane),
-                                       psi_point_in_lane(&flights->outgoing, lane));
-    }
-}
-
 #endif

@@ -35,12 +35,6 @@ static bool is_endless(const psi_table_t *table, const psi_leg_t *leg)
                                               leg->flown >= table->force.period);
 }
 
-static void set_first(psi_lane_points_t *points, psi_point_t point)
-{
-    points->x[0] = point.x;
-    points->y[0] = point.y;
-}
-
 static void show_collision(const psi_observer_t *observer, const psi_leg_t *leg)
 {
     psi_flights_t flights;
@@ -48,9 +42,9 @@ static void show_collision(const psi_observer_t *observer, const psi_leg_t *leg)
     flights.owners = &leg->index;
     flights.time[0] = leg->now;
     flights.piece[0] = leg->hit->site.piece;
-    set_first(&flights.point, leg->hit->site.point);
-    set_first(&flights.normal, leg->hit->site.normal);
-    set_first(&flights.outgoing, leg->tracer->particle.velocity);
+    psi_set_lane(&flights.point, 0, leg->hit->site.point);
+    psi_set_lane(&flights.normal, 0, leg->hit->site.normal);
+    psi_set_lane(&flights.outgoing, 0, leg->tracer->particle.velocity);
     observer->flights(observer->context, &flights);
 }
 

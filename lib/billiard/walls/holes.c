@@ -40,6 +40,7 @@ static ps_status_t enter_hole(psi_hole_grid_t *grid, const psi_table_t *table, s
     const psi_hole_t *hole = &table->holes[number];
     psi_box_t box = psi_box_around(hole->center,
                                    hole->width / 2 * (1 + PSI_ROUNDING) + table->summary.tolerance);
+    grid->reach = psi_box_union(grid->reach, box);
     int columns[2] = {column_of(grid, box.low.x), column_of(grid, box.high.x)};
     int rows[2] = {row_of(grid, box.low.y), row_of(grid, box.high.y)};
     bool is_wide = (columns[1] - columns[0] + 1) * (rows[1] - rows[0] + 1) > MOST_CELLS;
@@ -66,7 +67,8 @@ static ps_status_t replace_grid(psi_table_t *table, int lines, size_t holes)
 {
     psi_box_t bounds = table->summary.bounds;
     psi_point_t sides = psi_subtract(bounds.high, bounds.low);
-    psi_hole_grid_t grid = {bounds.low, {lines / sides.x, lines / sides.y}, .lines = lines};
+    psi_hole_grid_t grid = {
+        bounds.low, {lines / sides.x, lines / sides.y}, .lines = lines, .reach = PSI_EMPTY_BOX};
     grid.cells = psi_allocate((size_t)lines * (size_t)lines, sizeof *grid.cells);
     ps_status_t status = grid.cells ? PS_OK : PS_ENOMEM;
     for (size_t i = 0; status == PS_OK && i < holes; i++)

@@ -174,6 +174,19 @@ END_TEST
 REGISTER_LOOPS(lists_on_each_table, SUBJECT_COUNT *MOTION_COUNT,
                crossings_are_where_the_orbit_changes_sides)
 
+/* Arcs with and without a table, fitted pieces of low and of high degree, and segments. */
+static ps_shape_t *portrait_table(int kind)
+{
+    const char *const formulas[] = {"1.5 - ((x-1)^2 + y^2) * ((x+1)^2 + y^2)",
+                                    "min(1 - x^10 - y^10, 0.9 - x)"};
+    if (kind == 0)
+        return difference(difference(ellipse(3, 1), translated(ellipse(0.05, 0.6), 1, 0)),
+                          circle(1, -3, 0));
+    ps_shape_t *shape;
+    assert_ok(ps_shape_create_formula(&shape, formulas[kind - 1], -2, -2, 2, 2));
+    return shape;
+}
+
 /* A survey reads arc lengths from tables, and the conversion computes each one. */
 START_TEST(a_portrait_has_the_places_and_normals_of_the_orbit)
 {
@@ -181,10 +194,7 @@ START_TEST(a_portrait_has_the_places_and_normals_of_the_orbit)
         ROWS = 300
     };
     static double records[ROWS][5], orbit[ROWS + 1][5], normals[ROWS + 1][2];
-    ps_billiard_t *billiard = billiard_in(
-        rotated(difference(difference(ellipse(3, 1), translated(ellipse(0.05, 0.6), 1, 0)),
-                           circle(1, -3, 0)),
-                0.4));
+    ps_billiard_t *billiard = billiard_in(rotated(portrait_table(_i), 0.4));
     const double start[4] = {0, 0, 0.6, 0.8};
     size_t filled = 0, count;
     ps_survey_t *survey;
@@ -200,12 +210,15 @@ START_TEST(a_portrait_has_the_places_and_normals_of_the_orbit)
         double place[2];
         assert_ok(ps_billiard_to_birkhoff(billiard, 1, orbit[i + 1] + 1, place, NULL));
         assert_near(records[i][1], place[0], 2e-14);
+        assert_near(records[i][2], place[1], 1e-11);
         assert_same_bits(records[i] + 3, normals[i + 1], sizeof normals[0]);
     }
     ps_survey_destroy(survey);
     ps_billiard_destroy(billiard);
 }
 END_TEST
+
+REGISTER_LOOPS(portraits, 3, a_portrait_has_the_places_and_normals_of_the_orbit)
 
 START_TEST(the_joints_of_a_stadium_are_listed)
 {
@@ -221,5 +234,4 @@ START_TEST(the_joints_of_a_stadium_are_listed)
 }
 END_TEST
 
-REGISTER_TESTS(portrait_details, a_portrait_has_the_places_and_normals_of_the_orbit,
-               the_joints_of_a_stadium_are_listed)
+REGISTER_TESTS(portrait_details, the_joints_of_a_stadium_are_listed)

@@ -87,7 +87,7 @@ PSI_INLINE void open_crossing(const psi_fast_plan_t *fast, const state_t *state,
 
 PSI_INLINE lanes_t widened(const void *numbers, size_t stride)
 {
-    return stride ? __builtin_convertvector(*(const cells_t *)numbers, lanes_t)
+    return stride ? __builtin_convertvector(*(const numbers_t *)numbers, lanes_t)
                   : psi_broadcast(*(const int32_t *)numbers);
 }
 
@@ -210,6 +210,8 @@ uint32_t PSI_KERNEL_TABLE(psi_search_most_exits)(const psi_table_t *table, uint3
                                                  const state_t *states, arrival_t *arrivals)
 {
     uint32_t rest = search_index(table->fast, active, states, arrivals);
+    if (!rest)
+        return 0;
     if (8 * __builtin_popcount(rest) > __builtin_popcount(active)) {
         search_tree_for(table, rest, states, arrivals);
         return 0;

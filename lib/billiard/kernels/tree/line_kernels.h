@@ -5,7 +5,6 @@
 #include "billiard/kernels/lanes.h"
 
 typedef float narrow_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligned(4), may_alias));
-typedef int32_t cells_t __attribute__((vector_size(4 * PSI_DOUBLE_LANES), aligned(4), may_alias));
 
 /* The direction d, with |dx| + |dy| = 1, and minus d x p and d.p of the start. */
 typedef struct {
@@ -39,8 +38,8 @@ PSI_INLINE void describe_lines(const psi_fast_plan_t *fast, const state_t *state
     *(narrow_t *)&lines->dy[first] = __builtin_convertvector(dy, narrow_t);
     *(narrow_t *)&lines->aside[first] = __builtin_convertvector(-aside, narrow_t);
     *(narrow_t *)&lines->ahead[first] = __builtin_convertvector(-dot(dx, dy, x, y), narrow_t);
-    *(cells_t *)&lines->cells[first] =
-        __builtin_convertvector(row, cells_t) * columns + __builtin_convertvector(column, cells_t);
+    *(numbers_t *)&lines->cells[first] = __builtin_convertvector(row, numbers_t) * columns +
+                                         __builtin_convertvector(column, numbers_t);
 }
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef PSI_BILLIARD_KERNELS_TREE_PIECE_KERNELS_H
 #define PSI_BILLIARD_KERNELS_TREE_PIECE_KERNELS_H
 
-#include "billiard/kernels/tree/gather.h"
+#include "billiard/kernels/gather.h"
 
 enum {
     NEWTON_STEPS = 2 /* that all lanes take; one more follows for those that need it */

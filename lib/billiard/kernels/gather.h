@@ -1,7 +1,7 @@
 /* Fields of one record for each lane, as vectors.  Fields that lie side by side are loaded together
  * and transposed, which is several times quicker than a processor's own gather. */
-#ifndef PSI_BILLIARD_KERNELS_TREE_GATHER_H
-#define PSI_BILLIARD_KERNELS_TREE_GATHER_H
+#ifndef PSI_BILLIARD_KERNELS_GATHER_H
+#define PSI_BILLIARD_KERNELS_GATHER_H
 
 #include "billiard/kernels/lanes.h"
 
