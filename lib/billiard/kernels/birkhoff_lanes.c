@@ -1,8 +1,8 @@
-/* Birkhoff coordinates of the collisions in the lanes of a vector: see rulers.h. */
+/* Birkhoff coordinates of the collisions in the lanes of a vector. */
 #define PSI_IN_LANES
 
 #include "billiard/kernels/gather.h"
-#include "billiard/measure/rulers.h"
+#include "billiard/measure/gauge.h"
 
 /* The other lanes may never have been set. */
 PSI_INLINE psi_pair_t load_points(const psi_lane_points_t *points, int first, psi_mask_t lanes)
@@ -62,7 +62,7 @@ PSI_INLINE lanes_t measure_sines(psi_pair_t normal, psi_pair_t velocity)
     return between(psi_masked(p, speed > 0), -one, one);
 }
 
-static uint32_t measure(const psi_rulers_t *rulers, const psi_flights_t *flights,
+static uint32_t measure(const psi_gauge_t *all, double last, const psi_flights_t *flights,
                         psi_lane_points_t *places)
 {
     uint32_t unknown = 0;
@@ -74,10 +74,10 @@ static uint32_t measure(const psi_rulers_t *rulers, const psi_flights_t *flights
         const psi_gauge_t *gauges[PSI_DOUBLE_LANES];
         PSI_UNROLL
         for (int i = 0; i < PSI_DOUBLE_LANES; i++)
-            gauges[i] = &rulers->gauges[pieces[i]];
+            gauges[i] = &all[pieces[i]];
         lanes_t s = measure_lengths(gauges, load_points(&flights->point, first, lanes));
         unknown |= psi_mask_bits(lanes & ~(s >= 0)) << first;
-        psi_store(places->x + first, smaller(s, psi_broadcast(rulers->last)));
+        psi_store(places->x + first, smaller(s, psi_broadcast(last)));
         psi_store(places->y + first, measure_sines(load_points(&flights->normal, first, lanes),
                                                    load_points(&flights->outgoing, first, lanes)));
     }

@@ -168,7 +168,7 @@ void psi_rulers_release(psi_rulers_t *rulers)
 void psi_measure_birkhoff(const psi_rulers_t *rulers, const psi_flights_t *flights,
                           psi_lane_points_t *places)
 {
-    uint32_t lanes = rulers->kernels->measure(rulers, flights, places);
+    uint32_t lanes = rulers->kernels->measure(rulers->gauges, rulers->last, flights, places);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes), number = (int)flights->piece[lane];
         psi_site_t site = {psi_point_in_lane(&flights->point, lane),
