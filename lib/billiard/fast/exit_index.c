@@ -18,8 +18,8 @@ enum {
 /* With joints below a right angle, groups this flat cannot hide half a turn between them. */
 static const double steepest_convex_group = 0.25;
 
-/* The share of the lines that the index must serve, and of those that may outrun its levels. */
-static const double least_served = 1.0 / 3, most_outrun = 0.01;
+/* The share of the lines that the index must serve, and of those whose guess may miss. */
+static const double least_served = 1.0 / 3, most_missed = 0.01;
 
 /* Consecutive pieces of a loop, in the tree's coordinates. */
 typedef struct {
@@ -167,7 +167,7 @@ static int count_levels(const builder_t *builder)
     if (!((double)served > least_served * (double)builder->met))
         return 0;
     int levels = 0;
-    for (size_t outrun = served; (double)outrun > most_outrun * (double)served; levels++)
+    for (size_t outrun = served; (double)outrun > most_missed * (double)served; levels++)
         outrun -= builder->needs[levels];
     return levels;
 }
@@ -189,6 +189,22 @@ static ps_status_t list_vertices(psi_exit_index_t *index, const psi_capsule_tree
         x[count + i] = (float)(vertex.y * tree->scale);
     }
     return PS_OK;
+}
+
+/* Whether a guess by interpolation would miss few lines.  They are in proportion to the distances
+ * of the vertices from their even places, as all lines are to the length of the loop. */
+static bool is_even(const psi_capsule_t *loop, size_t count)
+{
+    double stray = 0, length = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = i - i % PSI_VERTICES_AT_ONCE;
+        psi_point_t from = loop[first].ends[0];
+        psi_point_t step = psi_subtract(loop[(first + PSI_VERTICES_AT_ONCE) % count].ends[0], from);
+        stray += psi_distance(loop[i].ends[0],
+                              psi_along(from, (double)(i - first) / PSI_VERTICES_AT_ONCE, step));
+        length += psi_distance(loop[i].ends[0], loop[i].ends[1]);
+    }
+    return stray < most_missed * length;
 }
 
 static ps_status_t fill_cells(builder_t *builder, psi_exit_index_t *index)
@@ -215,6 +231,8 @@ ps_status_t psi_exit_index_build(psi_exit_index_t *index, const psi_line_index_t
     bool fits = make_groups(&builder, index, tree, count, pieces);
     ps_status_t status = fits ? fill_cells(&builder, index) : PS_OK;
     free(builder.groups);
+    index->is_even =
+        index->level_count > 1 && is_even(pieces + index->first_piece, (size_t)index->piece_count);
     for (int level = 0; status == PS_OK && level < index->level_count; level++)
         status = list_vertices(index, tree, pieces + index->first_piece, level);
     return status;

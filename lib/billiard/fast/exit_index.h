@@ -28,6 +28,7 @@ typedef struct {
     int32_t *cells;
     int32_t first_piece, piece_count; /* of the loop */
     int level_count;
+    bool is_even; /* level 0 lies evenly between the vertices of level 1, as on a sampled curve */
     psi_vertex_level_t levels[PSI_MOST_LEVELS];
 } psi_exit_index_t;
 

@@ -44,6 +44,23 @@ PSI_INLINE uint32_t skip_ahead(const psi_exit_index_t *index, const lines_t *lin
     return level == 0 || vertex > piece ? vertex : piece;
 }
 
+PSI_INLINE float side_of(const lines_t *lines, int lane, psi_vertex_level_t level, uint32_t vertex)
+{
+    return (lines->dx[lane] * level.y[vertex] + lines->aside[lane]) -
+           lines->dy[lane] * level.x[vertex];
+}
+
+/* Linear interpolation between two vertices of level 1, in place of a search of level 0. */
+PSI_INLINE uint32_t interpolate(const psi_exit_index_t *index, const lines_t *lines, int lane,
+                                uint32_t piece)
+{
+    uint32_t vertex = piece >> PSI_LEVEL_BITS;
+    float before = side_of(lines, lane, index->levels[1], vertex);
+    float share = before / (before - side_of(lines, lane, index->levels[1], vertex + 1));
+    share = share > 0 && share < 1 ? share : 0;
+    return (vertex << PSI_LEVEL_BITS) + (uint32_t)(int)(share * PSI_VERTICES_AT_ONCE);
+}
+
 /* Level by level, so that the lanes wait for memory together. */
 PSI_INLINE void guess_pieces(const psi_exit_index_t *index, const lines_t *lines, int count,
                              int32_t *firsts, uint32_t *pieces)
@@ -59,7 +76,8 @@ PSI_INLINE void guess_pieces(const psi_exit_index_t *index, const lines_t *lines
         for (int lane = 0; lane < count; lane++)
             pieces[lane] = skip_ahead(index, lines, lane, level, pieces[lane]);
     for (int lane = 0; top > 0 && lane < count; lane++)
-        pieces[lane] = skip_ahead(index, lines, lane, 0, pieces[lane]);
+        pieces[lane] = index->is_even ? interpolate(index, lines, lane, pieces[lane])
+                                      : skip_ahead(index, lines, lane, 0, pieces[lane]);
     uint32_t length = (uint32_t)index->piece_count, first = (uint32_t)index->first_piece;
     for (int lane = 0; lane < count; lane++) {
         uint32_t piece = pieces[lane] >= length ? pieces[lane] - length : pieces[lane];
