@@ -1,13 +1,19 @@
 /* The recurrences of automatic differentiation: term k of a node follows from the terms up to k of
  * its operands, and gives term k + 1 of the solution.  Each sum takes its newest terms last, so
- * that the rest of it need not wait for them. */
+ * that the rest of it need not wait for them.
+ *
+ * Exponentials and high powers are left out.  They can be so flat that a series shows nothing of a
+ * pulse a few widths away, and a step by it samples f nowhere between its ends. */
 #include "formula/taylor.h"
 
 #include "core/memory.h"
 #include "formula/arithmetic.h"
 #include "formula/chain_rule.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+static const double highest_degree = 8;
 
 typedef struct {
     psi_graph_t *graph;
@@ -113,8 +119,6 @@ static psi_node_id_t next_term(series_t *series, psi_node_id_t id, size_t k)
     }
 }
 
-/* Exponentials are left out.  Their tails are so flat that a series shows nothing of a pulse or a
- * threshold a few widths away, and a step by it would sample f nowhere between. */
 static bool is_exponential(psi_operation_t operation)
 {
     return operation == PSI_EXP || operation == PSI_EXPM1 || operation == PSI_SINH ||
@@ -126,11 +130,49 @@ static bool can_expand(const psi_graph_t *graph, const psi_node_t *node)
 {
     psi_operation_t operation = node->operation;
     if (operation == PSI_POWER)
-        return !graph->nodes[node->operands[1]].varies;
+        return psi_is_constant(graph, node->operands[1]);
     return operation == PSI_INPUT || operation == PSI_TIME || operation == PSI_NEGATE ||
            operation == PSI_SQRT ||
            (psi_is_call(operation) && psi_arity(operation) == 1 && !is_exponential(operation)) ||
            (operation >= PSI_ADD && operation <= PSI_DIVIDE);
+}
+
+/* It counts the factors that vary, in a numerator or a denominator.  Other functions count as one.
+ */
+static double degree_of(const psi_graph_t *graph, const psi_node_t *node, const double *degrees)
+{
+    double a = degrees[node->operands[0]], b = degrees[node->operands[1]];
+    switch (node->operation) {
+    case PSI_NEGATE:
+    case PSI_ADD:
+    case PSI_SUBTRACT:
+        return fmax(a, b);
+    case PSI_MULTIPLY:
+    case PSI_DIVIDE:
+        return a + b;
+    case PSI_SQRT:
+        return a / 2;
+    case PSI_POWER:
+        return a * fabs(graph->nodes[node->operands[1]].value);
+    default:
+        return 1;
+    }
+}
+
+static ps_status_t check_degrees(const psi_graph_t *graph, size_t n, const psi_node_id_t *f)
+{
+    double *degrees = psi_allocate(graph->count, sizeof *degrees);
+    uint32_t *uses = psi_count_uses(graph, n, f);
+    ps_status_t status = degrees && uses ? PS_OK : PS_ENOMEM;
+    for (size_t id = 0; status == PS_OK && id < graph->count; id++) {
+        if (uses[id] > 0 && graph->nodes[id].varies)
+            degrees[id] = degree_of(graph, &graph->nodes[id], degrees);
+        if (degrees[id] > highest_degree)
+            status = PS_ELIMIT;
+    }
+    free(degrees);
+    free(uses);
+    return status;
 }
 
 /* A power's slope is given by the power itself, since a lower one would need yet another. */
@@ -198,6 +240,7 @@ static ps_status_t add_terms(series_t *series, size_t n, const psi_node_id_t *f,
 ps_status_t psi_expand_solution(psi_graph_t *graph, size_t n, const psi_node_id_t *f, size_t order,
                                 size_t most_nodes, psi_node_id_t *terms)
 {
+    PSI_TRY(check_degrees(graph, n, f));
     size_t most = graph->count + most_nodes;
     series_t series = {graph, order, most, .rows = psi_allocate(most, 3 * sizeof(uint32_t))};
     if (!series.rows)

@@ -6,7 +6,7 @@
 
 /* f has n inputs, and input n becomes a step h.  terms[k n + i] becomes the term of y_i(t + h) in
  * h^(k + 1), for k below `order`.  PS_ELIMIT, without a message, means that f has an operation that
- * is not expanded, such as abs or exp, or would add more than `most_nodes`. */
+ * is not expanded, such as abs, exp or x^9, or would add more than `most_nodes`. */
 ps_status_t psi_expand_solution(psi_graph_t *graph, size_t n, const psi_node_id_t *f, size_t order,
                                 size_t most_nodes, psi_node_id_t *terms);
 

@@ -19,19 +19,15 @@ PSI_INLINE psi_doubles_t allowed_share(const psi_doubles_t *squares, double orde
     return psi_smaller(0.95 * accurate, psi_larger(convergent, psi_broadcast(0.02)));
 }
 
-/* The controller's step stays a limit, since it knows of rejections. */
+/* The controller's step stays a limit, since it knows of rejections.  `value` has the weights. */
 static void choose_steps(psi_lanes_t *lanes)
 {
-    const psi_problem_t *problem = lanes->problem;
-    size_t n = problem->size, order = lanes->method->terms;
+    size_t n = lanes->problem->size, order = lanes->method->terms;
     psi_lane_row_t *tail = lanes->coefficients + (order - 4) * n;
-    double scale = 1 / sqrt((double)n);
     PSI_FOR_LANES (k) {
         psi_doubles_t squares[4] = {0};
         for (size_t i = 0; i < n; i++) {
-            psi_doubles_t weights =
-                scale / psi_add_scaled(psi_broadcast(problem->absolute[i]), problem->relative[i],
-                                       psi_absolute(psi_load(lanes->state[i] + k)));
+            psi_doubles_t weights = psi_load(lanes->value[i] + k);
             PSI_UNROLL
             for (size_t j = 0; j < 4; j++) {
                 psi_doubles_t term = weights * psi_load(tail[j * n + i] + k);
@@ -48,10 +44,17 @@ static void choose_steps(psi_lanes_t *lanes)
 
 static void prepare(psi_lanes_t *lanes)
 {
-    size_t n = lanes->problem->size;
+    const psi_problem_t *problem = lanes->problem;
+    size_t n = problem->size;
+    double scale = 1 / sqrt((double)n);
     for (size_t i = 0; i < n; i++) {
-        PSI_FOR_LANES (k)
-            psi_store(lanes->work[i] + k, psi_load(lanes->state[i] + k));
+        PSI_FOR_LANES (k) {
+            psi_doubles_t y = psi_load(lanes->state[i] + k);
+            psi_store(lanes->work[i] + k, y);
+            psi_store(lanes->value[i] + k,
+                      scale / psi_add_scaled(psi_broadcast(problem->absolute[i]),
+                                             problem->relative[i], psi_absolute(y)));
+        }
     }
     PSI_FOR_LANES (k)
         psi_store(lanes->work[n] + k, lanes->direction * psi_load(lanes->length + k));

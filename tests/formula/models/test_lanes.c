@@ -162,7 +162,7 @@ START_TEST(what_a_series_cannot_see_is_not_passed_over)
     static const struct {
         const char *text;
         double start[2], end, expected;
-    } cases[] = {{"param k = 1; x' = v; v' = 12*k/x^13", {100, -1}, 300, 1},
+    } cases[] = {{"param k = 1; x' = v; v' = 6*k/x^7", {1000, -1}, 3000, 1},
                  {"param k = 1; x' = v; v' = 2*k*x*exp(-x^2)", {10, -1}, 30, 1},
                  {"param k = 1; x' = 1 - x; v' = k*(x^1.3 - v)", {0, 0}, 40, 1},
                  {"param k = 1; x' = 0; v' = k*v*(1 - v)", {0, 1e-30}, 100, 1}};
