@@ -19,6 +19,7 @@ typedef struct {
     psi_integrator_t *integrator;
     psi_attempt_t *attempt;
     double *moved, *joint_f, *f;
+    size_t count; /* of the components that leave their ranges */
 } probe_t;
 
 /* The range that y_i is in, where a level only counts as crossed by more than the tolerance. */
@@ -160,33 +161,43 @@ static void retreat(const probe_t *probe)
     psi_reject_attempt(probe->attempt, share);
 }
 
-/* A state that has left its range already did so unchecked, as by a jump. */
-static bool any_leaves(psi_integrator_t *integrator)
+/* The components that leave their ranges in this step.  The ranges fill an eighth of a vector, and
+ * this list takes up to half of it. */
+static uint32_t *leavers_of(const psi_integrator_t *integrator)
 {
-    bool any = false;
-    for (size_t i = 0, size = integrator->problem->size; i < size; i++) {
-        if (!has_left(integrator, integrator->trial, i))
-            continue;
+    return (uint32_t *)(integrator->ranges + integrator->stride);
+}
+
+/* A state that has left its range already did so unchecked, as by a jump. */
+static size_t list_leavers(psi_integrator_t *integrator)
+{
+    uint32_t *leavers = leavers_of(integrator);
+    size_t found = 0, count = 0;
+    for (size_t i = 0, size = integrator->problem->size; i < size; i++)
+        if (has_left(integrator, integrator->trial, i))
+            leavers[found++] = (uint32_t)i;
+    for (size_t k = 0; k < found; k++) {
+        uint32_t i = leavers[k];
         integrator->ranges[i] = range_reached(integrator, integrator->state, i);
-        any |= has_left(integrator, integrator->trial, i);
+        if (has_left(integrator, integrator->trial, i))
+            leavers[count++] = i;
     }
-    return any;
+    return count;
 }
 
 /* The crossings are sound if none is blocked, and they do not all just follow each other. */
 static ps_status_t judge_crossings(const probe_t *probe, bool *sound)
 {
     const psi_integrator_t *integrator = probe->integrator;
-    const double *trial = integrator->trial;
-    size_t size = integrator->problem->size;
-    for (size_t i = 0; i < size; i++)
-        probe->moved[i] = has_left(integrator, trial, i) ? before_level(integrator, i) : trial[i];
+    const uint32_t *leavers = leavers_of(integrator);
+    memcpy(probe->moved, integrator->trial, integrator->problem->size * sizeof(double));
+    for (size_t k = 0; k < probe->count; k++)
+        probe->moved[leavers[k]] = before_level(integrator, leavers[k]);
     PSI_TRY(evaluate(probe, probe->attempt->end, probe->joint_f));
     role_t role = LEADS;
     *sound = false;
-    for (size_t i = 0, probes = 0; i < size && role != BLOCKED; i++) {
-        if (!has_left(integrator, trial, i))
-            continue;
+    for (size_t k = 0, probes = 0; k < probe->count && role != BLOCKED; k++) {
+        size_t i = leavers[k];
         role = LEADS;
         if (is_suspect(probe, i) && probes++ < MOST_SINGLE_PROBES)
             PSI_TRY(find_role(probe, i, &role));
@@ -199,14 +210,18 @@ ps_status_t psi_check_barriers(psi_integrator_t *integrator, psi_attempt_t *atte
 {
     const psi_problem_t *problem = integrator->problem;
     double *room = integrator->scratch;
-    probe_t probe = {integrator, attempt, room, room + problem->stride, room + 2 * problem->stride};
-    if (!psi_is_diagonal(&problem->mass.pattern) || !any_leaves(integrator))
+    size_t count = psi_is_diagonal(&problem->mass.pattern) ? list_leavers(integrator) : 0;
+    if (count == 0)
         return PS_OK;
+    probe_t probe = {integrator, attempt, room, room + problem->stride, room + 2 * problem->stride,
+                     count};
     bool sound;
     PSI_TRY(judge_crossings(&probe, &sound));
     if (!sound)
         retreat(&probe);
-    for (size_t i = 0; sound && i < problem->size; i++)
+    for (size_t k = 0; sound && k < count; k++) {
+        size_t i = leavers_of(integrator)[k];
         integrator->ranges[i] = range_reached(integrator, integrator->trial, i);
+    }
     return PS_OK;
 }
