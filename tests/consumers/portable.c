@@ -285,7 +285,7 @@ static void stop_and_fail(void)
 /* WebAssembly has only one rounding mode. */
 static void read_a_number_while_rounding_down(void)
 {
-#ifdef FE_DOWNWARD
+#ifndef __wasm__
     double value;
     ps_ode_t *ode;
     fesetround(FE_DOWNWARD);
