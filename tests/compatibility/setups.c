@@ -152,5 +152,5 @@ size_t read_membrane(const ps_membrane_t *membrane, double *values)
 size_t read_ode(const ps_ode_t *ode, double *values)
 {
     values[0] = ps_ode_time(ode);
-    return ps_ode_get_state(ode, 2, values + 1) ? 0 : 3;
+    return ps_ode_get_state(ode, MOST_VALUES - 1, values + 1) ? 0 : 1 + ps_ode_size(ode);
 }

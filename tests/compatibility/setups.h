@@ -1,4 +1,4 @@
-/* The simulators whose checkpoints releases have left in fixtures/.  A set-up never changes once
+/* The simulators whose checkpoints release 1.0.0 left in fixtures/.  A set-up never changes once
  * its fixture exists, and uses only what that release had. */
 #ifndef TESTS_COMPATIBILITY_SETUPS_H
 #define TESTS_COMPATIBILITY_SETUPS_H
