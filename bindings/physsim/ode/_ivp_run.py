@@ -86,7 +86,7 @@ class Run:
             self._failure = str(error)
             if error.status == "PS_ESTEPLIMIT":
                 self._failure = (
-                    f"step_limit={self._ode._option('step_limit')} is used up at "
+                    f"step_limit={self._ode._option('step_limit')} was reached at "
                     f"t = {self._ode.time!r}; raise it, unless the problem is at fault"
                 )
 
