@@ -30,7 +30,11 @@ def _stiff_solvers() -> list[Solver]:
 
 
 def _stiff(case: Case, tiny: bool) -> Iterator[Comparison]:
-    return _lines(case, _stiff_solvers(), _STIFF_DIGITS, tiny, beside=("CVODE",), at_least=2)
+    for digits in _STIFF_DIGITS[: 1 if tiny else None]:
+        target = 4 if (case.name, digits) == ("pollu", 10) else 2
+        yield from _lines(
+            case, _stiff_solvers(), (digits,), tiny, beside=("CVODE",), at_least=target
+        )
 
 
 def _large(case: Case, digits: int, tiny: bool) -> Iterator[Comparison]:
