@@ -89,7 +89,7 @@ PSI_INLINE void psi_substitute(psi_lane_row_t *row, psi_lane_row_t *x, size_t i,
 }
 
 /* Replace x by the solution. */
-PSI_INLINE void psi_solve_sized(const psi_lanes_t *lanes, size_t n, psi_lane_row_t *x)
+static inline void psi_solve_lanes(const psi_lanes_t *lanes, size_t n, psi_lane_row_t *x)
 {
     psi_lane_row_t *matrix = lanes->matrix;
     for (size_t j = 0; j < lanes->exchange_count; j++) {
@@ -102,9 +102,34 @@ PSI_INLINE void psi_solve_sized(const psi_lanes_t *lanes, size_t n, psi_lane_row
         psi_substitute(matrix + i * n, x, i, i + 1, n, true);
 }
 
-static inline void psi_solve_lanes(const psi_lanes_t *lanes, size_t n, psi_lane_row_t *x)
+/* The same for one machine vector of the lanes, from lane k.  With a small constant n, x stays in
+ * registers. */
+PSI_INLINE void psi_solve_vector(const psi_lanes_t *lanes, size_t n, size_t k, psi_doubles_t *x)
 {
-    psi_solve_sized(lanes, n, x);
+    psi_lane_row_t *matrix = lanes->matrix;
+    const psi_lane_exchange_t *next = lanes->exchanges, *end = next + lanes->exchange_count;
+    PSI_UNROLL
+    for (size_t i = 0; i < n; i++) {
+        PSI_UNROLL
+        for (size_t j = i + 1; j < n; j++) {
+            if (next == end || next->first != i || next->second != j)
+                continue;
+            psi_mask_t mask = psi_load_mask(next++->lanes + k);
+            psi_doubles_t saved = x[i];
+            x[i] = psi_select(mask, x[j], saved);
+            x[j] = psi_select(mask, saved, x[j]);
+        }
+    }
+    PSI_UNROLL
+    for (size_t i = 1; i < n; i++)
+        for (size_t j = 0; j < i; j++)
+            x[i] = psi_add_product(x[i], -psi_load(matrix[i * n + j] + k), x[j]);
+    PSI_UNROLL
+    for (size_t i = n; i-- > 0;) {
+        for (size_t j = i + 1; j < n; j++)
+            x[i] = psi_add_product(x[i], -psi_load(matrix[i * n + j] + k), x[j]);
+        x[i] *= psi_load(matrix[i * n + i] + k);
+    }
 }
 
 #endif

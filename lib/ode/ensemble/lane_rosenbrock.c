@@ -2,6 +2,10 @@
 #include "ode/ensemble/lane_lu.h"
 #include "ode/methods/rosenbrock_tableaux.h"
 
+enum {
+    LARGEST_SMALL_SYSTEM = 3 /* with code of its own */
+};
+
 /* Where in the step the interpolant is checked. */
 static const double probe = 0.8;
 
@@ -106,34 +110,70 @@ static void reject_growing_modes(psi_lanes_t *lanes, size_t n, const survey_t *s
     }
 }
 
+/* What a stage reads.  Any store of a vector would make the compiler fetch these pointers again. */
+typedef struct {
+    psi_lane_row_t *work, *f;
+    const double *rates, *step; /* the second is NULL if df/dt plays no part */
+} stage_inputs_t;
+
+PSI_INLINE psi_doubles_t right_side(stage_inputs_t in, size_t n, size_t stage, size_t i, size_t k)
+{
+    psi_doubles_t sum = psi_add_product(psi_load(in.f[i] + k), psi_load(in.rates + k),
+                                        psi_combine(rodas5p.g[stage], stage, in.work[i] + k, n));
+    if (!in.step)
+        return sum;
+    return psi_add_product(sum, rodas5p.d[stage] * psi_load(in.step + k),
+                           psi_load(in.work[MAX_STAGES * n + i] + k));
+}
+
+/* The next argument is formed while the increment is still in registers. */
+PSI_INLINE void solve_small_stage(psi_lanes_t *lanes, size_t n, size_t stage, stage_inputs_t inputs)
+{
+    psi_lane_row_t *work = lanes->work, *argument = lanes->argument, *state = lanes->state;
+    PSI_FOR_LANES (k) {
+        psi_doubles_t x[LARGEST_SMALL_SYSTEM];
+        PSI_UNROLL
+        for (size_t i = 0; i < n; i++)
+            x[i] = right_side(inputs, n, stage, i, k);
+        psi_solve_vector(lanes, n, k, x);
+        PSI_UNROLL
+        for (size_t i = 0; i < n; i++) {
+            psi_store(work[stage * n + i] + k, x[i]);
+            if (stage + 1 == MAX_STAGES)
+                continue;
+            const double *weights = rodas5p.a[stage + 1];
+            psi_store(argument[i] + k,
+                      psi_load(state[i] + k) +
+                          psi_add_scaled(psi_combine(weights, stage, work[i] + k, n),
+                                         weights[stage], x[i]));
+        }
+    }
+}
+
 PSI_INLINE void solve_stage(psi_lanes_t *lanes, size_t n, size_t stage, const double *rates)
 {
     psi_lane_row_t *work = lanes->work, *increment = work + stage * n;
     psi_lane_row_t *argument = lanes->argument, *state = lanes->state;
-    psi_lane_row_t *f = stage > 0 ? increment : lanes->derivative;
-    bool has_rate = rodas5p.d[stage] != 0 && !lanes->problem->autonomous;
-    for (size_t i = 0; stage > 0 && i < n; i++) {
-        PSI_FOR_LANES (k)
-            psi_store(argument[i] + k, psi_load(state[i] + k) +
-                                           psi_combine(rodas5p.a[stage], stage, work[i] + k, n));
-    }
     if (stage > 0)
-        psi_evaluate_stage(lanes, rodas5p.c[stage], argument, f);
-    for (size_t i = 0; i < n; i++) {
-        PSI_FOR_LANES (k) {
-            psi_doubles_t sum =
-                psi_add_product(psi_load(f[i] + k), psi_load(rates + k),
-                                psi_combine(rodas5p.g[stage], stage, work[i] + k, n));
-            if (has_rate)
-                sum = psi_add_product(sum, rodas5p.d[stage] * psi_load(lanes->step + k),
-                                      psi_load(work[MAX_STAGES * n + i] + k));
-            psi_store(increment[i] + k, sum);
-        }
+        psi_evaluate_stage(lanes, rodas5p.c[stage], argument, increment);
+    bool has_rate = rodas5p.d[stage] != 0 && !lanes->problem->autonomous;
+    stage_inputs_t inputs = {work, stage > 0 ? increment : lanes->derivative, rates,
+                             has_rate ? lanes->step : NULL};
+    if (__builtin_constant_p(n) && n <= LARGEST_SMALL_SYSTEM) {
+        solve_small_stage(lanes, n, stage, inputs);
+        return;
     }
-    if (__builtin_constant_p(n))
-        psi_solve_sized(lanes, n, increment);
-    else
-        psi_solve_lanes(lanes, n, increment);
+    for (size_t i = 0; i < n; i++) {
+        PSI_FOR_LANES (k)
+            psi_store(increment[i] + k, right_side(inputs, n, stage, i, k));
+    }
+    psi_solve_lanes(lanes, n, increment);
+    for (size_t i = 0; stage + 1 < MAX_STAGES && i < n; i++) {
+        PSI_FOR_LANES (k)
+            psi_store(argument[i] + k,
+                      psi_load(state[i] + k) +
+                          psi_combine(rodas5p.a[stage + 1], stage + 1, work[i] + k, n));
+    }
 }
 
 PSI_INLINE psi_doubles_t error_norm(const psi_lanes_t *lanes, size_t n, psi_lane_row_t *errors,
