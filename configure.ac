@@ -75,7 +75,7 @@ AC_ARG_ENABLE([dispatch],
   [AS_HELP_STRING([--disable-dispatch], [build only the generic kernels])])
 have_dispatch=no
 AS_IF([test "x$enable_dispatch" != xno && test $avx_is_safe = yes],
-  [PS_LINKS([x86 run-time dispatch], [have_dispatch], [-mavx2 -mfma -mavx512f -mavx512dq],
+  [PS_LINKS([x86 run-time dispatch], [have_dispatch], [-mavx2 -mfma -mavx512f -mavx512dq -mavx512vl],
     [AC_LANG_PROGRAM([[#include <immintrin.h>]], [[return __builtin_cpu_supports("avx512dq");]])])])
 AS_IF([test $have_dispatch = yes],
   [AC_DEFINE([HAVE_X86_DISPATCH], [1], [Define to build the AVX2 kernels.])])

@@ -11,7 +11,8 @@ static psi_isa_t best_isa(void)
 #ifdef HAVE_X86_DISPATCH
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
 #ifdef HAVE_AVX512
-        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
+        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+            __builtin_cpu_supports("avx512vl"))
             return PSI_ISA_AVX512;
 #endif
         return PSI_ISA_AVX2;
