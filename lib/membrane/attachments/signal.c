@@ -11,7 +11,7 @@ static ps_status_t call_back(const psi_signal_t *signal, uint64_t id, double tim
     if (!signal->function)
         return psi_fail(PS_EINVAL,
                         "attachment %" PRIu64 " had a callback as its signal when it was saved; "
-                                              "give it one with ps_membrane_set_signal",
+                        "give it one with ps_membrane_set_signal",
                         id);
     *value = signal->function(time, signal->user);
     if (!isfinite(*value))
