@@ -19,5 +19,5 @@ cross=(--host=aarch64-linux-gnu CHECK_CFLAGS="-I$sysroot/usr/include"
 refuses "KLU was not found" "$release/configure" "${cross[@]}" --with-klu
 refuses "LAPACK was not found" "$release/configure" "${cross[@]}" --with-lapack
 
-build_variant aarch64 "${cross[@]}"
+build_variant aarch64 "${cross[@]}" CFLAGS=-O2
 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu CK_EXCLUDE_TAGS=slow check_variant LOG_COMPILER=qemu-aarch64
