@@ -165,6 +165,9 @@ struct psi_fast_plan {
     psi_height_t *heights; /* zero for a segment; NULL if no piece is a polynomial */
     psi_fast_wall_t *arcs;
     size_t arc_count;
+    psi_point_t
+        *vertices;   /* of a polygon that samples a curve finely, and the first again; or NULL */
+    double end_zone; /* a hit this far from all of those is regular */
 
     size_t round_count; /* 0 if curved flights cannot use the kernels */
     psi_round_wall_t round_walls[PSI_MOST_FAST_WALLS];

@@ -141,6 +141,34 @@ static void add_piece(psi_fast_plan_t *fast, size_t number, psi_capsule_t *capsu
     chord->inner = 1 - (margin + 2 * psi_boundary_corner_zone(fast->shape, piece)) * chord->scale;
 }
 
+static bool is_one_polygon(const psi_fast_plan_t *fast)
+{
+    const psi_piece_t *pieces = fast->pieces.items;
+    size_t count = fast->pieces.boundary_count;
+    for (size_t i = 0; i < count; i++)
+        if (!psi_piece_is_straight(&pieces[i]) ||
+            !psi_is_same(pieces[i].end, pieces[(i + 1) % count].start))
+            return false;
+    return true;
+}
+
+/* They take a quarter of the memory of the chords, which such a polygon has too many of to cache.
+ */
+static ps_status_t list_vertices(psi_fast_plan_t *fast)
+{
+    size_t count = fast->pieces.boundary_count;
+    void *vertices;
+    PSI_TRY(psi_allocate_aligned(&vertices, count + 1, sizeof *fast->vertices));
+    fast->vertices = vertices;
+    for (size_t i = 0; i < count; i++) {
+        fast->vertices[i] = fast->pieces.items[i].start;
+        fast->end_zone =
+            psi_max(fast->end_zone, (1 - fast->chords[i].inner) / fast->chords[i].scale);
+    }
+    fast->vertices[count] = fast->vertices[0];
+    return PS_OK;
+}
+
 static ps_status_t build_tree(psi_fast_plan_t *fast, psi_capsule_t *capsules)
 {
     const psi_shape_summary_t *shape = &fast->summary;
@@ -158,7 +186,7 @@ static ps_status_t build_tree(psi_fast_plan_t *fast, psi_capsule_t *capsules)
     PSI_TRY(psi_exit_index_build(&fast->exits, &fast->lines, &fast->tree,
                                  fast->pieces.boundary_count, capsules));
     fast->method = fast->exits.cells ? PSI_BY_EXITS : PSI_BY_TREE;
-    return PS_OK;
+    return fast->exits.is_even && is_one_polygon(fast) ? list_vertices(fast) : PS_OK;
 }
 
 ps_status_t psi_tree_plan_create(psi_fast_plan_t *fast)
@@ -189,5 +217,6 @@ void psi_tree_plan_release(psi_fast_plan_t *fast)
     psi_exit_index_release(&fast->exits);
     psi_free_aligned(fast->chords);
     psi_free_aligned(fast->heights);
+    psi_free_aligned(fast->vertices);
     free(fast->arcs);
 }

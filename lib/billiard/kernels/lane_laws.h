@@ -2,7 +2,7 @@
 #ifndef PSI_BILLIARD_KERNELS_LANE_LAWS_H
 #define PSI_BILLIARD_KERNELS_LANE_LAWS_H
 
-#include "billiard/kernels/lanes.h"
+#include "billiard/kernels/gather.h"
 #include "billiard/walls/formulas.h"
 #include "billiard/walls/holes.h"
 #include "billiard/walls/law.h"
@@ -95,23 +95,24 @@ PSI_INLINE unsigned apply_laws(const psi_table_t *table, const arrival_t *arriva
                                const lanes_t normal[2], draws_t draws, unsigned lanes,
                                state_t *next)
 {
-    unsigned mirrors = 0, diffuse = 0, inelastic = 0;
-    lanes_t restitution = {0};
+    const psi_rule_t *rules[PSI_DOUBLE_LANES];
+    numbers_t pieces = pieces_in_lanes(arrival, lanes), laws = {0};
     PSI_UNROLL
     for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++) {
-        const psi_rule_t *rule =
-            &table->rules[lanes >> lane & 1 ? wall_in_lane(table, arrival, lane) : 0];
-        mirrors |= (unsigned)(rule->law->number == PS_WALL_MIRROR) << lane;
-        diffuse |= (unsigned)(rule->law->number == PS_WALL_DIFFUSE) << lane;
-        inelastic |= (unsigned)(rule->law->number == PSI_RESTITUTION_LAW) << lane;
-        restitution[lane] = rule->parameter;
+        rules[lane] = &table->rules[table->fast->wall_of_piece[pieces[lane]]];
+        laws[lane] = (int32_t)rules[lane]->law->number;
     }
+    lanes_t law = __builtin_convertvector(laws, lanes_t);
+    unsigned mirrors = psi_mask_bits(law == (double)PS_WALL_MIRROR);
+    unsigned diffuse = psi_mask_bits(law == (double)PS_WALL_DIFFUSE);
+    unsigned inelastic = psi_mask_bits(law == (double)PSI_RESTITUTION_LAW);
     psi_pair_t incoming = {arrival->incoming_x, arrival->incoming_y}, unit = {normal[0], normal[1]};
     if (diffuse & lanes)
         replace_velocity(diffuse & lanes, psi_diffuse(incoming, unit, first_draws(table, draws)),
                          next);
     if (inelastic & lanes)
-        replace_velocity(inelastic & lanes, psi_rebound(incoming, unit, restitution), next);
+        replace_velocity(inelastic & lanes, psi_rebound(incoming, unit, GATHER(rules, parameter)),
+                         next);
     return (mirrors | diffuse | inelastic) & lanes;
 }
 

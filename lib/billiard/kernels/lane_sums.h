@@ -58,8 +58,7 @@ PSI_INLINE lanes_t fitted_curvatures(const psi_piece_t *const *pieces, const sta
 PSI_INLINE lanes_t curvatures(const psi_fast_plan_t *fast, const arrival_t *arrival, unsigned lanes)
 {
     const psi_piece_t *pieces[PSI_DOUBLE_LANES];
-    numbers_t numbers =
-        __builtin_convertvector(psi_masked(arrival->strike.piece, mask_of(lanes)), numbers_t);
+    numbers_t numbers = pieces_in_lanes(arrival, lanes);
     PSI_UNROLL
     for (int lane = 0; lane < PSI_DOUBLE_LANES; lane++)
         pieces[lane] = &fast->pieces.items[numbers[lane]];

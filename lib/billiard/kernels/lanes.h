@@ -149,6 +149,12 @@ PSI_INLINE void arrive(const search_t *search, state_t state, arrival_t *arrival
     arrival->mirrored = state;
 }
 
+/* The other lanes get piece 0. */
+PSI_INLINE numbers_t pieces_in_lanes(const arrival_t *arrival, unsigned lanes)
+{
+    return __builtin_convertvector(psi_masked(arrival->strike.piece, mask_of(lanes)), numbers_t);
+}
+
 /* The unit normal, which points into the table.  Adding zero makes -0 into 0. */
 PSI_INLINE void unit_normal(const arrival_t *arrival, lanes_t normal[2])
 {
