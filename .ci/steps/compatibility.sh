@@ -19,7 +19,8 @@ for fixture in $(git ls-tree -r --name-only "$commit" tests | grep /fixtures/); 
     cmp "$old/$fixture" "$fixture" || fail "a released fixture was rewritten"
 done
 
-# The release's own package and tests, on this library.
+# The release's own package and tests, on this library.  Its tests of Ctrl-C would wait for ever in a
+# background job, which ignores SIGINT.
 mapfile -t outdated < <(sed -n 's/^\([^#]\)/--deselect=\1/p' .ci/outdated_tests.txt)
 cd "$old"
-PYTHONPATH=$old/bindings quietly "$python" -m pytest -q "${outdated[@]}"
+PYTHONPATH=$old/bindings quietly env --default-signal=INT "$python" -m pytest -q "${outdated[@]}"
