@@ -15,11 +15,7 @@ typedef struct {
 
 #define psi_number_root psi_square_root
 #define psi_number_size psi_absolute
-
-static inline psi_number_t psi_number_max(psi_number_t a, psi_number_t b)
-{
-    return psi_select(a > b, a, b);
-}
+#define psi_number_max psi_larger
 #else
 typedef double psi_number_t;
 typedef psi_point_t psi_pair_t;

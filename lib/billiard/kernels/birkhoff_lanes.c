@@ -11,11 +11,6 @@ PSI_INLINE psi_pair_t load_points(const psi_lane_points_t *points, int first, ps
                         psi_masked(psi_load(points->y + first), lanes)};
 }
 
-PSI_INLINE lanes_t between(lanes_t value, lanes_t low, lanes_t high)
-{
-    return smaller(psi_number_max(value, low), high);
-}
-
 PSI_INLINE lanes_t evaluate(const psi_gauge_t *const *gauges, numbers_t intervals, lanes_t t)
 {
     const psi_ruler_terms_t *rows[PSI_DOUBLE_LANES];
@@ -43,7 +38,7 @@ PSI_INLINE lanes_t measure_lengths(const psi_gauge_t *const *gauges, psi_pair_t 
     psi_mask_t is_arc = intervals > 0;
     lanes_t place = psi_absolute(y) / (psi_absolute(x) + psi_absolute(y)) * intervals;
     numbers_t interval =
-        __builtin_convertvector(psi_number_max(smaller(place, intervals - 1), zero), numbers_t);
+        __builtin_convertvector(psi_number_max(psi_smaller(place, intervals - 1), zero), numbers_t);
     lanes_t t = 2 * (place - __builtin_convertvector(interval, lanes_t)) - 1;
     lanes_t reading = evaluate(gauges, interval, psi_select(is_arc, t, x));
 
@@ -51,7 +46,7 @@ PSI_INLINE lanes_t measure_lengths(const psi_gauge_t *const *gauges, psi_pair_t 
     lanes_t arc = (turn - start) * radius;
     arc += psi_masked(whole, arc < (length - whole) / 2) -
            psi_masked(whole, arc > (length + whole) / 2);
-    return offset + between(psi_select(is_arc, arc, reading), zero, length);
+    return offset + clamped(psi_select(is_arc, arc, reading), zero, length);
 }
 
 /* A particle at rest has p = 0. */
@@ -59,7 +54,7 @@ PSI_INLINE lanes_t measure_sines(psi_pair_t normal, psi_pair_t velocity)
 {
     lanes_t speed = psi_square_root(psi_pair_dot(velocity, velocity)), one = psi_broadcast(1);
     lanes_t p = psi_pair_dot(psi_pair_left(velocity), normal) / speed;
-    return between(psi_masked(p, speed > 0), -one, one);
+    return clamped(psi_masked(p, speed > 0), -one, one);
 }
 
 static uint32_t measure(const psi_gauge_t *all, double last, const psi_flights_t *flights,
@@ -77,7 +72,7 @@ static uint32_t measure(const psi_gauge_t *all, double last, const psi_flights_t
             gauges[i] = &all[pieces[i]];
         lanes_t s = measure_lengths(gauges, load_points(&flights->point, first, lanes));
         unknown |= psi_mask_bits(lanes & ~(s >= 0)) << first;
-        psi_store(places->x + first, smaller(s, psi_broadcast(last)));
+        psi_store(places->x + first, psi_smaller(s, psi_broadcast(last)));
         psi_store(places->y + first, measure_sines(load_points(&flights->normal, first, lanes),
                                                    load_points(&flights->outgoing, first, lanes)));
     }

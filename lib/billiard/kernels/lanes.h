@@ -67,9 +67,10 @@ PSI_INLINE void begin_search(uint64_t past_bits, const state_t *state, search_t 
     search->past = (lanes_t)(past_bits - ((bits_t)search->square >> 1));
 }
 
-PSI_INLINE lanes_t smaller(lanes_t a, lanes_t b)
+/* NaN gives `low`. */
+PSI_INLINE lanes_t clamped(lanes_t value, lanes_t low, lanes_t high)
 {
-    return psi_select(a < b, a, b);
+    return psi_smaller(psi_larger(value, low), high);
 }
 
 /* a, negated where the sign bit of b is set. */

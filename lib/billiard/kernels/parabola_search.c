@@ -46,8 +46,8 @@ PSI_INLINE lanes_t time_to_leave(psi_point_t gravity, double radius, const state
     lanes_t sum =
         psi_square_root(psi_absolute(psi_fused(fall, fall, 2 * pull * depth))) + psi_absolute(fall);
     psi_mask_t falls = fall > 0;
-    return smaller(sideways,
-                   psi_select(falls, 2 * depth, sum) / psi_select(falls, sum, psi_broadcast(pull)));
+    return psi_smaller(sideways, psi_select(falls, 2 * depth, sum) /
+                                     psi_select(falls, sum, psi_broadcast(pull)));
 }
 
 /* The second derivative is twice v^2 + g.d + 3 g.v t + 3 g^2 t^2 / 2. */
@@ -63,10 +63,12 @@ PSI_INLINE quartic_t part_quartic(const psi_round_wall_t *wall, psi_point_t grav
     lanes_t square = psi_fused(middle, middle, -product);
     lanes_t far = middle + times_sign(psi_square_root(psi_absolute(square)), middle);
     lanes_t near = product / far, first = flight->past;
-    lanes_t last = smaller(time_to_leave(gravity, wall->radius, &ray), 1 / flight->w - 2 * first);
-    lanes_t roots[2] = {smaller(near, far), -smaller(-near, -far)};
+    lanes_t last =
+        psi_smaller(time_to_leave(gravity, wall->radius, &ray), 1 / flight->w - 2 * first);
+    lanes_t roots[2] = {psi_smaller(near, far), -psi_smaller(-near, -far)};
     for (int i = 0; i < 2; i++)
-        roots[i] = psi_select((square > 0) & (roots[i] > first), smaller(roots[i], last), first);
+        roots[i] =
+            psi_select((square > 0) & (roots[i] > first), psi_smaller(roots[i], last), first);
     return (quartic_t){ray, {first, roots[0], roots[1], last}};
 }
 

@@ -44,8 +44,8 @@ PSI_INLINE psi_mask_t strike_side(const psi_fast_plan_t *fast, const state_t *st
     lanes_t rise = cross(state->vx, state->vy, dx, dy), inverse = 1 / rise;
     lanes_t share = cross(x, y, state->vx, state->vy) * inverse;
     *strike = (strike_t){.time = cross(x, y, dx, dy) * inverse, .nx = dy, .ny = -dx};
-    return (rise > 0) &
-           (smaller(share, 1 - share) * psi_pair_magnitude((psi_pair_t){dx, dy}) > fast->end_zone);
+    return (rise > 0) & (psi_smaller(share, 1 - share) * psi_pair_magnitude((psi_pair_t){dx, dy}) >
+                         fast->end_zone);
 }
 
 /* What the pieces are read from. */

@@ -13,12 +13,6 @@ typedef struct {
     int32_t cells[PSI_MOST_LANES];
 } lines_t;
 
-/* From 0 to `last`, even if it is NaN. */
-PSI_INLINE lanes_t clamped(lanes_t value, double last)
-{
-    return smaller(psi_masked(value, value > 0), psi_broadcast(last));
-}
-
 /* The cells are those of the index of lines, with each side cut into `parts`. */
 PSI_INLINE void describe_lines(const psi_fast_plan_t *fast, const state_t *state, int first,
                                int parts, lines_t *lines)
@@ -29,11 +23,11 @@ PSI_INLINE void describe_lines(const psi_fast_plan_t *fast, const state_t *state
     lanes_t y = (state->y - fast->tree.center.y) * fast->tree.scale;
     lanes_t inverse = 1 / (psi_absolute(state->vx) + psi_absolute(state->vy));
     lanes_t dx = state->vx * inverse, dy = state->vy * inverse;
-    lanes_t aside = cross(dx, dy, x, y);
-    lanes_t row =
-        clamped(parts * psi_line_row(dx), half - 1) + psi_masked(psi_broadcast(half), dy < 0);
-    lanes_t column =
-        clamped(parts * psi_line_column(&fast->lines, (psi_pair_t){dx, dy}, aside), columns - 1);
+    lanes_t aside = cross(dx, dy, x, y), zero = {0};
+    lanes_t row = clamped(parts * psi_line_row(dx), zero, psi_broadcast(half - 1)) +
+                  psi_masked(psi_broadcast(half), dy < 0);
+    lanes_t column = clamped(parts * psi_line_column(&fast->lines, (psi_pair_t){dx, dy}, aside),
+                             zero, psi_broadcast(columns - 1));
     *(narrow_t *)&lines->dx[first] = __builtin_convertvector(dx, narrow_t);
     *(narrow_t *)&lines->dy[first] = __builtin_convertvector(dy, narrow_t);
     *(narrow_t *)&lines->aside[first] = __builtin_convertvector(-aside, narrow_t);
